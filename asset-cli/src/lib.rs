@@ -1,0 +1,52 @@
+//! The `asset` command line.
+//!
+//! The stock binary knows a game's types from the project's `asset-types.json`. A binary of the
+//! game's own has them linked in, so it can also create their prototypes:
+//!
+//! ```no_run
+//! // use my_game as _; // keeps the linker from dropping the game's types
+//!
+//! fn main() -> std::process::ExitCode {
+//!     asset_cli::main()
+//! }
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod arguments;
+mod assets;
+mod output;
+mod project;
+mod types;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use arguments::{Arguments, Verb};
+use output::Output;
+
+/// Runs the command line with this process's arguments.
+///
+/// The status is 0 when done, 1 for a problem in the content and 2 for wrong usage.
+#[must_use = "return it from `main`, or failures exit with status 0"]
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let mut output = Output::new(arguments.json);
+    let folder = project::folder(&arguments);
+    let outcome = match &arguments.verb {
+        Verb::Init => project::sync(&folder, true, &mut output),
+        Verb::Sync => project::sync(&folder, false, &mut output),
+        Verb::Types { name } => {
+            types::show(&folder, arguments.project.is_some(), name.as_deref(), &mut output)
+        }
+        Verb::List { text, type_name } => {
+            assets::list(&folder, text.as_deref(), type_name.as_deref(), &mut output)
+        }
+        Verb::Show { ids, .. } => assets::show(&folder, ids, &mut output),
+    };
+    if let Err(error) = outcome {
+        output.error(&error);
+    }
+    output.finish()
+}

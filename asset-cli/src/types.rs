@@ -1,0 +1,104 @@
+//! `types`.
+
+use std::path::Path;
+
+use asset_registry::metadata::{FieldInfo, TypeInfo};
+use asset_registry::{ErrorKind, Registry, Result, Severity, Value, reflect};
+
+use crate::output::{Output, aligned};
+use crate::project;
+
+/// Without a project it shows the linked types, unless a project was asked for.
+pub fn show(
+    folder: &Path,
+    needs_project: bool,
+    name: Option<&str>,
+    output: &mut Output,
+) -> Result<()> {
+    let registry = match project::read(folder) {
+        Err(error) if error.kind() == ErrorKind::NoProject && !needs_project => {
+            Registry::current()?
+        }
+        opened => {
+            let database = opened?;
+            output.problems(&database, Severity::Warning);
+            database.registry().clone()
+        }
+    };
+    if let Some(name) = name {
+        let info = registry.require(name)?;
+        let (json, text) = (json(info)?, in_full(info)?);
+        output.row(|| json, || text);
+        return Ok(());
+    }
+    let summary = |info: &TypeInfo| {
+        [info.name.clone(), info.help.lines().next().unwrap_or_default().to_owned()]
+    };
+    for (info, line) in
+        registry.types().zip(aligned(&registry.types().map(summary).collect::<Vec<_>>()))
+    {
+        let json = json(info)?;
+        output.row(|| json, || line);
+    }
+    if registry.types().len() == 0 {
+        output.remark(
+            "no types: run `sync` once in the game's own binary, which writes asset-types.json"
+                .into(),
+        );
+    }
+    Ok(())
+}
+
+fn json(info: &TypeInfo) -> Result<Value> {
+    let mut row = reflect::to_value(info)?;
+    if let Some(row) = row.as_object_mut().filter(|row| !row.contains("fields")) {
+        row.insert("fields", Vec::new());
+    }
+    Ok(row)
+}
+
+/// Every piece of metadata that is set, as `key: value`, except those in `shown`.
+fn details(metadata: &Value, shown: &[&str]) -> Vec<String> {
+    let entries = metadata.as_object().into_iter().flat_map(|object| object.iter());
+    let describe = |key: &str, value: &Value| match value {
+        Value::Bool(true) => key.to_owned(),
+        Value::String(text) => format!("{key}: {text}"),
+        other => format!("{key}: {other}"),
+    };
+    entries
+        .filter(|(key, _)| !shown.contains(&key.written()))
+        .map(|(key, value)| describe(key.written(), value))
+        .collect()
+}
+
+fn field_lines(fields: &[FieldInfo], indent: &str) -> Result<Vec<String>> {
+    let columns = |field: &FieldInfo| {
+        let range = field.range.iter().map(|range| format!("range: {range}"));
+        let others = details(&reflect::to_value(field)?, &["name", "shape", "range"]);
+        Ok([
+            format!("{indent}{}", field.name),
+            field.shape.to_string(),
+            range.chain(others).collect::<Vec<_>>().join(", "),
+        ])
+    };
+    Ok(aligned(&fields.iter().map(columns).collect::<Result<Vec<_>>>()?))
+}
+
+fn in_full(info: &TypeInfo) -> Result<String> {
+    let mut lines = vec![info.name.clone()];
+    lines.extend(
+        details(&reflect::to_value(info)?, &["name", "fields", "variants"])
+            .iter()
+            .map(|line| format!("  {line}")),
+    );
+    lines.extend((!info.fields.is_empty()).then(|| "  fields:".to_owned()));
+    lines.extend(field_lines(&info.fields, "    ")?);
+    lines.extend((!info.variants.is_empty()).then(|| "  variants:".to_owned()));
+    for variant in &info.variants {
+        let others =
+            details(&reflect::to_value(variant)?, &["name", "fields", "layout", "default"]);
+        lines.push(format!("    {}  {}", variant.name, others.join(", ")));
+        lines.extend(field_lines(&variant.fields, "      ")?);
+    }
+    Ok(lines.join("\n"))
+}

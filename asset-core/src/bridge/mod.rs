@@ -1,0 +1,8 @@
+//! Reflected values in any serde format, in the shape that serde's derives would give them.
+//!
+//! A trait object is a map of one entry, from the type's name to its content.
+
+mod build;
+pub(crate) mod read;
+mod record;
+mod write;

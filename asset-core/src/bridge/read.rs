@@ -1,0 +1,259 @@
+//! The one deserializer that all types share. It fills a blank value in place.
+
+use std::any::Any;
+use std::fmt;
+
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+
+use super::build::Build;
+use super::record::{Slots, read_record};
+use crate::assemble::{Parts, has_blank};
+use crate::describe::descriptor::Kind;
+use crate::link::TypeLookup;
+use crate::part::PartMut;
+use crate::view::{List, Map, Optional, ViewMut, with_numbers};
+use crate::{Descriptor, MAX_DEPTH, Reflect, ValueError};
+
+pub fn deserialize<'de, T: Reflect, D: Deserializer<'de>>(
+    deserializer: D,
+    types: &dyn TypeLookup,
+) -> Result<T, D::Error> {
+    let context = Context { types, depth: 0 };
+    if !has_blank(T::reflect_describe()) {
+        let built =
+            Build { descriptor: T::reflect_describe(), context }.deserialize(deserializer)?;
+        return Ok(Parts::one(built).take());
+    }
+    let mut value = T::reflect_assemble(&mut Parts::default());
+    Fill { target: &mut value, context }.deserialize(deserializer)?;
+    Ok(value)
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Context<'a> {
+    pub(super) types: &'a dyn TypeLookup,
+    depth: usize,
+}
+
+impl Context<'_> {
+    #[inline]
+    pub(super) fn inner<E: de::Error>(self) -> Result<Self, E> {
+        if self.depth > MAX_DEPTH {
+            return Err(E::custom(ValueError::too_deep()));
+        }
+        Ok(Context { depth: self.depth + 1, ..self })
+    }
+}
+
+/// Reads into `target`, which must be blank.
+pub(super) struct Fill<'a> {
+    pub(super) target: &'a mut dyn Reflect,
+    pub(super) context: Context<'a>,
+}
+
+impl<'de> DeserializeSeed<'de> for Fill<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<(), D::Error> {
+        let Fill { target, context } = self;
+        macro_rules! numbers_and_text {
+            ($($variant:ident($number:ty) $serialize:ident;)*) => {
+                match target.reflect_view_mut() {
+                    $(ViewMut::$variant(number) => return read(number, input),)*
+                    ViewMut::Bool(flag) => return read(flag, input),
+                    ViewMut::Text(text) => return read(text, input),
+                    ViewMut::Record => {}
+                    _ => return fill_other(target, context, input),
+                }
+            };
+        }
+        with_numbers!(numbers_and_text);
+        read_record(target.reflect_descriptor(), Slots::Blank(target), context, input).map(drop)
+    }
+}
+
+#[inline]
+fn read<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+    to: &mut T,
+    input: D,
+) -> Result<(), D::Error> {
+    *to = T::deserialize(input)?;
+    Ok(())
+}
+
+fn fill_other<'de, D: Deserializer<'de>>(
+    target: &mut dyn Reflect,
+    context: Context<'_>,
+    input: D,
+) -> Result<(), D::Error> {
+    let descriptor = target.reflect_descriptor();
+    match (target.reflect_view_mut(), &descriptor.kind) {
+        (ViewMut::Unit, _) => <()>::deserialize(input),
+        (ViewMut::Char(letter), _) => read(letter, input),
+        (ViewMut::Path(path), _) => read(path, input),
+        (ViewMut::Id(id), _) => read(id, input),
+        (ViewMut::Value(value), _) => read(value, input),
+        (ViewMut::Pointer(target), _) => Fill { target, context }.deserialize(input),
+        (ViewMut::Option(option), Kind::Option(content)) => {
+            input.deserialize_option(OptionVisitor { option, content: content(), context })
+        }
+        (ViewMut::List(list), Kind::List(item)) => {
+            if let Some(floats) = (&mut *list as &mut dyn Any).downcast_mut::<Vec<f32>>() {
+                return read(floats, input);
+            }
+            input.deserialize_seq(ListVisitor { list, item: item(), context: context.inner()? })
+        }
+        (ViewMut::List(list), &Kind::Array(_, length)) => {
+            input.deserialize_tuple(length, ArrayVisitor { list, context: context.inner()? })
+        }
+        (ViewMut::Set(map), Kind::Set(key)) => {
+            let key = Build { descriptor: key(), context: context.inner()? };
+            input.deserialize_seq(MapVisitor { map, key, value: None })
+        }
+        (ViewMut::Map(map), Kind::Map(key, value)) => {
+            let key = Build { descriptor: key(), context: context.inner()? };
+            let value = Some(Build { descriptor: value(), ..key });
+            input.deserialize_map(MapVisitor { map, key, value })
+        }
+        _ => {
+            let built = Build { descriptor, context }.without_blank(input)?;
+            PartMut::Reflect(target).put(built);
+            Ok(())
+        }
+    }
+}
+
+struct OptionVisitor<'a> {
+    option: &'a mut dyn Optional,
+    content: &'static Descriptor,
+    context: Context<'a>,
+}
+
+impl<'de> Visitor<'de> for OptionVisitor<'_> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("option")
+    }
+
+    fn visit_none<E>(self) -> Result<(), E> {
+        Ok(())
+    }
+
+    fn visit_unit<E>(self) -> Result<(), E> {
+        Ok(())
+    }
+
+    fn visit_some<D: Deserializer<'de>>(self, input: D) -> Result<(), D::Error> {
+        let OptionVisitor { option, content: descriptor, context } = self;
+        if has_blank(descriptor) {
+            return Fill { target: option.put(&mut Parts::default()), context }.deserialize(input);
+        }
+        option.put(&mut Parts::one(Build { descriptor, context }.deserialize(input)?));
+        Ok(())
+    }
+}
+
+struct ListVisitor<'a> {
+    list: &'a mut dyn List,
+    item: &'static Descriptor,
+    context: Context<'a>,
+}
+
+impl<'de> Visitor<'de> for ListVisitor<'_> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a sequence")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        let ListVisitor { list, item: descriptor, context } = self;
+        let mut index = 0;
+        if has_blank(descriptor) {
+            while items.next_element_seed(Push { list, index, context })?.is_some() {
+                index += 1;
+            }
+            return Ok(());
+        }
+        while let Some(item) = items.next_element_seed(Build { descriptor, context })? {
+            list.insert(list.length(), &mut Parts::one(item));
+        }
+        Ok(())
+    }
+}
+
+/// Adds a blank item only once the format has said that there is one.
+struct Push<'a> {
+    list: &'a mut dyn List,
+    index: usize,
+    context: Context<'a>,
+}
+
+impl<'de> DeserializeSeed<'de> for Push<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<(), D::Error> {
+        let target = self.list.insert(self.index, &mut Parts::default());
+        Fill { target, context: self.context }.deserialize(input)
+    }
+}
+
+struct ArrayVisitor<'a> {
+    list: &'a mut dyn List,
+    context: Context<'a>,
+}
+
+impl<'de> Visitor<'de> for ArrayVisitor<'_> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "an array of length {}", self.list.length())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        let mut index = 0;
+        while let Some(target) = self.list.item_mut(index) {
+            if items.next_element_seed(Fill { target, context: self.context })?.is_none() {
+                return Err(de::Error::invalid_length(index, &self));
+            }
+            index += 1;
+        }
+        Ok(())
+    }
+}
+
+struct MapVisitor<'a> {
+    map: &'a mut dyn Map,
+    key: Build<'a>,
+    /// `None` for a set.
+    value: Option<Build<'a>>,
+}
+
+impl<'de> Visitor<'de> for MapVisitor<'_> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(if self.value.is_some() { "a map" } else { "a sequence" })
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut keys: A) -> Result<(), A::Error> {
+        if self.value.is_some() {
+            return Err(de::Error::invalid_type(de::Unexpected::Seq, &self));
+        }
+        while let Some(key) = keys.next_element_seed(self.key)? {
+            self.map.insert(&mut Parts::one(key));
+        }
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
+        let Some(value) = self.value else {
+            return Err(de::Error::invalid_type(de::Unexpected::Map, &self));
+        };
+        while let Some((key, value)) = entries.next_entry_seed(self.key, value)? {
+            self.map.insert(&mut Parts::two(key, value));
+        }
+        Ok(())
+    }
+}

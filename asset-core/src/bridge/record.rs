@@ -1,0 +1,370 @@
+//! Reads structs, tuples and enums, with serde's rules for missing, repeated and unknown fields.
+
+use std::fmt;
+
+use serde::de::{
+    self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
+};
+
+use super::build::Build;
+use super::read::{Context, Fill};
+use crate::assemble::{Parts, fields_have_blanks};
+use crate::describe::descriptor::{Kind, Record, Style, Variants};
+use crate::describe::options::TypeOption;
+use crate::part::{PartMut, field_mut};
+use crate::reflect::Request;
+use crate::{Descriptor, Reflect};
+
+/// Where fields go as they are read.
+pub(super) enum Slots<'a> {
+    /// Into a blank value, in place.
+    Blank(&'a mut dyn Reflect),
+    /// Over the fields of serde's container `default`.
+    Over(Box<dyn Reflect>),
+    /// Into boxes, from which the value is then assembled.
+    Loose(Vec<Option<Box<dyn Reflect>>>),
+}
+
+/// The new value, unless it was read in place.
+type Built = Option<Box<dyn Reflect>>;
+
+pub(super) fn read_record<'de, D: Deserializer<'de>>(
+    descriptor: &'static Descriptor,
+    slots: Slots<'_>,
+    context: Context<'_>,
+    input: D,
+) -> Result<Built, D::Error> {
+    let (name, context) = (descriptor.serde_name(), context.inner()?);
+    let record = match &descriptor.kind {
+        Kind::Struct(record) => record,
+        Kind::Enum(variants) => {
+            let visitor = EnumVisitor { descriptor, variants, slots, context };
+            return input.deserialize_enum(name, variants.names, visitor);
+        }
+        _ => unreachable!("only structs and enums are records"),
+    };
+    let fallback = descriptor.options.iter().find_map(|option| match option {
+        TypeOption::Fallback(fallback) => Some(fallback()),
+        _ => None,
+    });
+    let (slots, displaced) = match fallback {
+        Some(fallback) => (Slots::Over(fallback), Some(slots)),
+        None => (slots, None),
+    };
+    let visitor = Fields { descriptor, record, variant: 0, slots, context };
+    let built = match record.style {
+        Style::Named => input.deserialize_struct(name, record.names, visitor),
+        Style::Tuple => input.deserialize_tuple_struct(name, record.len(), visitor),
+        Style::Anonymous => input.deserialize_tuple(record.len(), visitor),
+        Style::Newtype => input.deserialize_newtype_struct(name, visitor),
+        Style::Transparent => visitor.deserialize(input),
+        Style::Unit => input.deserialize_unit_struct(name, visitor),
+    }?;
+    Ok(deliver(built, displaced))
+}
+
+/// Moves a value that could not be read in place to where the caller wants it.
+#[inline]
+fn deliver(built: Built, wanted: Option<Slots<'_>>) -> Built {
+    match (built, wanted) {
+        (Some(built), Some(Slots::Blank(target))) => {
+            PartMut::Reflect(target).put(built);
+            None
+        }
+        (built, _) => built,
+    }
+}
+
+struct Fields<'a> {
+    descriptor: &'static Descriptor,
+    record: &'static Record,
+    variant: usize,
+    slots: Slots<'a>,
+    context: Context<'a>,
+}
+
+impl Fields<'_> {
+    fn put(&mut self, index: usize, value: Box<dyn Reflect>) {
+        match &mut self.slots {
+            Slots::Blank(target) => field_mut(*target, self.record, index).put(value),
+            Slots::Over(target) => field_mut(&mut **target, self.record, index).put(value),
+            Slots::Loose(parts) => {
+                parts.resize_with(self.record.len(), || None);
+                parts[index] = Some(value);
+            }
+        }
+    }
+
+    /// Gives a field that the input lacks its default. False if it has none.
+    fn supply(&mut self, index: usize, options_may_lack: bool) -> bool {
+        let descriptor = self.record.types[index]();
+        if let Some(default) = self.record.default(index) {
+            self.put(index, default());
+        } else if matches!(self.slots, Slots::Over(_)) {
+        } else if options_may_lack {
+            // serde lets a field be missing if its type can be read from "none".
+            let none = Build { descriptor, context: self.context }.deserialize(Missing);
+            return none.map(|none| self.put(index, none)).is_ok();
+        } else {
+            return false;
+        }
+        true
+    }
+
+    #[inline]
+    fn finish(self) -> Built {
+        match self.slots {
+            Slots::Blank(_) => None,
+            Slots::Over(value) => Some(value),
+            Slots::Loose(parts) => {
+                let mut parts = Parts::of(self.variant, parts.into_iter().flatten().collect());
+                Some(self.descriptor.assemble(&mut parts))
+            }
+        }
+    }
+}
+
+/// The field at an index.
+struct Slot<'a, 'b>(&'b mut Fields<'a>, usize);
+
+impl<'de> DeserializeSeed<'de> for Slot<'_, '_> {
+    type Value = ();
+
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<(), D::Error> {
+        let Slot(fields, index) = self;
+        let context = fields.context;
+        if let Slots::Blank(owner) = &mut fields.slots
+            && let Some(target) = owner.reflect_field_mut(index)
+        {
+            return Fill { target, context }.deserialize(input);
+        }
+        let value =
+            Build { descriptor: fields.record.types[index](), context }.deserialize(input)?;
+        fields.put(index, value);
+        Ok(())
+    }
+}
+
+/// Reads the one field of a newtype.
+impl<'de> DeserializeSeed<'de> for Fields<'_> {
+    type Value = Built;
+
+    fn deserialize<D: Deserializer<'de>>(mut self, input: D) -> Result<Built, D::Error> {
+        Slot(&mut self, 0).deserialize(input)?;
+        Ok(self.finish())
+    }
+}
+
+impl<'de> Visitor<'de> for Fields<'_> {
+    type Value = Built;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "`{}` with {} fields", self.descriptor.name(), self.record.len())
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<Built, E> {
+        if self.record.style != Style::Unit {
+            return Err(E::invalid_type(de::Unexpected::Unit, &self));
+        }
+        Ok(self.finish())
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, input: D) -> Result<Built, D::Error> {
+        if self.record.style != Style::Newtype {
+            return Err(de::Error::invalid_type(de::Unexpected::NewtypeStruct, &self));
+        }
+        self.deserialize(input)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Built, A::Error> {
+        for index in 0..self.record.len() {
+            if items.next_element_seed(Slot(&mut self, index))?.is_none()
+                && !self.supply(index, false)
+            {
+                return Err(de::Error::invalid_length(index, &self));
+            }
+        }
+        Ok(self.finish())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut entries: A) -> Result<Built, A::Error> {
+        let (descriptor, record) = (self.descriptor, self.record);
+        if record.style != Style::Named {
+            return Err(de::Error::invalid_type(de::Unexpected::Map, &self));
+        }
+        let mut seen = Seen::default();
+        while let Some(found) =
+            entries.next_key_seed(FieldName { descriptor, record, likely: seen.in_order })?
+        {
+            let Some(index) = found else {
+                entries.next_value::<de::IgnoredAny>()?;
+                continue;
+            };
+            if !seen.insert(index) {
+                return Err(de::Error::duplicate_field(record.names[index]));
+            }
+            entries.next_value_seed(Slot(&mut self, index))?;
+        }
+        for index in seen.in_order..record.len() {
+            if seen.insert(index) && !self.supply(index, true) {
+                return Err(de::Error::missing_field(record.names[index]));
+            }
+        }
+        Ok(self.finish())
+    }
+}
+
+/// The fields read so far. Those that come in declaration order, as most do, are only counted.
+#[derive(Default)]
+struct Seen {
+    in_order: usize,
+    others: Vec<usize>,
+}
+
+impl Seen {
+    #[inline]
+    fn insert(&mut self, index: usize) -> bool {
+        if index < self.in_order || self.others.contains(&index) {
+            return false;
+        }
+        if index == self.in_order {
+            self.in_order += 1;
+        } else {
+            self.others.push(index);
+        }
+        true
+    }
+}
+
+struct FieldName {
+    descriptor: &'static Descriptor,
+    record: &'static Record,
+    likely: usize,
+}
+
+impl<'de> DeserializeSeed<'de> for FieldName {
+    type Value = Option<usize>;
+
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Self::Value, D::Error> {
+        input.deserialize_identifier(self)
+    }
+}
+
+impl Visitor<'_> for FieldName {
+    type Value = Option<usize>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a field name")
+    }
+
+    #[inline]
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<Self::Value, E> {
+        if self.record.names.get(self.likely) == Some(&name) {
+            return Ok(Some(self.likely));
+        }
+        let denies = |option: &_| matches!(option, TypeOption::DenyUnknownFields);
+        match self.record.position(name) {
+            None if self.descriptor.options.iter().any(denies) => {
+                Err(E::unknown_field(name, self.record.names))
+            }
+            found => Ok(found),
+        }
+    }
+
+    fn visit_bytes<E: de::Error>(self, name: &[u8]) -> Result<Self::Value, E> {
+        self.visit_str(&String::from_utf8_lossy(name))
+    }
+
+    fn visit_u64<E: de::Error>(self, index: u64) -> Result<Self::Value, E> {
+        Ok(usize::try_from(index).ok().filter(|index| *index < self.record.len()))
+    }
+}
+
+/// Stands in for a field that the input lacks.
+struct Missing;
+
+impl<'de> Deserializer<'de> for Missing {
+    type Error = crate::ValueError;
+
+    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Self::Error> {
+        Err(crate::ValueError::new(String::new()))
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Self::Error> {
+        visitor.visit_none()
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit
+        unit_struct newtype_struct seq tuple tuple_struct map struct enum identifier ignored_any
+    }
+}
+
+struct EnumVisitor<'a> {
+    descriptor: &'static Descriptor,
+    variants: &'static Variants,
+    slots: Slots<'a>,
+    context: Context<'a>,
+}
+
+impl<'de> Visitor<'de> for EnumVisitor<'_> {
+    type Value = Built;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "a variant of `{}`", self.descriptor.name())
+    }
+
+    fn visit_enum<A: EnumAccess<'de>>(self, input: A) -> Result<Built, A::Error> {
+        let EnumVisitor { descriptor, variants, slots, context } = self;
+        let (variant, content) = input.variant_seed(VariantName(variants))?;
+        let record = &variants.records[variant];
+        let (slots, displaced) = match slots {
+            Slots::Blank(target) if fields_have_blanks(record) => {
+                target.reflect_extra_mut(Request::Switch(&mut Parts::of(variant, Vec::new())));
+                (Slots::Blank(target), None)
+            }
+            other => (Slots::Loose(Vec::new()), Some(other)),
+        };
+        let fields = Fields { descriptor, record, variant, slots, context };
+        let built = match record.style {
+            Style::Unit => content.unit_variant().map(|()| fields.finish()),
+            Style::Newtype => content.newtype_variant_seed(fields),
+            Style::Named => content.struct_variant(record.names, fields),
+            _ => content.tuple_variant(record.len(), fields),
+        }?;
+        Ok(deliver(built, displaced))
+    }
+}
+
+struct VariantName(&'static Variants);
+
+impl<'de> DeserializeSeed<'de> for VariantName {
+    type Value = usize;
+
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<usize, D::Error> {
+        input.deserialize_identifier(self)
+    }
+}
+
+impl Visitor<'_> for VariantName {
+    type Value = usize;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "a variant name, or an index below {}", self.0.names.len())
+    }
+
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<usize, E> {
+        self.0.position(name).ok_or_else(|| E::unknown_variant(name, self.0.names))
+    }
+
+    fn visit_bytes<E: de::Error>(self, name: &[u8]) -> Result<usize, E> {
+        self.visit_str(&String::from_utf8_lossy(name))
+    }
+
+    fn visit_u64<E: de::Error>(self, index: u64) -> Result<usize, E> {
+        let known = usize::try_from(index).ok().filter(|index| *index < self.0.names.len());
+        known.ok_or_else(|| E::invalid_value(de::Unexpected::Unsigned(index), &self))
+    }
+}

@@ -1,0 +1,189 @@
+//! The one serializer that all types share.
+
+use std::any::Any;
+
+use serde::ser::{
+    Error, Serialize, SerializeMap, SerializeSeq, SerializeStruct, SerializeStructVariant,
+    SerializeTuple, SerializeTupleStruct, SerializeTupleVariant, Serializer,
+};
+
+use crate::describe::descriptor::{Kind, Record, Style};
+use crate::describe::options::FieldOption;
+use crate::notation::check_content;
+use crate::ops::order::sorted_entries;
+use crate::part::{Part, field, variant_of};
+use crate::view::{List, View, with_numbers};
+use crate::{Asset, MAX_DEPTH, Reflect, ValueError};
+
+impl Serialize for dyn Reflect {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Writer { part: Part::Reflect(self), depth: 0 }.serialize(serializer)
+    }
+}
+
+impl Serialize for dyn Asset {
+    /// Writes the type's name too, so that the result reads back as a `Box<dyn Asset>`.
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Writer { part: Part::Reflect(self), depth: 0 }.dynamic(self, serializer)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Writer<'a> {
+    part: Part<'a>,
+    depth: usize,
+}
+
+impl Serialize for Writer<'_> {
+    #[inline]
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        macro_rules! dispatch {
+            ($($variant:ident($number:ty) $serialize:ident;)*) => {
+                match self.part.view() {
+                    $(View::$variant(number) => serializer.$serialize(*number as _),)*
+                    View::Bool(flag) => serializer.serialize_bool(flag),
+                    View::Text(text) => serializer.serialize_str(text),
+                    view => self.compound(view, serializer),
+                }
+            };
+        }
+        with_numbers!(dispatch)
+    }
+}
+
+impl<'a> Writer<'a> {
+    #[inline]
+    fn inner(self, part: impl Into<Part<'a>>) -> Writer<'a> {
+        Writer { part: part.into(), depth: self.depth + 1 }
+    }
+
+    fn compound<S: Serializer>(self, view: View<'a>, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.depth > MAX_DEPTH {
+            return Err(S::Error::custom(ValueError::too_deep()));
+        }
+        let same_level = |inner: &'a dyn Reflect| Writer { part: inner.into(), ..self };
+        match (view, self.part) {
+            (View::Record, Part::Reflect(value)) => self.record(value, serializer),
+            (View::List(list), _) => self.list(list, serializer),
+            (View::Char(letter), _) => serializer.serialize_char(letter),
+            (View::Path(path), _) => path.serialize(serializer),
+            (View::Id(id), _) => id.serialize(serializer),
+            (View::Value(value), _) => value.serialize(serializer),
+            (View::Foreign(value), _) => value.serializable().serialize(serializer),
+            (View::Option(None), _) => serializer.serialize_none(),
+            (View::Option(Some(inner)), _) => serializer.serialize_some(&same_level(inner)),
+            (View::Pointer(inner), _) => same_level(inner).serialize(serializer),
+            (View::Dynamic(inner), _) => self.dynamic(inner, serializer),
+            (View::Set(set), _) => {
+                serializer.collect_seq(sorted_entries(set).iter().map(|entry| self.inner(entry.0)))
+            }
+            (View::Map(map), _) => {
+                let entries = sorted_entries(map).into_iter();
+                serializer
+                    .collect_map(entries.map(|(key, item)| (self.inner(key), self.inner(item))))
+            }
+            _ => serializer.serialize_unit(),
+        }
+    }
+
+    fn dynamic<S: Serializer>(self, inner: &'a dyn Reflect, out: S) -> Result<S::Ok, S::Error> {
+        if let Part::Reflect(pointer) = self.part {
+            check_content(pointer, inner).map_err(S::Error::custom)?;
+        }
+        let mut map = out.serialize_map(Some(1))?;
+        map.serialize_entry(&inner.descriptor().name(), &self.inner(inner))?;
+        map.end()
+    }
+
+    fn list<S: Serializer>(self, list: &'a dyn List, serializer: S) -> Result<S::Ok, S::Error> {
+        // Vertices and samples make the longest lists, and need no dispatch for each item.
+        if let Some(floats) = (list as &dyn Any).downcast_ref::<Vec<f32>>() {
+            return floats.serialize(serializer);
+        }
+        let mut items = (0..list.length()).filter_map(|index| Some(self.inner(list.item(index)?)));
+        if let Kind::Array(_, length) = self.part.descriptor().kind {
+            let mut tuple = serializer.serialize_tuple(length)?;
+            items.try_for_each(|item| tuple.serialize_element(&item))?;
+            return tuple.end();
+        }
+        let mut sequence = serializer.serialize_seq(Some(list.length()))?;
+        items.try_for_each(|item| sequence.serialize_element(&item))?;
+        sequence.end()
+    }
+
+    fn record<S: Serializer>(self, value: &'a dyn Reflect, out: S) -> Result<S::Ok, S::Error> {
+        let descriptor = value.reflect_descriptor();
+        let name = descriptor.serde_name();
+        let at = |index| self.inner(field(value, index));
+        macro_rules! positional {
+            ($record:expr, $start:expr, $method:ident) => {{
+                let mut state = $start?;
+                (0..$record.len()).try_for_each(|index| state.$method(&at(index)))?;
+                state.end()
+            }};
+        }
+        macro_rules! named {
+            ($record:expr, $start:expr) => {{
+                let mut state = $start?;
+                for (index, name) in $record.names.iter().enumerate() {
+                    if $record.is_irregular && is_omitted(value, $record, index) {
+                        state.skip_field(name)?;
+                    } else {
+                        state.serialize_field(name, &at(index))?;
+                    }
+                }
+                state.end()
+            }};
+        }
+        match &descriptor.kind {
+            Kind::Struct(record) => match record.style {
+                Style::Named => named!(record, out.serialize_struct(name, written(value, record))),
+                Style::Unit => out.serialize_unit_struct(name),
+                Style::Newtype => out.serialize_newtype_struct(name, &at(0)),
+                Style::Transparent => at(0).serialize(out),
+                Style::Tuple => {
+                    positional!(
+                        record,
+                        out.serialize_tuple_struct(name, record.len()),
+                        serialize_field
+                    )
+                }
+                Style::Anonymous => {
+                    positional!(record, out.serialize_tuple(record.len()), serialize_element)
+                }
+            },
+            Kind::Enum(variants) => {
+                let index = variant_of(value);
+                let (record, variant) = (&variants.records[index], variants.names[index]);
+                let (index, length) = (index as u32, written(value, record));
+                match record.style {
+                    Style::Unit => out.serialize_unit_variant(name, index, variant),
+                    Style::Newtype => out.serialize_newtype_variant(name, index, variant, &at(0)),
+                    Style::Named => {
+                        named!(record, out.serialize_struct_variant(name, index, variant, length))
+                    }
+                    _ => {
+                        let start = out.serialize_tuple_variant(name, index, variant, length);
+                        positional!(record, start, serialize_field)
+                    }
+                }
+            }
+            _ => unreachable!("only structs and enums are records"),
+        }
+    }
+}
+
+fn is_omitted(value: &dyn Reflect, record: &Record, index: usize) -> bool {
+    record.options(index).iter().any(
+        |option| matches!(option, FieldOption::OmitIf(omit) if omit(field(value, index).as_any())),
+    )
+}
+
+/// How many fields will be written.
+#[inline]
+fn written(value: &dyn Reflect, record: &Record) -> usize {
+    if !record.is_irregular {
+        return record.len();
+    }
+    (0..record.len()).filter(|&index| !is_omitted(value, record, index)).count()
+}

@@ -1,0 +1,276 @@
+//! A type's name and structure.
+
+use std::any::TypeId;
+use std::borrow::Cow;
+use std::fmt;
+
+use super::annotations::Annotations;
+use super::options::{FieldOption, Make, TypeOption, VariantOption};
+use crate::Reflect;
+use crate::assemble::{BlankCache, Parts, construct};
+use crate::foreign::ReadForeign;
+
+/// A function, because a reference would make the descriptor of a recursive type a const cycle.
+pub type Describe = fn() -> &'static Descriptor;
+
+/// The identity of a linked type. The registry gives its editor metadata.
+pub struct Descriptor {
+    #[doc(hidden)]
+    pub base_name: &'static str,
+    #[doc(hidden)]
+    pub type_id: TypeId,
+    #[doc(hidden)]
+    pub kind: Kind,
+    #[doc(hidden)]
+    pub options: &'static [TypeOption],
+    /// `None` for a trait.
+    #[doc(hidden)]
+    pub construct: Option<fn(&mut Parts) -> Box<dyn Reflect>>,
+    #[doc(hidden)]
+    pub default: Option<Make>,
+    #[doc(hidden)]
+    pub blank: Option<&'static BlankCache>,
+    /// Present for the types and traits that the macros have seen.
+    #[doc(hidden)]
+    pub source: Option<Source>,
+    #[doc(hidden)]
+    pub annotations: Annotations,
+}
+
+#[derive(Clone, Copy)]
+pub struct Source {
+    pub identifier: &'static str,
+    pub module: &'static str,
+    pub file: &'static str,
+    pub line: u32,
+}
+
+pub enum Kind {
+    /// A type without parts, which its name describes in full.
+    Plain,
+    Id,
+    Reference(Describe),
+    Foreign(ReadForeign),
+    Struct(Record),
+    Enum(Variants),
+    Option(Describe),
+    List(Describe),
+    Array(Describe, usize),
+    Set(Describe),
+    Map(Describe, Describe),
+    Pointer(Describe),
+    Trait,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    Named,
+    Tuple,
+    /// A tuple that is no struct.
+    Anonymous,
+    Newtype,
+    /// Its one field, even to a format that would mention a newtype.
+    Transparent,
+    Unit,
+}
+
+/// The saved fields of a struct or a variant. Names stand apart because serde wants such a slice.
+pub struct Record {
+    pub style: Style,
+    pub names: &'static [&'static str],
+    pub types: &'static [Describe],
+    /// Empty if no field has options.
+    pub options: &'static [&'static [FieldOption]],
+    /// Whether a field has options that the bridge must look at for each value.
+    pub is_irregular: bool,
+}
+
+pub struct Variants {
+    pub names: &'static [&'static str],
+    pub records: &'static [Record],
+    /// Empty if no variant has options.
+    pub options: &'static [&'static [VariantOption]],
+}
+
+/// A generic argument.
+pub enum Argument {
+    Type(Describe),
+    Const(fn() -> String),
+}
+
+impl Descriptor {
+    /// The name under which the type is stored, with its generic arguments: `Curve<f32>`.
+    pub fn name(&self) -> Cow<'static, str> {
+        let Some(arguments) = self.argument_names() else { return self.base_name.into() };
+        Cow::Owned(match self.kind {
+            Kind::Array(_, length) => format!("[{arguments}; {length}]"),
+            Kind::Struct(Record { style: Style::Anonymous, .. }) => format!("({arguments})"),
+            _ => format!("{}<{arguments}>", self.base_name),
+        })
+    }
+
+    /// The type's `TypeId`. Compare these: one descriptor can have several addresses.
+    pub fn id(&self) -> TypeId {
+        self.type_id
+    }
+}
+
+#[doc(hidden)]
+impl Descriptor {
+    pub const fn built_in<T: ?Sized + 'static>(name: &'static str, kind: Kind) -> Descriptor {
+        Descriptor {
+            base_name: name,
+            type_id: TypeId::of::<T>(),
+            kind,
+            options: &[],
+            construct: None,
+            default: None,
+            blank: None,
+            source: None,
+            annotations: Annotations::NONE,
+        }
+    }
+
+    pub const fn of<T: Reflect>(name: &'static str, kind: Kind) -> Descriptor {
+        Descriptor { construct: Some(construct::<T>), ..Descriptor::built_in::<T>(name, kind) }
+    }
+
+    pub fn argument_names(&self) -> Option<String> {
+        let type_name = |describe: &Describe| describe().name().into_owned();
+        let names: Vec<String> = match &self.kind {
+            Kind::Option(inner)
+            | Kind::List(inner)
+            | Kind::Array(inner, _)
+            | Kind::Set(inner)
+            | Kind::Pointer(inner)
+            | Kind::Reference(inner) => vec![type_name(inner)],
+            Kind::Map(key, value) => vec![type_name(key), type_name(value)],
+            Kind::Struct(Record { style: Style::Anonymous, types, .. }) => {
+                types.iter().map(type_name).collect()
+            }
+            _ => {
+                let Some(TypeOption::Arguments(arguments)) = self.options.first() else {
+                    return None;
+                };
+                let name = |argument: &Argument| match argument {
+                    Argument::Type(describe) => type_name(describe),
+                    Argument::Const(text) => text(),
+                };
+                arguments.iter().map(name).collect()
+            }
+        };
+        Some(names.join(", "))
+    }
+
+    /// The name that serde's derive would give a format.
+    pub fn serde_name(&self) -> &'static str {
+        let renamed = self.options.iter().find_map(|option| match option {
+            TypeOption::SerdeName(name) => Some(*name),
+            _ => None,
+        });
+        renamed.unwrap_or(self.base_name)
+    }
+
+    /// The fields of a struct, or of each variant.
+    #[inline]
+    pub fn records(&self) -> &[Record] {
+        match &self.kind {
+            Kind::Struct(record) => std::slice::from_ref(record),
+            Kind::Enum(variants) => variants.records,
+            _ => &[],
+        }
+    }
+
+    pub fn assemble(&self, parts: &mut Parts) -> Box<dyn Reflect> {
+        self.construct.expect("traits are not assembled")(parts)
+    }
+}
+
+impl fmt::Debug for Descriptor {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("Descriptor").field(&self.name()).finish()
+    }
+}
+
+#[allow(clippy::len_without_is_empty)]
+impl Record {
+    pub const fn plain(
+        style: Style,
+        names: &'static [&'static str],
+        types: &'static [Describe],
+    ) -> Record {
+        Record { style, names, types, options: &[], is_irregular: false }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    #[inline]
+    pub fn options(&self, index: usize) -> &'static [FieldOption] {
+        self.options.get(index).copied().unwrap_or_default()
+    }
+
+    /// Whether a struct of this style is written as its one field.
+    #[inline]
+    pub fn is_wrapper(&self) -> bool {
+        matches!(self.style, Style::Newtype | Style::Transparent)
+    }
+
+    /// The field with this name or alias.
+    #[inline]
+    pub fn position(&self, name: &str) -> Option<usize> {
+        // Most names differ in length or first letter, which spares the call to `memcmp`.
+        let is_it = |own: &&str| own.as_bytes().first() == name.as_bytes().first() && *own == name;
+        self.names.iter().position(is_it).or_else(|| self.alias_position(name))
+    }
+
+    fn alias_position(&self, name: &str) -> Option<usize> {
+        let is_alias = |option: &_| matches!(option, FieldOption::Alias(alias) if *alias == name);
+        self.options.iter().position(|options| options.iter().any(is_alias))
+    }
+
+    #[inline]
+    pub fn is_foreign(&self, index: usize) -> bool {
+        self.is_irregular
+            && matches!(self.options(index).first(), Some(FieldOption::ForeignDefault(_)))
+    }
+
+    pub fn default(&self, index: usize) -> Option<Make> {
+        self.options(index).iter().find_map(|option| match option {
+            FieldOption::Default(default) => Some(*default),
+            _ => None,
+        })
+    }
+
+    /// The saved name of the field that identifies the items of the list at `index`.
+    pub fn list_key(&self, index: usize) -> Option<&'static str> {
+        let identifier = self.options(index).iter().find_map(|option| match option {
+            FieldOption::Key(identifier) => Some(*identifier),
+            _ => None,
+        })?;
+        let mut inner = self.types[index]();
+        while let Kind::List(next) | Kind::Pointer(next) = inner.kind {
+            inner = next();
+        }
+        let item = inner.records().first()?;
+        let is_it =
+            |option: &_| matches!(option, FieldOption::Identifier(own) if *own == identifier);
+        let renamed = item.options.iter().position(|options| options.iter().any(is_it));
+        Some(item.names[renamed.or_else(|| item.position(identifier))?])
+    }
+}
+
+impl Variants {
+    pub fn options(&self, index: usize) -> &'static [VariantOption] {
+        self.options.get(index).copied().unwrap_or_default()
+    }
+
+    /// The variant with this name or alias.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        let is_alias = |option: &_| matches!(option, VariantOption::Alias(alias) if *alias == name);
+        let alias = || self.options.iter().position(|options| options.iter().any(is_alias));
+        self.names.iter().position(|own| *own == name).or_else(alias)
+    }
+}

@@ -1,0 +1,79 @@
+//! The keys of `#[asset(..)]`. They are lists, so that a type pays only for those it uses.
+
+use std::any::Any;
+
+use super::descriptor::{Argument, Describe};
+use crate::Reflect;
+use crate::cast::Implementation;
+
+pub type Make = fn() -> Box<dyn Reflect>;
+pub type Validate = fn(&dyn Reflect) -> Result<(), String>;
+
+pub enum TypeOption {
+    /// Always first, where there are any.
+    Arguments(&'static [Argument]),
+    Alias(&'static str),
+    SerdeName(&'static str),
+    Uuid(&'static str),
+    DisplayName(&'static str),
+    Help(&'static str),
+    Attribute(Make),
+    /// The index of the base field.
+    Base(usize),
+    Implements(Implementation),
+    Extension(&'static str),
+    /// The default group, which may be empty.
+    CreateNew(&'static str),
+    NoGenericEditor,
+    Validate(Validate),
+    /// What serde's container `default` takes missing fields from.
+    Fallback(Make),
+    DenyUnknownFields,
+    /// Files leave out the fields that are empty. For this framework's own metadata.
+    Sparse,
+}
+
+pub enum VariantOption {
+    /// The name in Rust, where the saved name differs.
+    Identifier(&'static str),
+    Alias(&'static str),
+    DisplayName(&'static str),
+    Help(&'static str),
+}
+
+pub enum FieldOption {
+    /// Always first on a foreign field, with its type's `Default` if it has one.
+    ForeignDefault(Option<Make>),
+    /// The name in Rust, where the saved name differs.
+    Identifier(&'static str),
+    Alias(&'static str),
+    Default(Make),
+    /// serde's `skip_serializing_if`. Files have the field all the same.
+    OmitIf(fn(&dyn Any) -> bool),
+    Key(&'static str),
+    Base,
+    DisplayName(&'static str),
+    Help(&'static str),
+    Attribute(Make),
+    Minimum(&'static Limit),
+    Maximum(&'static Limit),
+    /// The range stops short of its maximum.
+    Exclusive,
+    Step(&'static Limit),
+    Unit(&'static str),
+    Section(&'static str),
+    Widget(&'static str),
+    ReadOnly,
+    Hidden,
+    VisibleIfField(&'static str),
+    VisibleIf(fn(&dyn Reflect) -> bool),
+    OnChange(fn(&mut dyn Reflect)),
+    Validate(Validate),
+    Component(&'static str),
+    ComponentList(&'static str),
+    Load(&'static str),
+    Allowed(Describe),
+}
+
+/// A constant of any number type, cast both ways so that neither a fraction nor a digit is lost.
+pub struct Limit(pub f64, pub i128);

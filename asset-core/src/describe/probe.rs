@@ -1,0 +1,63 @@
+//! Asks at compile time what a type implements.
+//!
+//! An inherent constant whose bounds hold hides the trait's constant of the same name.
+
+use std::marker::PhantomData;
+
+use super::descriptor::Describe;
+use super::options::Make;
+use crate::foreign::Foreign;
+use crate::{AssetType, Descriptor, Reflect};
+
+pub struct Probe<T: ?Sized>(PhantomData<T>);
+
+pub trait ProbeFallback {
+    const DEFAULT: Option<Make> = None;
+    const FOREIGN_DEFAULT: Option<Make> = None;
+    const TRAIT: Option<Describe> = None;
+}
+
+impl<T: ?Sized> ProbeFallback for Probe<T> {}
+
+impl<T: Reflect + Default> Probe<T> {
+    pub const DEFAULT: Option<Make> = Some(boxed_default::<T>);
+}
+
+impl<T: Foreign + Default> Probe<T> {
+    pub const FOREIGN_DEFAULT: Option<Make> = Some(|| T::default().foreign_box());
+}
+
+impl<T: AssetType + ?Sized> Probe<T> {
+    pub const TRAIT: Option<Describe> = Some(T::describe);
+}
+
+pub fn boxed_default<T: Reflect + Default>() -> Box<dyn Reflect> {
+    Box::new(T::default())
+}
+
+pub fn boxed_asset<T: crate::Asset>(value: T) -> Box<dyn Reflect> {
+    Box::new(value)
+}
+
+/// Lets an attribute name a type or a trait in the same way, without `dyn`.
+///
+/// `Name::__asset_token` is a valid path for both: the derive adds that method to a type, and
+/// `#[asset_trait]` to a trait, where the return type fixes `Self` as the trait object.
+pub struct Token<T: ?Sized>(PhantomData<T>);
+
+impl<T: ?Sized> Token<T> {
+    pub const NEW: Token<T> = Token(PhantomData);
+}
+
+/// Gives every other type the method, so that the error is about the missing derive.
+pub trait TokenFallback {
+    fn __asset_token(&self) -> Token<Self> {
+        Token::NEW
+    }
+}
+
+impl<T: ?Sized> TokenFallback for T {}
+
+pub fn describe_token<T: AssetType + ?Sized>(_: fn(&T) -> Token<T>) -> &'static Descriptor {
+    T::describe()
+}

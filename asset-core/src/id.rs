@@ -1,0 +1,218 @@
+//! Asset ids, and references that know the type they point at.
+
+use std::borrow::Borrow;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
+
+use serde::de::{self, Deserialize, Deserializer, Visitor};
+use serde::ser::{Serialize, Serializer};
+use smol_str::SmolStr;
+
+/// The newtype name by which we recognise an id inside a type with its own serde impls.
+pub(crate) const SERDE_NAME: &str = "AssetRegistryId";
+
+/// The identity of an asset: any text, which no rename or move changes. Letter case counts.
+///
+/// No asset has the empty id. It is the default, and means "not set".
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AssetId(SmolStr);
+
+impl AssetId {
+    /// The id with this text.
+    #[inline]
+    pub fn new(text: &str) -> AssetId {
+        AssetId(text.into())
+    }
+
+    /// The id's text.
+    #[inline]
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// Whether this is the id of no asset.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl From<&str> for AssetId {
+    fn from(text: &str) -> AssetId {
+        AssetId::new(text)
+    }
+}
+
+impl From<String> for AssetId {
+    fn from(text: String) -> AssetId {
+        AssetId::new(&text)
+    }
+}
+
+impl From<&AssetId> for AssetId {
+    fn from(id: &AssetId) -> AssetId {
+        id.clone()
+    }
+}
+
+impl AsRef<str> for AssetId {
+    #[inline]
+    fn as_ref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Borrow<str> for AssetId {
+    #[inline]
+    fn borrow(&self) -> &str {
+        &self.0
+    }
+}
+
+impl PartialEq<str> for AssetId {
+    fn eq(&self, text: &str) -> bool {
+        self.as_str() == text
+    }
+}
+
+impl PartialEq<&str> for AssetId {
+    fn eq(&self, text: &&str) -> bool {
+        self.as_str() == *text
+    }
+}
+
+impl fmt::Display for AssetId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&self.0)
+    }
+}
+
+impl fmt::Debug for AssetId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self.as_str(), formatter)
+    }
+}
+
+impl Serialize for AssetId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_newtype_struct(SERDE_NAME, self.as_str())
+    }
+}
+
+impl<'de> Deserialize<'de> for AssetId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<AssetId, D::Error> {
+        deserializer.deserialize_newtype_struct(SERDE_NAME, IdVisitor)
+    }
+}
+
+struct IdVisitor;
+
+impl<'de> Visitor<'de> for IdVisitor {
+    type Value = AssetId;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("an asset id")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<AssetId, E> {
+        Ok(text.into())
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, inner: D) -> Result<AssetId, D::Error> {
+        inner.deserialize_str(self)
+    }
+}
+
+/// The id of an asset of type `T` or of a subtype. `T` may be `dyn Trait`.
+///
+/// It is saved as the id, never as a copy. The default refers to nothing.
+pub struct AssetRef<T: ?Sized> {
+    pub(crate) id: AssetId,
+    target: PhantomData<fn() -> Box<T>>,
+}
+
+impl<T: ?Sized> AssetRef<T> {
+    /// A reference to the asset `id`. The database checks its type when it is followed.
+    pub fn new(id: impl Into<AssetId>) -> AssetRef<T> {
+        AssetRef { id: id.into(), target: PhantomData }
+    }
+
+    /// The id it refers to.
+    pub fn id(&self) -> &AssetId {
+        &self.id
+    }
+}
+
+impl<T: ?Sized> Default for AssetRef<T> {
+    fn default() -> Self {
+        AssetRef::new(AssetId::default())
+    }
+}
+
+impl<T: ?Sized> Clone for AssetRef<T> {
+    fn clone(&self) -> Self {
+        AssetRef::new(&self.id)
+    }
+}
+
+impl<T: ?Sized> PartialEq for AssetRef<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl<T: ?Sized> Eq for AssetRef<T> {}
+
+impl<T: ?Sized> PartialOrd for AssetRef<T> {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<T: ?Sized> Ord for AssetRef<T> {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.id.cmp(&other.id)
+    }
+}
+
+impl<T: ?Sized> Hash for AssetRef<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.id.hash(state);
+    }
+}
+
+impl<T: ?Sized> From<AssetId> for AssetRef<T> {
+    fn from(id: AssetId) -> Self {
+        AssetRef::new(id)
+    }
+}
+
+impl<T: ?Sized> From<&str> for AssetRef<T> {
+    fn from(id: &str) -> Self {
+        AssetRef::new(id)
+    }
+}
+
+impl<T: ?Sized> AsRef<str> for AssetRef<T> {
+    fn as_ref(&self) -> &str {
+        self.id.as_str()
+    }
+}
+
+impl<T: ?Sized> fmt::Debug for AssetRef<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("AssetRef").field(&self.id).finish()
+    }
+}
+
+impl<T: ?Sized> Serialize for AssetRef<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.id.serialize(serializer)
+    }
+}
+
+impl<'de, T: ?Sized> Deserialize<'de> for AssetRef<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        AssetId::deserialize(deserializer).map(AssetRef::new)
+    }
+}

@@ -1,0 +1,94 @@
+//! What a type is: reflection, values, paths, ids and the serde bridge.
+//!
+//! Programs use this crate through `asset-registry`, which re-exports it.
+
+#![forbid(unsafe_code)]
+
+#[allow(missing_docs)]
+mod assemble;
+#[allow(missing_docs)]
+mod bridge;
+mod bytes;
+#[allow(missing_docs)]
+mod cast;
+#[allow(missing_docs)]
+mod describe;
+mod error;
+#[allow(missing_docs)]
+mod foreign;
+mod id;
+mod impls;
+#[allow(missing_docs)]
+mod link;
+#[allow(missing_docs)]
+mod notation;
+#[allow(missing_docs)]
+mod ops;
+#[allow(missing_docs)]
+mod part;
+mod path;
+mod reflect;
+mod suggest;
+mod value;
+#[allow(missing_docs)]
+mod view;
+
+pub use bytes::Bytes;
+pub use describe::descriptor::Descriptor;
+pub use error::ValueError;
+pub use id::{AssetId, AssetRef};
+pub use part::{FieldMut, FieldRef};
+pub use path::{AsPath, FieldPath, Step};
+pub use reflect::{Asset, AssetType, Described, Reflect};
+pub use value::parse::SyntaxError;
+pub use value::{AsKey, Key, Number, Object, Value};
+
+/// How deep values, files and paths may nest. Anything deeper is refused.
+pub const MAX_DEPTH: usize = 128;
+
+/// What the macros and `asset-registry` build on. It may change in any release.
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod __private {
+    pub use std::any::{Any, TypeId};
+    pub use std::boxed::Box;
+    pub use std::clone::Clone;
+    pub use std::default::Default;
+    pub use std::marker::{Send, Sync};
+    pub use std::option::Option::{self, None, Some};
+    pub use std::primitive::{bool, f64, i128, usize};
+    pub use std::result::Result;
+    pub use std::string::{String, ToString};
+    pub use std::{module_path, unreachable};
+
+    #[cfg(feature = "inventory")]
+    pub use inventory;
+    #[cfg(feature = "linkme")]
+    pub use linkme;
+
+    pub use crate::__asset_submit as submit;
+    pub use crate::assemble::*;
+    pub use crate::bridge::read::deserialize;
+    pub use crate::cast::*;
+    pub use crate::describe::annotations::*;
+    pub use crate::describe::descriptor::*;
+    pub use crate::describe::fit::*;
+    pub use crate::describe::options::*;
+    pub use crate::describe::probe::*;
+    pub use crate::foreign::*;
+    pub use crate::link::*;
+    pub use crate::notation::read::{Mode, Reader};
+    pub use crate::notation::write::to_value;
+    pub use crate::notation::{key_for, unwrap_some, wrap_some};
+    pub use crate::ops::edit::{Edit, apply};
+    pub use crate::ops::equal::deep_eq;
+    pub use crate::ops::navigate::{get, get_mut, owner_of, unwrapped};
+    pub use crate::ops::walk::walk;
+    pub use crate::part::*;
+    pub use crate::reflect::Request;
+    pub use crate::suggest::{hint, nearest};
+    pub use crate::value::marker;
+    pub use crate::value::parse::{syntax_tree, value_of};
+    pub use crate::view::*;
+    pub use crate::{Asset, AssetType, Described, Descriptor, Reflect};
+}

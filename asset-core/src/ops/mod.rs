@@ -1,0 +1,7 @@
+//! What can be done to a value without knowing its type.
+
+pub(crate) mod edit;
+pub(crate) mod equal;
+pub(crate) mod navigate;
+pub(crate) mod order;
+pub(crate) mod walk;

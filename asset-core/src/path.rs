@@ -1,0 +1,215 @@
+//! Paths to a value inside another.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::str::FromStr;
+
+use smol_str::SmolStr;
+
+use crate::value::print::write_quoted;
+use crate::{Key, MAX_DEPTH, Value, ValueError};
+
+/// The way to a value inside another, such as `wheels[2].radius` or `stats["max. speed"]`.
+///
+/// `.name` is a field, a map key or the key of a keyed list's item, and `["name"]` is the same for
+/// any text. `[2]` is a position. Options, boxes and newtypes need no step of their own. The empty
+/// path is the value itself.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FieldPath(Vec<Step>);
+
+/// One step of a [`FieldPath`]: a name or a position.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Step {
+    /// For a position, its digits, so that `[2]` finds a map key and a tuple's field too.
+    text: SmolStr,
+    position: Option<usize>,
+}
+
+impl Step {
+    /// The name, or the digits of the position.
+    #[inline]
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The position, if the step was written as one.
+    #[inline]
+    pub fn position(&self) -> Option<usize> {
+        self.position
+    }
+
+    /// The position, also where it was written like a name, as in `pair.0`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn index(&self) -> Option<usize> {
+        self.position.or_else(|| self.text.parse().ok())
+    }
+}
+
+impl From<&str> for Step {
+    fn from(name: &str) -> Step {
+        Step { text: name.into(), position: None }
+    }
+}
+
+impl From<&Key> for Step {
+    fn from(key: &Key) -> Step {
+        key.text().unwrap_or(key.written()).into()
+    }
+}
+
+impl From<usize> for Step {
+    fn from(position: usize) -> Step {
+        Step { text: smol_str::format_smolstr!("{position}"), position: Some(position) }
+    }
+}
+
+impl FieldPath {
+    /// The steps, from the outside in.
+    #[inline]
+    pub fn steps(&self) -> &[Step] {
+        &self.0
+    }
+
+    /// Whether the path leads to the value itself.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// This path, one step longer.
+    pub fn join(&self, step: impl Into<Step>) -> FieldPath {
+        self.0.iter().cloned().chain([step.into()]).collect()
+    }
+
+    pub(crate) fn prepend(&mut self, step: Step) {
+        self.0.insert(0, step);
+    }
+}
+
+impl FromIterator<Step> for FieldPath {
+    fn from_iter<I: IntoIterator<Item = Step>>(steps: I) -> FieldPath {
+        FieldPath(steps.into_iter().collect())
+    }
+}
+
+impl FromStr for FieldPath {
+    type Err = ValueError;
+
+    fn from_str(text: &str) -> Result<FieldPath, ValueError> {
+        let mut steps = Vec::new();
+        let mut rest = text;
+        while !rest.is_empty() {
+            if steps.len() == MAX_DEPTH {
+                return Err(ValueError::new(format!("a path has at most {MAX_DEPTH} steps")));
+            }
+            let (step, after) = next_step(rest, steps.is_empty()).map_err(|expected| {
+                let column = text[..text.len() - rest.len()].chars().count() + 1;
+                ValueError::new(format!(
+                    "bad path `{text}`: expected {expected} at column {column}"
+                ))
+            })?;
+            steps.push(step);
+            rest = after;
+        }
+        Ok(FieldPath(steps))
+    }
+}
+
+/// Splits the first step off `text`, or says what should have stood there.
+fn next_step(text: &str, is_first: bool) -> Result<(Step, &str), &'static str> {
+    if let Some(inside) = text.strip_prefix('[') {
+        return bracketed_step(inside);
+    }
+    let text = if is_first { text } else { text.strip_prefix('.').ok_or("`.` or `[`")? };
+    match text.split_at(text.find(['.', '[', ']']).unwrap_or(text.len())) {
+        ("", _) => Err("a name"),
+        (name, rest) => Ok((name.into(), rest)),
+    }
+}
+
+fn bracketed_step(text: &str) -> Result<(Step, &str), &'static str> {
+    if text.starts_with('"') {
+        const EXPECTED: &str = "a key in quotes, as in JSON, and `]`";
+        let mut escaped = false;
+        let closes = |byte| {
+            let closes = byte == b'"' && !escaped;
+            escaped = byte == b'\\' && !escaped;
+            closes
+        };
+        let (quoted, rest) =
+            text.split_at(text.bytes().skip(1).position(closes).ok_or(EXPECTED)? + 2);
+        let key: Value = quoted.parse().map_err(|_| EXPECTED)?;
+        return Ok((key.as_str().ok_or(EXPECTED)?.into(), rest.strip_prefix(']').ok_or(EXPECTED)?));
+    }
+    match text.split_once(']') {
+        None | Some(("", _)) => Err("a position or a key, and `]`"),
+        Some((inside, rest)) => {
+            let position = inside.parse::<usize>().ok().map(Step::from);
+            Ok((position.filter(|step| step.text() == inside).unwrap_or(inside.into()), rest))
+        }
+    }
+}
+
+impl fmt::Display for FieldPath {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_plain = |letter: char| letter.is_alphanumeric() || "_-$".contains(letter);
+        for (index, step) in self.0.iter().enumerate() {
+            if let Some(position) = step.position {
+                write!(formatter, "[{position}]")?;
+            } else if !step.text.is_empty() && step.text.chars().all(is_plain) {
+                write!(formatter, "{}{}", if index > 0 { "." } else { "" }, step.text)?;
+            } else {
+                formatter.write_str("[")?;
+                write_quoted(formatter, &step.text)?;
+                formatter.write_str("]")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for FieldPath {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "`{self}`")
+    }
+}
+
+/// A [`FieldPath`], or text that parses as one. Parse a path once if you use it often.
+pub trait AsPath: sealed::Sealed {
+    /// The parsed path.
+    fn as_path(&self) -> Result<Cow<'_, FieldPath>, ValueError>;
+}
+
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for super::FieldPath {}
+    impl Sealed for str {}
+    impl Sealed for String {}
+    impl<T: Sealed + ?Sized> Sealed for &T {}
+}
+
+impl AsPath for FieldPath {
+    #[inline]
+    fn as_path(&self) -> Result<Cow<'_, FieldPath>, ValueError> {
+        Ok(Cow::Borrowed(self))
+    }
+}
+
+impl AsPath for str {
+    fn as_path(&self) -> Result<Cow<'_, FieldPath>, ValueError> {
+        self.parse().map(Cow::Owned)
+    }
+}
+
+impl AsPath for String {
+    fn as_path(&self) -> Result<Cow<'_, FieldPath>, ValueError> {
+        self.parse().map(Cow::Owned)
+    }
+}
+
+impl<T: AsPath + ?Sized> AsPath for &T {
+    #[inline]
+    fn as_path(&self) -> Result<Cow<'_, FieldPath>, ValueError> {
+        T::as_path(self)
+    }
+}

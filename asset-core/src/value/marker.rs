@@ -1,0 +1,34 @@
+//! The `$` keys with which files say more than plain JSON can.
+
+use super::Key;
+
+/// `{"$asset": id}` is a reference.
+pub const ASSET: &Key = &Key::fixed("$asset");
+/// Starts a map key that is an asset id.
+pub const ID_KEY_PREFIX: &str = "$asset:";
+/// `{"$float": "nan"}`, `"inf"` or `"-inf"`.
+pub const FLOAT: &Key = &Key::fixed("$float");
+/// Carries a number as text through a serde format that would round it.
+pub const NUMBER: &Key = &Key::fixed("$number");
+/// `{"$some": null}` is `Some` of something that is itself written as `null`.
+pub const SOME: &Key = &Key::fixed("$some");
+/// The type of a polymorphic value.
+pub const TYPE: &Key = &Key::fixed("$type");
+/// The content of a polymorphic value that is no object.
+pub const VALUE: &Key = &Key::fixed("$value");
+/// An enum variant with data.
+pub const VARIANT: &Key = &Key::fixed("$variant");
+/// Replaces the inherited value without merging.
+pub const REPLACE: &Key = &Key::fixed("$replace");
+/// Drops inherited entries.
+pub const REMOVE: &Key = &Key::fixed("$remove");
+/// Marks an override that means nothing without its base.
+pub const PATCH: &Key = &Key::fixed("$patch");
+/// The field that identifies the items of a keyed list.
+pub const KEY: &Key = &Key::fixed("$key");
+/// The items of a keyed list.
+pub const ITEMS: &Key = &Key::fixed("$items");
+/// The order of a keyed list, where it differs from the inherited one.
+pub const ORDER: &Key = &Key::fixed("$order");
+/// The asset that a nested object is an instance of.
+pub const PROTOTYPE: &Key = &Key::fixed("$prototype");

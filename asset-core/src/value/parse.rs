@@ -1,0 +1,143 @@
+//! Reads JSON as people write it: with comments and trailing commas.
+
+use std::fmt;
+use std::str::FromStr;
+
+use jsonc_parser::common::Ranged;
+use jsonc_parser::errors::ParseErrorKind;
+use jsonc_parser::{CollectOptions, ParseOptions, ast};
+
+use super::{Key, Number, Object, Value};
+use crate::{FieldPath, MAX_DEPTH, Step};
+
+/// Text that is no JSON, or that could mean two things.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SyntaxError {
+    message: String,
+    line: usize,
+    column: usize,
+    path: FieldPath,
+}
+
+impl SyntaxError {
+    /// An error at the byte `offset` of `text`.
+    #[doc(hidden)]
+    pub fn at(text: &str, offset: usize, message: String) -> SyntaxError {
+        let before = &text[..text.floor_char_boundary(offset)];
+        let line_start = before.rfind('\n').map_or(0, |index| index + 1);
+        SyntaxError {
+            message,
+            line: before.matches('\n').count() + 1,
+            column: before[line_start..].chars().count() + 1,
+            path: FieldPath::default(),
+        }
+    }
+
+    /// The cause, without the place.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The line, from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// The column in characters, from 1.
+    pub fn column(&self) -> usize {
+        self.column
+    }
+
+    /// The field that holds the mistake, where that is known.
+    pub fn path(&self) -> &FieldPath {
+        &self.path
+    }
+
+    fn within(mut self, step: Step) -> SyntaxError {
+        self.path.prepend(step);
+        self
+    }
+}
+
+impl fmt::Display for SyntaxError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "line {}, column {}: {}", self.line, self.column, self.message)
+    }
+}
+
+impl std::error::Error for SyntaxError {}
+
+impl FromStr for Value {
+    type Err = SyntaxError;
+
+    fn from_str(text: &str) -> Result<Value, SyntaxError> {
+        value_of(&syntax_tree(text)?, text, 0)
+    }
+}
+
+/// Parses `text`, keeping where each value stands.
+pub fn syntax_tree(text: &str) -> Result<ast::Value<'_>, SyntaxError> {
+    const OPTIONS: ParseOptions = ParseOptions {
+        allow_comments: true,
+        allow_trailing_commas: true,
+        allow_loose_object_property_names: false,
+        allow_missing_commas: false,
+        allow_single_quoted_strings: false,
+        allow_hexadecimal_numbers: false,
+        allow_unary_plus_numbers: false,
+        allow_bare_decimal_point_numbers: false,
+        allow_non_finite_numbers: false,
+        allow_extended_string_escapes: false,
+    };
+    let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &OPTIONS);
+    let parsed = parsed.map_err(|error| {
+        let mut message = match error.kind() {
+            ParseErrorKind::NestingDepthExceeded => too_deep(),
+            kind => kind.to_string(),
+        };
+        if let Some(first) = message.get_mut(..1) {
+            first.make_ascii_lowercase();
+        }
+        SyntaxError::at(text, error.range().start, message)
+    })?;
+    parsed.value.ok_or_else(|| SyntaxError::at(text, 0, "expected JSON, found nothing".to_owned()))
+}
+
+fn too_deep() -> String {
+    format!("nested more than {MAX_DEPTH} levels deep")
+}
+
+/// The value of a node of `text` that lies `depth` levels down.
+pub fn value_of(node: &ast::Value<'_>, text: &str, depth: usize) -> Result<Value, SyntaxError> {
+    let error = |message| SyntaxError::at(text, node.start(), message);
+    Ok(match node {
+        ast::Value::NullKeyword(_) => Value::Null,
+        ast::Value::BooleanLit(flag) => Value::Bool(flag.value),
+        ast::Value::StringLit(string) => Value::String(string.value.as_ref().to_owned()),
+        ast::Value::NumberLit(number) => Number::parse(number.value)
+            .ok_or_else(|| error(format!("`{}` is no number", number.value)))?
+            .into(),
+        _ if depth >= MAX_DEPTH => return Err(error(too_deep())),
+        ast::Value::Array(array) => {
+            let mut items = Vec::with_capacity(array.elements.len());
+            for (index, element) in array.elements.iter().enumerate() {
+                let item = value_of(element, text, depth + 1);
+                items.push(item.map_err(|error| error.within(index.into()))?);
+            }
+            Value::List(items)
+        }
+        ast::Value::Object(properties) => {
+            let mut object = Object::with_capacity(properties.properties.len());
+            for property in &properties.properties {
+                let key = Key::from_written(property.name.as_str());
+                let within = |error: SyntaxError| error.within(Step::from(&key));
+                let value = value_of(&property.value, text, depth + 1).map_err(within)?;
+                if object.insert(&key, value).is_some() {
+                    let message = format!("the key {key:?} appears twice; keep one of them");
+                    return Err(within(SyntaxError::at(text, property.start(), message)));
+                }
+            }
+            Value::from_written(object)
+        }
+    })
+}

@@ -1,0 +1,151 @@
+//! Emits the methods that reach a field by its index and assemble a value from its fields.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::container::{Body, Container};
+use super::field::Record;
+use super::variant::Variant;
+
+/// One of the four methods that give a reference to a field.
+#[derive(Clone, Copy)]
+struct Access {
+    foreign: bool,
+    mutable: bool,
+}
+
+pub fn expand(container: &Container<'_>) -> TokenStream {
+    let assemble = match &container.body {
+        Body::Unsupported => quote!(__a::unreachable!()),
+        Body::Foreign => quote!(__a::assemble_foreign(__parts)),
+        Body::Struct(record) => assemble(quote!(Self), record),
+        Body::Enum(variants) => {
+            let arms = variants.iter().enumerate().map(|(index, Variant { ident, record, .. })| {
+                let value = assemble(quote!(Self::#ident), record);
+                quote!(#index => #value,)
+            });
+            let variant = quote!(__parts.variant(<Self as __a::Reflect>::reflect_describe()));
+            quote!(match #variant { #(#arms)* _ => __a::unreachable!() })
+        }
+    };
+    let mut methods = quote!(fn reflect_assemble(__parts: &mut __a::Parts) -> Self { #assemble });
+    methods.extend(match &container.body {
+        Body::Unsupported => TokenStream::new(),
+        Body::Foreign => foreign_views(container),
+        _ => [fields(container), extras(container)].into_iter().collect(),
+    });
+    methods
+}
+
+fn assemble(path: TokenStream, record: &Record<'_>) -> TokenStream {
+    let saved =
+        record.saved.iter().map(|field| match (&field.member, field.ty, field.is_foreign) {
+            (member, ty, true) => quote!(#member: <#ty as __a::Foreign>::foreign_take(__parts)),
+            (member, ty, false) => quote!(#member: <#ty as __a::Reflect>::reflect_take(__parts)),
+        });
+    let skipped =
+        record.skipped.iter().map(|field| match (&field.member, field.ty, &field.default) {
+            (member, _, Some(default)) => quote!(#member: #default),
+            (member, ty, None) => quote!(#member: <#ty as __a::Skippable>::unsaved()),
+        });
+    quote!(#path { #(#saved,)* #(#skipped,)* })
+}
+
+fn foreign_views(container: &Container<'_>) -> TokenStream {
+    let (name, arguments) = (&container.input.ident, container.input.generics.split_for_impl().1);
+    quote! {
+        fn reflect_view(&self) -> __a::View<'_> {
+            __a::View::Foreign(<#name #arguments as __a::Foreign>::foreign_ref(self))
+        }
+
+        fn reflect_view_mut(&mut self) -> __a::ViewMut<'_> {
+            __a::ViewMut::Foreign(<#name #arguments as __a::Foreign>::foreign_mut(self))
+        }
+    }
+}
+
+fn fields(container: &Container<'_>) -> TokenStream {
+    let shared = select(container, Access { foreign: false, mutable: false });
+    let unique = select(container, Access { foreign: false, mutable: true });
+    quote! {
+        fn reflect_field(&self, __index: __a::usize) -> __a::Option<&dyn __a::Reflect> {
+            #shared
+        }
+
+        fn reflect_field_mut(&mut self, __index: __a::usize) -> __a::Option<&mut dyn __a::Reflect> {
+            #unique
+        }
+    }
+}
+
+fn extras(container: &Container<'_>) -> TokenStream {
+    let has_foreign = container.records().iter().flat_map(|it| &it.saved).any(|it| it.is_foreign);
+    let (variant, switch) = match &container.body {
+        Body::Enum(variants) => {
+            let arms = variants
+                .iter()
+                .enumerate()
+                .map(|(index, Variant { ident, .. })| quote!(Self::#ident { .. } => #index,));
+            let switch = quote!(*self = <Self as __a::Reflect>::reflect_assemble(__parts););
+            (quote!(match *self { #(#arms)* }), Some(switch))
+        }
+        _ if has_foreign => (quote!(0), None),
+        _ => return TokenStream::new(),
+    };
+    let shared = select(container, Access { foreign: true, mutable: false });
+    let unique = select(container, Access { foreign: true, mutable: true });
+    quote! {
+        fn reflect_extra(&self, __index: __a::usize) -> (__a::usize, __a::Option<&dyn __a::Foreign>) {
+            (#variant, #shared)
+        }
+
+        fn reflect_extra_mut(&mut self, __request: __a::Request<'_>) -> __a::Option<&mut dyn __a::Foreign> {
+            match __request {
+                __a::Request::Foreign(__index) => #unique,
+                __a::Request::Switch(__parts) => { #switch __a::None }
+            }
+        }
+    }
+}
+
+/// A `match` that gives the field at `__index`, or `None`.
+fn select(container: &Container<'_>, access: Access) -> TokenStream {
+    let borrow = if access.mutable { quote!(&mut) } else { quote!(&) };
+    let method = match (access.foreign, access.mutable) {
+        (false, false) => quote!(Reflect > ::reflect_ref),
+        (false, true) => quote!(Reflect > ::reflect_mut),
+        (true, false) => quote!(Foreign > ::foreign_ref),
+        (true, true) => quote!(Foreign > ::foreign_mut),
+    };
+    let variants: Vec<_> = match &container.body {
+        Body::Struct(record) => vec![(None, record)],
+        Body::Enum(variants) => variants.iter().map(|it| (Some(it.ident), &it.record)).collect(),
+        _ => Vec::new(),
+    };
+    let binding = format_ident!("__field");
+    let mut arms = TokenStream::new();
+    for (variant, record) in variants {
+        for (index, field) in
+            record.saved.iter().enumerate().filter(|it| it.1.is_foreign == access.foreign)
+        {
+            let (member, ty) = (&field.member, field.ty);
+            let (pattern, place) = match variant {
+                Some(variant) => {
+                    (quote!((Self::#variant { #member: #binding, .. }, #index)), quote!(#binding))
+                }
+                None => (quote!(#index), quote!(#borrow self.#member)),
+            };
+            let found = quote!(<#ty as __a::#method(#place));
+            arms.extend(if access.foreign {
+                quote!(#pattern => __a::Some(#found),)
+            } else {
+                quote!(#pattern => #found,)
+            });
+        }
+    }
+    match &container.body {
+        _ if arms.is_empty() => quote!(__a::None),
+        Body::Enum(_) => quote!(match (self, __index) { #arms _ => __a::None }),
+        _ => quote!(match __index { #arms _ => __a::None }),
+    }
+}

@@ -1,0 +1,81 @@
+//! `#[derive(Asset)]`.
+
+mod access;
+mod bounds;
+mod container;
+mod descriptor;
+mod editor;
+mod field;
+mod naming;
+mod range;
+mod serde_attributes;
+mod variant;
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::DeriveInput;
+
+pub use descriptor::{annotations, source};
+pub use naming::type_name;
+
+use crate::parse::in_scope;
+use crate::parse::mistakes::Mistakes;
+use container::Container;
+
+/// After a mistake the impls are still emitted, so that the type's users raise no further errors.
+pub fn expand(item: TokenStream) -> TokenStream {
+    let input: DeriveInput = match syn::parse2(item) {
+        Ok(input) => input,
+        Err(error) => return error.into_compile_error(),
+    };
+    let mut mistakes = Mistakes::default();
+    let container = Container::parse(&input, &mut mistakes);
+    let mut output = in_scope(container.crate_path.as_ref(), impls(&container));
+    output.extend(mistakes.into_tokens());
+    output
+}
+
+fn impls(container: &Container<'_>) -> TokenStream {
+    let name = &container.input.ident;
+    let generics = bounds::bounded(container);
+    let (parameters, arguments, conditions) = generics.split_for_impl();
+    let (descriptor, access) = (descriptor::expand(container), access::expand(container));
+    let clone = quote_spanned!(name.span()=> <#name #arguments as __a::Cloneable>::cloned);
+    let is_registered = generics.params.is_empty() && !container.is_internal;
+    let record =
+        is_registered.then(|| quote!(__a::submit!(<#name as __a::Reflect>::reflect_describe);));
+    let fits = bounds::fit_impls(container);
+    quote! {
+        #[automatically_derived]
+        impl #parameters __a::Reflect for #name #arguments #conditions {
+            #[inline(never)]
+            fn reflect_describe() -> &'static __a::Descriptor {
+                #descriptor
+            }
+
+            fn reflect_clone(&self) -> Self {
+                #clone(self)
+            }
+
+            fn reflect_into_asset(self: __a::Box<Self>) -> __a::Option<__a::Box<dyn __a::Asset>> {
+                __a::Some(self)
+            }
+
+            #access
+        }
+
+        #[automatically_derived]
+        impl #parameters __a::Asset for #name #arguments #conditions {}
+
+        impl #parameters #name #arguments #conditions {
+            #[doc(hidden)]
+            #[inline]
+            pub fn __asset_token(&self) -> __a::Token<Self> {
+                __a::Token::NEW
+            }
+        }
+
+        #fits
+        #record
+    }
+}

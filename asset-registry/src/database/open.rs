@@ -1,0 +1,91 @@
+//! Start-up.
+
+use std::path::Path;
+use std::sync::Mutex;
+
+use super::Database;
+use super::index::Index;
+use crate::store::project::{PROJECT_FILE, Project, TYPES_FILE};
+use crate::store::text::Text;
+use crate::{Error, ErrorKind, Problem, Registry, Result};
+
+/// How to open a [`Database`]. [`Database::options`] makes one.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct OpenOptions {
+    registry: Option<Registry>,
+    create: bool,
+    without_prototypes: bool,
+}
+
+impl Database {
+    /// Opens a project, and creates in memory the prototypes that it lacks.
+    ///
+    /// A folder without `asset-project.json` is refused.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Database> {
+        Database::options().open(folder)
+    }
+
+    /// Like [`open`](Self::open), but first writes an empty project if the folder has none.
+    pub fn open_or_create(folder: impl AsRef<Path>) -> Result<Database> {
+        Database::options().create(true).open(folder)
+    }
+
+    /// Further choices for opening.
+    pub fn options() -> OpenOptions {
+        OpenOptions::default()
+    }
+}
+
+impl OpenOptions {
+    /// Uses these types instead of [`Registry::current`].
+    pub fn registry(self, registry: Registry) -> OpenOptions {
+        OpenOptions { registry: Some(registry), ..self }
+    }
+
+    /// Whether to write an empty project if the folder has none. The default is not to.
+    pub fn create(self, create: bool) -> OpenOptions {
+        OpenOptions { create, ..self }
+    }
+
+    /// Whether to create the prototypes that the project lacks. The default is to.
+    pub fn create_prototypes(self, create: bool) -> OpenOptions {
+        OpenOptions { without_prototypes: !create, ..self }
+    }
+
+    /// Opens the project in `folder`.
+    pub fn open(self, folder: impl AsRef<Path>) -> Result<Database> {
+        self.open_folder(folder.as_ref())
+    }
+
+    fn open_folder(self, folder: &Path) -> Result<Database> {
+        let mut registry = self.registry.map_or_else(Registry::current, Ok)?;
+        // Absolute, so that a later change of the working folder does not move the project.
+        let root = std::path::absolute(folder)
+            .map_err(|cause| Error::io("find the folder", folder, &cause))?;
+        if self.create && !root.join(PROJECT_FILE).exists() {
+            Project::create(&root)?;
+        }
+        let mut problems = Vec::new();
+        let project = Project::read(&root, &mut problems)?;
+        if let Err(error) = import_types(&mut registry, &root.join(TYPES_FILE)) {
+            let advice =
+                "the saved types are not used; `asset sync` in the game's binary writes them again";
+            let error = Error::new(ErrorKind::Invalid, format!("{error}; {advice}"));
+            problems.push(Problem::warning(error));
+        }
+        let index = Mutex::new(Index::open(root.clone(), project));
+        let mut database = Database { root, registry, index, created: Vec::new(), problems };
+        if !self.without_prototypes {
+            database.create_prototypes();
+        }
+        Ok(database)
+    }
+}
+
+fn import_types(registry: &mut Registry, file: &Path) -> Result<()> {
+    let Some(text) = Text::read(file)? else { return Ok(()) };
+    text.parse()
+        .and_then(|saved| registry.import_types(&saved))
+        .map_err(|error| error.in_file(file))
+}

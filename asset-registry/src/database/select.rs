@@ -1,0 +1,124 @@
+//! Picking assets for fields.
+
+use asset_core::__private::{Edit, TypeLookup, part_as};
+
+use super::{AssetInfo, Database, Search};
+use crate::inherit::Guide;
+use crate::metadata::{SelectorInfo, Shape};
+use crate::{
+    AsPath, Asset, AssetType, Described, Error, ErrorKind, FieldPath, Result, Value, ValueError,
+    reflect,
+};
+
+/// The list from which an asset is picked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Choices {
+    /// The list's label.
+    pub name: String,
+    /// The assets, in order of id. Templates and excluded assets are not among them.
+    pub assets: Vec<AssetInfo>,
+}
+
+impl Database {
+    /// The list that `#[asset_selector]` on `T` describes, or else all the assets that are a `T`.
+    pub fn choices<T: AssetType + ?Sized>(&self) -> Choices {
+        self.choices_of(&T::describe().name())
+    }
+
+    /// The assets that can be picked for the field at `path` of an asset: those on its type's list
+    /// that the field can hold.
+    pub fn choices_at(&self, id: impl AsRef<str>, path: impl AsPath) -> Result<Choices> {
+        Ok(self.field_choices(id.as_ref(), &*path.as_path()?)?.0)
+    }
+
+    /// Stores `choice` in the field at `path`: its id in a reference, and a copy in any other field.
+    pub fn pick(
+        &mut self,
+        id: impl AsRef<str>,
+        path: impl AsPath,
+        choice: impl AsRef<str>,
+    ) -> Result<()> {
+        let (id, path) = (id.as_ref(), path.as_path()?);
+        let choice = self.info(choice)?;
+        let (choices, shape) = self.field_choices(id, &path)?;
+        if !choices.assets.contains(&choice) {
+            let message = format!(
+                "`{}`, a `{}`, is not on the list \"{}\" for `{path}`",
+                choice.id, choice.type_name, choices.name
+            );
+            return Err(Error::new(ErrorKind::WrongType, message).in_asset(&id.into()));
+        }
+        let value = match shape {
+            Shape::Id | Shape::Reference { .. } => Value::Id(choice.id),
+            shape => self.copy_of(&choice, &shape)?,
+        };
+        let registry = self.registry.clone();
+        self.try_edit(id, |asset| {
+            Ok(reflect::apply(asset, path.steps(), Edit::Set(&value), &registry)?)
+        })
+    }
+
+    fn copy_of(&self, choice: &AssetInfo, field: &Shape) -> Result<Value> {
+        let value = self.value(choice.id.as_str(), <dyn Asset>::describe())?;
+        Ok(match field {
+            Shape::Named { name } => {
+                let part = part_as(&*value, self.registry.descriptor(name)?.id());
+                reflect::to_value(part.expect("the choice is a subtype"))?
+            }
+            _ => reflect::to_value(&value)?,
+        })
+    }
+
+    fn choices_of(&self, type_name: &str) -> Choices {
+        let info = self.registry.find(type_name);
+        let SelectorInfo { name, filter } =
+            info.and_then(|info| info.selector.clone()).unwrap_or(SelectorInfo {
+                name: info.map_or("Asset", |info| &info.display_name).to_owned(),
+                filter: type_name.to_owned(),
+            });
+        let mut assets = self.search(&Search::all().of_type(&filter));
+        assets.retain(|asset| !asset.is_template);
+        Choices { name, assets }
+    }
+
+    /// The choices for a field, and its shape without any `Option`.
+    fn field_choices(&self, id: &str, path: &FieldPath) -> Result<(Choices, Shape)> {
+        let (data, root) = (self.data(id)?, self.resolve(id)?.shape);
+        let in_asset = |error: ValueError| Error::from(error).in_asset(&id.into());
+        let guide =
+            Guide::new(&self.registry, &root).follow(&data, path.steps()).map_err(in_asset)?;
+        let mut shape = guide.shape;
+        while let Shape::Option { content } = shape {
+            shape = content;
+        }
+        let has_selector =
+            |name: &str| self.registry.find(name).is_some_and(|info| info.selector.is_some());
+        let mut choices = match shape {
+            Shape::Id => self.choices_of("std.Asset"),
+            Shape::Reference { target } => self.choices_of(target),
+            Shape::Named { name } | Shape::Polymorphic { bound: name } if has_selector(name) => {
+                self.choices_of(name)
+            }
+            other => {
+                let message = format!(
+                    "expected a reference or a type with `#[asset_selector]`, found `{other}`"
+                );
+                return Err(in_asset(ValueError::new(message).under(path.steps())));
+            }
+        };
+        let allowed = guide.field.map_or(&[][..], |field| &field.allowed);
+        choices.assets.retain(|AssetInfo { type_name, .. }| match shape {
+            Shape::Reference { target: name } | Shape::Named { name } => {
+                self.registry.is_a(type_name, name)
+            }
+            Shape::Polymorphic { bound } => {
+                self.registry.find(type_name).is_some_and(|it| it.implements.contains(bound))
+            }
+            _ => {
+                allowed.is_empty() || allowed.iter().any(|name| self.registry.is_a(type_name, name))
+            }
+        });
+        Ok((choices, shape.clone()))
+    }
+}

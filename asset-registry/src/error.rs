@@ -1,0 +1,205 @@
+//! What can go wrong, and where.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use crate::{AssetId, FieldPath, SyntaxError, ValueError};
+
+/// The result of a call that can fail with an [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failure, with its cause and as much of its place as is known.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    file: Option<PathBuf>,
+    position: Option<(usize, usize)>,
+    asset: Option<AssetId>,
+    path: FieldPath,
+}
+
+/// The kind of an [`Error`], for a program to act on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file could not be read or written.
+    Io,
+    /// The folder holds no project.
+    NoProject,
+    /// A file is no JSON, or is ambiguous.
+    Syntax,
+    /// A file, a value or a path does not have the form that its place needs.
+    Invalid,
+    /// A file was written by a newer version of this library.
+    NewerFormat,
+    /// No asset or action has that name.
+    NotFound,
+    /// No type has that name.
+    UnknownType,
+    /// An asset is not of the type that was asked for.
+    WrongType,
+    /// Two types, assets or projects claim one name, id or folder.
+    Duplicate,
+    /// Assets inherit from each other in a loop.
+    Cycle,
+    /// A file changed on disk after it was read.
+    Conflict,
+    /// The asset's package may not be changed.
+    ReadOnly,
+    /// A stated limit was passed.
+    Limit,
+    /// A method of the user's panicked.
+    Panic,
+}
+
+impl Error {
+    /// The kind of failure.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The cause, without the place.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The file at fault.
+    pub fn file(&self) -> Option<&Path> {
+        self.0.file.as_deref()
+    }
+
+    /// The line and column in that file, from 1.
+    pub fn position(&self) -> Option<(usize, usize)> {
+        self.0.position
+    }
+
+    /// The asset at fault.
+    pub fn asset(&self) -> Option<&AssetId> {
+        self.0.asset.as_ref()
+    }
+
+    /// The field at fault. It is empty if the fault lies in no field.
+    pub fn path(&self) -> &FieldPath {
+        &self.0.path
+    }
+
+    #[cold]
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
+        let (message, path) = (message.into(), FieldPath::default());
+        Error(Box::new(Details { kind, message, file: None, position: None, asset: None, path }))
+    }
+
+    pub(crate) fn io(doing: &str, file: &Path, cause: &std::io::Error) -> Error {
+        Error::new(ErrorKind::Io, format!("cannot {doing}: {cause}")).in_file(file)
+    }
+
+    /// Names the file, unless the error already names one.
+    pub(crate) fn in_file(mut self, file: &Path) -> Error {
+        self.0.file.get_or_insert_with(|| file.to_owned());
+        self
+    }
+
+    /// Names the asset, unless the error already names one.
+    pub(crate) fn in_asset(mut self, id: &AssetId) -> Error {
+        self.0.asset.get_or_insert_with(|| id.clone());
+        self
+    }
+
+    pub(crate) fn at(mut self, position: Option<(usize, usize)>) -> Error {
+        self.0.position = self.0.position.or(position);
+        self
+    }
+}
+
+impl From<ValueError> for Error {
+    fn from(cause: ValueError) -> Error {
+        let kind =
+            if cause.is_unknown_name() { ErrorKind::UnknownType } else { ErrorKind::Invalid };
+        let mut error = Error::new(kind, cause.message());
+        error.0.path = cause.path().clone();
+        error
+    }
+}
+
+impl From<SyntaxError> for Error {
+    fn from(cause: SyntaxError) -> Error {
+        let mut error = Error::new(ErrorKind::Syntax, cause.message());
+        error.0.path = cause.path().clone();
+        error.at(Some((cause.line(), cause.column())))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.file(), self.position()) {
+            (Some(file), Some((line, column))) => {
+                write!(formatter, "{}:{line}:{column}: ", file.display())?
+            }
+            (Some(file), None) => write!(formatter, "{}: ", file.display())?,
+            (None, Some((line, column))) => write!(formatter, "line {line}, column {column}: ")?,
+            (None, None) => {}
+        }
+        if let Some(asset) = self.asset() {
+            write!(formatter, "asset `{asset}`: ")?;
+        }
+        if !self.path().is_empty() {
+            write!(formatter, "`{}`: ", self.path())?;
+        }
+        formatter.write_str(self.message())
+    }
+}
+
+/// Reads as the message does, because this is what a `main` that returns the error prints.
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{self} ({:?})", self.kind())
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Something wrong that did not stop the call which found it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Problem {
+    /// Whether content is unusable because of it.
+    pub severity: Severity,
+    /// The place and the cause.
+    pub error: Error,
+}
+
+/// How bad a [`Problem`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// Everything works, but perhaps not as intended.
+    Warning,
+    /// An asset or a prototype is missing because of it.
+    Error,
+}
+
+impl Problem {
+    pub(crate) fn warning(error: Error) -> Problem {
+        Problem { severity: Severity::Warning, error }
+    }
+
+    pub(crate) fn error(error: Error) -> Problem {
+        Problem { severity: Severity::Error, error }
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(if *self == Severity::Warning { "warning" } else { "error" })
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}: {}", self.severity, self.error)
+    }
+}

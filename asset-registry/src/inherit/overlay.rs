@@ -1,0 +1,59 @@
+//! Applies one asset's overrides to what it inherits.
+
+use std::collections::HashSet;
+
+use asset_core::__private::{key_for, marker};
+
+use super::guide::merges_into;
+use super::keyed;
+use crate::{Key, Value};
+
+/// The result, or `None` if `layer` is a partial override whose base is gone.
+pub(crate) fn overlay(inherited: Option<&Value>, layer: &Value) -> Option<Value> {
+    let object = match layer {
+        Value::List(items) => {
+            return Some(items.iter().filter_map(|item| overlay(None, item)).collect());
+        }
+        Value::Object(object) => object,
+        _ => return Some(layer.clone()),
+    };
+    if let Some(replacement) = object.get(marker::REPLACE) {
+        return overlay(None, replacement);
+    }
+    if let Some(field) = keyed::key_field(layer) {
+        return Some(keyed::overlay_list(
+            inherited.and_then(Value::as_list).unwrap_or_default(),
+            layer,
+            field,
+        ));
+    }
+    let base =
+        inherited.filter(|inherited| merges_into(layer, inherited)).and_then(Value::as_object);
+    if base.is_none() && is_partial(layer) {
+        return None;
+    }
+    let mut merged = base.cloned().unwrap_or_default();
+    let removed = listed_keys(layer, marker::REMOVE);
+    if !removed.is_empty() {
+        // A key may be listed as plain text although it is stored as an id.
+        merged.retain(|key, _| {
+            !removed.contains(key) && !key.id().is_some_and(|id| removed.contains(&Key::new(id)))
+        });
+    }
+    for (key, value) in
+        object.iter().filter(|(key, _)| ![marker::REMOVE, marker::PATCH].contains(key))
+    {
+        if let Some(value) = overlay(merged.get(key), value) {
+            merged.insert(key, value);
+        }
+    }
+    Some(merged.into())
+}
+
+pub(super) fn is_partial(layer: &Value) -> bool {
+    layer.get(marker::PATCH) == Some(&Value::Bool(true))
+}
+
+pub(super) fn listed_keys(layer: &Value, list: &Key) -> HashSet<Key> {
+    layer.get(list).and_then(Value::as_list).unwrap_or_default().iter().map(key_for).collect()
+}

@@ -1,0 +1,116 @@
+//! Works out what an asset must store in order to resolve to a given value.
+
+use asset_core::__private::marker;
+
+use super::guide::{Content, Guide, TAGS, merges_into, same_tags};
+use super::keyed;
+use super::overlay::{is_partial, overlay};
+use crate::{Key, Object, Value};
+
+/// The layer for which `overlay(inherited, layer)` is `desired`, or `None` if none is needed.
+///
+/// Whatever `previous`, the asset's layer so far, overrode stays overridden, and what is still
+/// right in it is kept as it was written.
+pub(crate) fn overrides(
+    inherited: Option<&Value>,
+    desired: &Value,
+    previous: Option<&Value>,
+    guide: Guide<'_>,
+) -> Option<Value> {
+    match previous.map(|previous| (previous, overlay(inherited, previous))) {
+        Some((previous, now)) if now.as_ref().or(inherited) == Some(desired) => {
+            return Some(previous.clone());
+        }
+        None if inherited == Some(desired) => return None,
+        _ => {}
+    }
+    let was_whole = previous.is_some_and(|previous| {
+        !is_partial(previous)
+            && keyed::key_field(previous).is_none()
+            && !inherited.is_some_and(|it| merges_into(previous, it))
+    });
+    let base = inherited.filter(|_| !was_whole);
+    let previous = previous.map(|previous| previous.get(marker::REPLACE).unwrap_or(previous));
+    let layer = match desired {
+        Value::Object(object) => {
+            let is_whole = matches!(guide.content(desired), Content::Whole);
+            let base = base
+                .filter(|base| !is_whole && base.as_object().is_some() && same_tags(base, desired));
+            let previous = previous.filter(|previous| merges_into(previous, desired));
+            let layer =
+                object_overrides(base.and_then(Value::as_object), desired, object, previous, guide);
+            let must_replace =
+                base.is_none() && inherited.is_some_and(|inherited| merges_into(&layer, inherited));
+            return Some(if must_replace {
+                Value::object([(marker::REPLACE, layer)])
+            } else {
+                layer
+            });
+        }
+        Value::List(items) => {
+            // A list that someone wrote plainly stays plain, and so replaces what it inherits.
+            let field = guide
+                .bare()
+                .key
+                .filter(|_| previous.is_none_or(|it| keyed::key_field(it).is_some()));
+            let base = base.and_then(Value::as_list).unwrap_or_default();
+            let keyed = field
+                .filter(|_| !was_whole)
+                .and_then(|field| keyed::list_overrides(base, items, previous, field, guide));
+            let earlier =
+                |index| previous.and_then(Value::as_list).and_then(|earlier| earlier.get(index));
+            let item = |(index, item)| overrides(None, item, earlier(index), guide.item(index));
+            keyed.unwrap_or_else(|| items.iter().enumerate().filter_map(item).collect())
+        }
+        _ => desired.clone(),
+    };
+    Some(layer)
+}
+
+fn object_overrides(
+    base: Option<&Object>,
+    desired: &Value,
+    entries: &Object,
+    previous: Option<&Value>,
+    guide: Guide<'_>,
+) -> Value {
+    let mut layer = Object::new();
+    if base.is_some() {
+        // With its tags, a partial override can tell when the base has become something else.
+        layer.extend(
+            TAGS.iter().filter_map(|tag| Some(((*tag).clone(), entries.get(*tag)?.clone()))),
+        );
+        if guide.bare().is_optional || !layer.is_empty() || previous.is_some_and(is_partial) {
+            layer.insert(marker::PATCH, true);
+        }
+    }
+    for (key, value) in entries.iter() {
+        let earlier = previous.and_then(|previous| previous.get(key));
+        let own = overrides(
+            base.and_then(|base| base.get(key)),
+            value,
+            earlier,
+            guide.entry(desired, key),
+        );
+        layer.extend(own.map(|own| (key.clone(), own)));
+    }
+    let is_gone = |key: &Key| !entries.contains(key) && base.is_none_or(|base| !base.contains(key));
+    let earlier = previous.and_then(Value::as_object).into_iter().flat_map(Object::iter);
+    let stale = earlier.filter(|(key, value)| is_partial(value) && is_gone(key));
+    layer.extend(stale.map(|(key, value)| (key.clone(), value.clone())));
+
+    let removed: Vec<&Key> =
+        base.into_iter().flat_map(Object::keys).filter(|key| !entries.contains(*key)).collect();
+    if removed.iter().any(|key| key.text().is_none()) {
+        // `$remove` lists users' keys, so it cannot drop one of the notation.
+        return Value::object([(
+            marker::REPLACE,
+            object_overrides(None, desired, entries, None, guide),
+        )]);
+    }
+    if !removed.is_empty() {
+        layer
+            .insert(marker::REMOVE, removed.iter().filter_map(|key| key.text()).collect::<Value>());
+    }
+    layer.into()
+}

@@ -1,0 +1,67 @@
+//! One derive turns a Rust type into a game asset, with no registration code and no engine.
+//!
+//! ```
+//! use asset_registry::prelude::*;
+//!
+//! #[derive(Asset, Clone, Default)]
+//! #[component_type(group = "Physics", category = "Entities", init = "tune")]
+//! struct Vehicle {
+//!     #[asset(range = 1.0..=50_000.0, unit = "kg")]
+//!     mass: f32,
+//! }
+//!
+//! impl Vehicle {
+//!     fn tune(&mut self) {
+//!         self.mass = 1200.0;
+//!     }
+//! }
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let content = folder.path();
+//! let mut db = Database::open_or_create(content)?;
+//! assert_eq!(db.prototype::<Vehicle>()?.mass, 1200.0);
+//! db.save()?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Database`] holds a project's assets, [`Registry`] knows the types and their
+//! [`metadata`], and [`reflect`] reads and edits a value without knowing its type.
+
+#![forbid(unsafe_code)]
+
+extern crate self as asset_registry;
+
+mod database;
+mod error;
+mod guard;
+mod inherit;
+pub mod metadata;
+pub mod reflect;
+mod registry;
+mod store;
+
+pub use asset_core::{
+    AsKey, AsPath, Asset, AssetId, AssetRef, AssetType, Bytes, Described, Descriptor, FieldMut,
+    FieldPath, FieldRef, Key, MAX_DEPTH, Number, Object, Reflect, Step, SyntaxError, Value,
+    ValueError,
+};
+pub use asset_registry_derive::{
+    Asset, asset_actions, asset_selector, asset_trait, click_support, common_component_type,
+    component_type, ignore_common_component_type, ignore_component_type,
+};
+pub use database::{AssetInfo, Choices, Database, Instance, OpenOptions, Search, Shared};
+pub use error::{Error, ErrorKind, Problem, Result, Severity};
+pub use reflect::Click;
+pub use registry::{Registry, deserialize};
+
+#[doc(hidden)]
+pub use asset_core::__private;
+
+/// The macros, and the types that most programs name.
+pub mod prelude {
+    pub use crate::{
+        Asset, AssetId, AssetRef, Click, Database, Instance, Reflect, Registry, Shared,
+        asset_actions, asset_selector, asset_trait, click_support, common_component_type,
+        component_type, ignore_common_component_type, ignore_component_type,
+    };
+}

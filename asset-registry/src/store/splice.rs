@@ -1,0 +1,244 @@
+//! Writes an edit into a file's text, so that its comments, order and layout survive.
+
+use std::collections::HashMap;
+
+use asset_core::__private::{syntax_tree, value_of};
+use jsonc_parser::ast;
+use jsonc_parser::common::{Range, Ranged};
+
+use crate::{Key, Object, Result, Value};
+
+pub(super) fn splice(text: &str, new: &Value) -> Result<String> {
+    let tree = syntax_tree(text)?;
+    let splicer = Splicer { text, line_end: if text.contains("\r\n") { "\r\n" } else { "\n" } };
+    let body = splicer.value(&tree, &value_of(&tree, text, 0)?, new);
+    Ok([&text[..tree.start()], &body, &text[tree.end()..]].concat())
+}
+
+struct Splicer<'a> {
+    text: &'a str,
+    line_end: &'static str,
+}
+
+/// A member of the new list or object.
+enum Member<'a> {
+    /// The old member at an index, with its new text.
+    Kept(usize, String),
+    Added(Option<&'a Key>, &'a Value),
+}
+
+/// What stands between two members, without the comma.
+#[derive(Default)]
+struct Gap {
+    /// The rest of the earlier member's line.
+    after: String,
+    /// The lines and the space before the later member.
+    before: String,
+    has_comma: bool,
+}
+
+impl Splicer<'_> {
+    fn value(&self, node: &ast::Value<'_>, old: &Value, new: &Value) -> String {
+        let (ranges, members): (Vec<Range>, _) = match (node, old, new) {
+            _ if old == new => return node.text(self.text).to_owned(),
+            (ast::Value::Object(node), Value::Object(old), Value::Object(new)) => {
+                (node.properties.iter().map(Ranged::range).collect(), self.entries(node, old, new))
+            }
+            (ast::Value::Array(node), Value::List(old), Value::List(new)) => {
+                (node.elements.iter().map(Ranged::range).collect(), self.items(node, old, new))
+            }
+            _ => return self.fresh(new, self.indent_at(node.start())),
+        };
+        let inside = &self.text[node.start() + 1..node.end() - 1];
+        if ranges.is_empty() && inside.trim().is_empty() {
+            return self.fresh(new, self.indent_at(node.start()));
+        }
+        self.join(node.range(), &ranges, members)
+    }
+
+    fn entries<'v>(
+        &self,
+        node: &ast::Object<'_>,
+        old: &Object,
+        new: &'v Object,
+    ) -> Vec<Member<'v>> {
+        let mut added_after: HashMap<Option<usize>, Vec<(&Key, &Value)>> = HashMap::new();
+        let mut anchor = None;
+        for (key, value) in new.iter() {
+            match old.position(key) {
+                Some(index) => anchor = Some(index),
+                None => added_after.entry(anchor).or_default().push((key, value)),
+            }
+        }
+        let added = |list: Vec<(&'v Key, &'v Value)>| {
+            list.into_iter().map(|(key, value)| Member::Added(Some(key), value))
+        };
+        let (mut members, mut pending) =
+            (Vec::new(), added_after.remove(&None).unwrap_or_default());
+        for (index, (property, (key, old))) in node.properties.iter().zip(old.iter()).enumerate() {
+            let (name, value) = match new.get(key) {
+                Some(value) => {
+                    members.extend(added(std::mem::replace(
+                        &mut pending,
+                        added_after.remove(&Some(index)).unwrap_or_default(),
+                    )));
+                    (property.name.text(self.text).to_owned(), value)
+                }
+                None if pending.is_empty() => continue,
+                // A key that comes where another goes is most likely its new name.
+                None => {
+                    let (key, value) = pending.remove(0);
+                    (Value::from(key.written()).to_string(), value)
+                }
+            };
+            let colon = &self.text[property.name.end()..property.value.start()];
+            members
+                .push(Member::Kept(index, name + colon + &self.value(&property.value, old, value)));
+        }
+        members.extend(added(pending));
+        members
+    }
+
+    fn items<'v>(&self, node: &ast::Array<'_>, old: &[Value], new: &'v [Value]) -> Vec<Member<'v>> {
+        let origins = crate::inherit::origins(old, new, None);
+        let member = |(item, origin): (&'v Value, Option<usize>)| match origin {
+            Some(index) => {
+                Member::Kept(index, self.value(&node.elements[index], &old[index], item))
+            }
+            None => Member::Added(None, item),
+        };
+        new.iter().zip(origins).map(member).collect()
+    }
+
+    /// Puts the members between the old brackets, each kept one with the comments around it.
+    fn join(&self, outer: Range, old: &[Range], members: Vec<Member<'_>>) -> String {
+        let starts = [outer.start + 1].into_iter().chain(old.iter().map(|range| range.end));
+        let ends = old.iter().map(|range| range.start).chain([outer.end - 1]);
+        let gaps: Vec<Gap> =
+            starts.zip(ends).map(|(start, end)| Gap::of(&self.text[start..end])).collect();
+        let is_multiline =
+            self.text[outer.start..old.first().map_or(outer.end, |it| it.start)].contains('\n');
+        let own_indent = format!("{}  ", self.indent_at(outer.start));
+        let indent = old
+            .first()
+            .filter(|_| is_multiline)
+            .map_or(&*own_indent, |it| self.indent_at(it.start));
+
+        let mut out = Output {
+            text: self.text[outer.start..][..1].to_owned(),
+            in_comment: false,
+            line_end: self.line_end,
+        };
+        out.trivia(&gaps[0].after);
+        let mut is_kept = vec![false; old.len()];
+        members.iter().for_each(|member| {
+            if let Member::Kept(index, _) = member {
+                is_kept[*index] = true
+            }
+        });
+        let mut orphans = (0..old.len()).filter(|index| !is_kept[*index]).peekable();
+        let mut keep_comments_before = |limit: usize, out: &mut Output| {
+            while let Some(index) = orphans.next_if(|index| *index < limit) {
+                for comment in [&gaps[index].before, &gaps[index + 1].after].map(|it| it.trim()) {
+                    if !comment.is_empty() {
+                        out.trivia(&[self.line_end, indent, comment].concat());
+                    }
+                }
+            }
+        };
+        let count = members.len();
+        for (place, member) in members.into_iter().enumerate() {
+            let comma = if place + 1 < count || gaps[old.len()].has_comma { "," } else { "" };
+            match member {
+                Member::Kept(index, text) => {
+                    keep_comments_before(index, &mut out);
+                    out.trivia(&gaps[index].before);
+                    out.token(&(text + comma));
+                    out.trivia(&gaps[index + 1].after);
+                }
+                Member::Added(key, value) => {
+                    let key = key
+                        .map(|key| format!("{}: ", Value::from(key.written())))
+                        .unwrap_or_default();
+                    let (space, value) = match is_multiline {
+                        true => ([self.line_end, indent].concat(), self.fresh(value, indent)),
+                        false => (" ".repeat(place.min(1)), value.to_string()),
+                    };
+                    out.trivia(&space);
+                    out.token(&[&key, &value, comma].concat());
+                }
+            }
+        }
+        keep_comments_before(usize::MAX, &mut out);
+        out.trivia(&gaps[old.len()].before);
+        out.token(&self.text[outer.end - 1..outer.end]);
+        out.text
+    }
+
+    fn fresh(&self, value: &Value, indent: &str) -> String {
+        format!("{value:#}").replace('\n', &[self.line_end, indent].concat())
+    }
+
+    fn indent_at(&self, offset: usize) -> &str {
+        // Bounded, so that many edits in one very long line do not each search all of it.
+        let from = self.text.floor_char_boundary(offset.saturating_sub(1024));
+        let line = self.text[from..offset].rsplit_once('\n').map_or("", |(_, line)| line);
+        &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+    }
+}
+
+struct Output {
+    text: String,
+    /// Whether the text ends inside a `//` comment, which would swallow whatever came next.
+    in_comment: bool,
+    line_end: &'static str,
+}
+
+impl Output {
+    fn token(&mut self, text: &str) {
+        if std::mem::take(&mut self.in_comment) && !text.starts_with(['\r', '\n']) {
+            self.text.push_str(self.line_end);
+        }
+        self.text.push_str(text);
+    }
+
+    fn trivia(&mut self, text: &str) {
+        if let Some(last) = pieces(text).last() {
+            self.token(text);
+            self.in_comment = last.starts_with("//");
+        }
+    }
+}
+
+impl Gap {
+    fn of(text: &str) -> Gap {
+        let mut gap = Gap::default();
+        let mut on_first_line = pieces(text).any(|piece| piece == "\n");
+        for piece in pieces(text) {
+            on_first_line &= !["\r", "\n"].contains(&piece);
+            match piece {
+                "," => gap.has_comma = true,
+                _ if on_first_line => gap.after.push_str(piece),
+                _ => gap.before.push_str(piece),
+            }
+        }
+        gap
+    }
+}
+
+/// Splits what stands between two tokens into whole comments and single characters.
+fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let length = match text.get(..2) {
+            Some("//") => text.find(['\r', '\n']).unwrap_or(text.len()),
+            Some("/*") => text[2..].find("*/").map_or(text.len(), |end| end + 4),
+            _ => text.chars().next()?.len_utf8(),
+        };
+        let piece;
+        (piece, text) = text.split_at(length);
+        Some(piece)
+    })
+}
+
+#[cfg(test)]
+mod tests;

@@ -12,6 +12,8 @@ use crate::{Descriptor, Reflect};
 /// Callers give parts of the right types, and leave them out only where `has_blank` holds.
 #[derive(Default)]
 pub struct Parts {
+    /// False for a blank, which is the case that must be quick.
+    is_given: bool,
     variant: Option<usize>,
     /// The first two stand apart, so that an item or a map entry needs no vector.
     first: Option<Box<dyn Reflect>>,
@@ -22,16 +24,16 @@ pub struct Parts {
 
 impl Parts {
     pub fn one(part: Box<dyn Reflect>) -> Parts {
-        Parts { first: Some(part), ..Parts::default() }
+        Parts { is_given: true, first: Some(part), ..Parts::default() }
     }
 
     pub fn two(first: Box<dyn Reflect>, second: Box<dyn Reflect>) -> Parts {
-        Parts { first: Some(first), second: Some(second), ..Parts::default() }
+        Parts { is_given: true, first: Some(first), second: Some(second), ..Parts::default() }
     }
 
     pub fn of(variant: usize, mut parts: Vec<Box<dyn Reflect>>) -> Parts {
         parts.reverse();
-        Parts { variant: Some(variant), rest: parts, ..Parts::default() }
+        Parts { is_given: true, variant: Some(variant), rest: parts, ..Parts::default() }
     }
 
     /// The variant to assemble of the enum that `descriptor` describes.
@@ -47,10 +49,15 @@ impl Parts {
     // Not inlined: one copy for each field type is shared by all the types that have such a field.
     #[inline(never)]
     pub(crate) fn take<T: Reflect>(&mut self) -> T {
+        if self.is_given { self.take_given() } else { T::reflect_assemble(self) }
+    }
+
+    #[inline(never)]
+    fn take_given<T: Reflect>(&mut self) -> T {
         match self.next() {
             Some(part) => *(part as Box<dyn Any>).downcast().expect("a part of the right type"),
-            None if self.variant.is_none() => T::reflect_assemble(self),
-            None => T::reflect_assemble(&mut Parts::default()),
+
+            None => Parts::default().take(),
         }
     }
 }

@@ -104,7 +104,8 @@ impl<T: Foreign + Clone> Reflect for Opaque<T> {
     }
 
     fn reflect_assemble(parts: &mut Parts) -> Self {
-        assemble_foreign(parts)
+        // It has no blank, so a part is always given.
+        parts.take()
     }
 
     fn reflect_clone(&self) -> Self {

@@ -2,10 +2,14 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use smol_str::SmolStr;
 
+use crate::describe::descriptor::{Descriptor, Kind, Record, Style};
 use crate::value::print::write_quoted;
 use crate::{Key, MAX_DEPTH, Value, ValueError};
 
@@ -14,15 +18,27 @@ use crate::{Key, MAX_DEPTH, Value, ValueError};
 /// `.name` is a field, a map key or the key of a keyed list's item, and `["name"]` is the same for
 /// any text. `[2]` is a position. Options, boxes and newtypes need no step of their own. The empty
 /// path is the value itself.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct FieldPath(Vec<Step>);
 
 /// One step of a [`FieldPath`]: a name or a position.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone)]
 pub struct Step {
     /// For a position, its digits, so that `[2]` finds a map key and a tuple's field too.
     text: SmolStr,
     position: Option<usize>,
+    last_match: LastMatch,
+}
+
+/// The address of the field name that a step last matched, which spares a parsed path its string
+/// comparisons. Those names are static, so an address always stands for the same text.
+#[derive(Default)]
+struct LastMatch(AtomicUsize);
+
+impl Clone for LastMatch {
+    fn clone(&self) -> LastMatch {
+        LastMatch(self.0.load(Relaxed).into())
+    }
 }
 
 impl Step {
@@ -44,11 +60,67 @@ impl Step {
     pub fn index(&self) -> Option<usize> {
         self.position.or_else(|| self.text.parse().ok())
     }
+
+    /// The field of `record` that has this name or alias.
+    #[inline]
+    pub(crate) fn field_of(&self, record: &Record) -> Option<usize> {
+        let index = self.last_index_in(record);
+        if index < record.len() { Some(index) } else { self.search(record) }
+    }
+
+    /// The index of the field last matched in this struct, or else one that is out of range.
+    #[inline]
+    pub(crate) fn known_field(&self, descriptor: &Descriptor) -> usize {
+        match &descriptor.kind {
+            Kind::Struct(record) if record.style == Style::Named => self.last_index_in(record),
+            _ => usize::MAX,
+        }
+    }
+
+    #[inline]
+    fn last_index_in(&self, record: &Record) -> usize {
+        self.last_match.0.load(Relaxed).wrapping_sub(record.names.as_ptr().addr())
+            / size_of::<&str>()
+    }
+
+    #[inline(never)]
+    fn search(&self, record: &Record) -> Option<usize> {
+        let index = record.position(&self.text)?;
+        // Two types may share their names and still differ in their aliases.
+        if record.names[index] == self.text {
+            self.last_match.0.store((&raw const record.names[index]).addr(), Relaxed);
+        }
+        Some(index)
+    }
+
+    fn identity(&self) -> (Option<usize>, &str) {
+        (self.position, &self.text)
+    }
+}
+
+impl PartialEq for Step {
+    fn eq(&self, other: &Step) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Eq for Step {}
+
+impl Hash for Step {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.identity().hash(state);
+    }
+}
+
+impl fmt::Debug for Step {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&FieldPath(vec![self.clone()]), formatter)
+    }
 }
 
 impl From<&str> for Step {
     fn from(name: &str) -> Step {
-        Step { text: name.into(), position: None }
+        Step { text: name.into(), position: None, last_match: LastMatch::default() }
     }
 }
 
@@ -60,7 +132,8 @@ impl From<&Key> for Step {
 
 impl From<usize> for Step {
     fn from(position: usize) -> Step {
-        Step { text: smol_str::format_smolstr!("{position}"), position: Some(position) }
+        let text = smol_str::format_smolstr!("{position}");
+        Step { text, position: Some(position), last_match: LastMatch::default() }
     }
 }
 

@@ -6,11 +6,11 @@
 use std::any::Any;
 use std::fmt;
 
-use crate::Descriptor;
 use crate::assemble::Parts;
 use crate::describe::descriptor::Kind;
 use crate::foreign::Foreign;
 use crate::view::{View, ViewMut};
+use crate::{Descriptor, Step};
 
 /// A value whose fields can be read, written and saved without knowing its type.
 ///
@@ -124,6 +124,9 @@ pub enum Request<'a> {
 pub trait Erased: Any + Send + Sync {
     fn reflect_descriptor(&self) -> &'static Descriptor;
     fn reflect_boxed(&self) -> Box<dyn Reflect>;
+    /// The field that `step` found the last time, if that was in this type. One call does the work
+    /// of `reflect_descriptor` and `reflect_field`, which halves the cost of a parsed path.
+    fn reflect_step(&self, step: &Step) -> Option<&dyn Reflect>;
     /// Trades places with `other` if that has the same type.
     fn reflect_swap(&mut self, other: &mut dyn Any) -> bool;
 }
@@ -135,6 +138,10 @@ impl<T: Reflect> Erased for T {
 
     fn reflect_boxed(&self) -> Box<dyn Reflect> {
         Box::new(self.reflect_clone())
+    }
+
+    fn reflect_step(&self, step: &Step) -> Option<&dyn Reflect> {
+        self.reflect_field(step.known_field(T::reflect_describe()))
     }
 
     fn reflect_swap(&mut self, other: &mut dyn Any) -> bool {

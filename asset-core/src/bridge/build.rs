@@ -110,6 +110,6 @@ impl Visitor<'_> for TypeName<'_> {
     }
 
     fn visit_str<E: de::Error>(self, name: &str) -> Result<Self::Value, E> {
-        implementor(self.0.context.types, name, self.0.descriptor).map_err(E::custom)
+        implementor(*self.0.context.types, name, self.0.descriptor).map_err(E::custom)
     }
 }

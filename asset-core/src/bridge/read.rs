@@ -18,7 +18,7 @@ pub fn deserialize<'de, T: Reflect, D: Deserializer<'de>>(
     deserializer: D,
     types: &dyn TypeLookup,
 ) -> Result<T, D::Error> {
-    let context = Context { types, depth: 0 };
+    let context = Context { types: &types, depth: 0 };
     if !has_blank(T::reflect_describe()) {
         let built =
             Build { descriptor: T::reflect_describe(), context }.deserialize(deserializer)?;
@@ -31,7 +31,8 @@ pub fn deserialize<'de, T: Reflect, D: Deserializer<'de>>(
 
 #[derive(Clone, Copy)]
 pub(super) struct Context<'a> {
-    pub(super) types: &'a dyn TypeLookup,
+    /// A thin pointer, so that the context travels in two registers.
+    pub(super) types: &'a &'a dyn TypeLookup,
     depth: usize,
 }
 
@@ -54,21 +55,22 @@ pub(super) struct Fill<'a> {
 impl<'de> DeserializeSeed<'de> for Fill<'_> {
     type Value = ();
 
+    /// Holds only the commonest types, so that it is small enough to inline.
+    #[inline]
     fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<(), D::Error> {
         let Fill { target, context } = self;
-        macro_rules! numbers_and_text {
-            ($($variant:ident($number:ty) $serialize:ident;)*) => {
-                match target.reflect_view_mut() {
-                    $(ViewMut::$variant(number) => return read(number, input),)*
-                    ViewMut::Bool(flag) => return read(flag, input),
-                    ViewMut::Text(text) => return read(text, input),
-                    ViewMut::Record => {}
-                    _ => return fill_other(target, context, input),
-                }
-            };
+        match target.reflect_view_mut() {
+            ViewMut::F32(number) => read(number, input),
+            ViewMut::U32(number) => read(number, input),
+            ViewMut::I32(number) => read(number, input),
+            ViewMut::Bool(flag) => read(flag, input),
+            ViewMut::Text(text) => read(text, input),
+            ViewMut::Record => {
+                read_record(target.reflect_descriptor(), Slots::Blank(target), context, input)
+                    .map(drop)
+            }
+            _ => fill_other(target, context, input),
         }
-        with_numbers!(numbers_and_text);
-        read_record(target.reflect_descriptor(), Slots::Blank(target), context, input).map(drop)
     }
 }
 
@@ -81,13 +83,22 @@ fn read<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     Ok(())
 }
 
+#[inline(never)]
 fn fill_other<'de, D: Deserializer<'de>>(
     target: &mut dyn Reflect,
     context: Context<'_>,
     input: D,
 ) -> Result<(), D::Error> {
     let descriptor = target.reflect_descriptor();
-    match (target.reflect_view_mut(), &descriptor.kind) {
+    macro_rules! unless_number {
+        ($($variant:ident($number:ty) $serialize:ident;)*) => {
+            match target.reflect_view_mut() {
+                $(ViewMut::$variant(number) => return read(number, input),)*
+                view => view,
+            }
+        };
+    }
+    match (with_numbers!(unless_number), &descriptor.kind) {
         (ViewMut::Unit, _) => <()>::deserialize(input),
         (ViewMut::Char(letter), _) => read(letter, input),
         (ViewMut::Path(path), _) => read(path, input),

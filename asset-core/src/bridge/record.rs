@@ -13,6 +13,7 @@ use crate::describe::descriptor::{Kind, Record, Style, Variants};
 use crate::describe::options::TypeOption;
 use crate::part::{PartMut, field_mut};
 use crate::reflect::Request;
+use crate::view::ViewMut;
 use crate::{Descriptor, Reflect};
 
 /// Where fields go as they are read.
@@ -28,6 +29,7 @@ pub(super) enum Slots<'a> {
 /// The new value, unless it was read in place.
 type Built = Option<Box<dyn Reflect>>;
 
+#[inline(never)]
 pub(super) fn read_record<'de, D: Deserializer<'de>>(
     descriptor: &'static Descriptor,
     slots: Slots<'_>,
@@ -139,10 +141,16 @@ impl<'de> DeserializeSeed<'de> for Slot<'_, '_> {
         {
             return Fill { target, context }.deserialize(input);
         }
-        let value =
-            Build { descriptor: fields.record.types[index](), context }.deserialize(input)?;
-        fields.put(index, value);
-        Ok(())
+        Slot(fields, index).build(input)
+    }
+}
+
+impl Slot<'_, '_> {
+    #[inline(never)]
+    fn build<'de, D: Deserializer<'de>>(self, input: D) -> Result<(), D::Error> {
+        let Slot(fields, index) = self;
+        let build = Build { descriptor: fields.record.types[index](), context: fields.context };
+        build.deserialize(input).map(|value| fields.put(index, value))
     }
 }
 
@@ -204,7 +212,20 @@ impl<'de> Visitor<'de> for Fields<'_> {
             if !seen.insert(index) {
                 return Err(de::Error::duplicate_field(record.names[index]));
             }
-            entries.next_value_seed(Slot(&mut self, index))?;
+            // The commonest fields go straight to the format's own code for their type.
+            let in_place = if let Slots::Blank(owner) = &mut self.slots {
+                owner.reflect_field_mut(index)
+            } else {
+                None
+            };
+            match in_place.map_or(ViewMut::Record, |field| field.reflect_view_mut()) {
+                ViewMut::F32(number) => *number = entries.next_value()?,
+                ViewMut::U32(number) => *number = entries.next_value()?,
+                ViewMut::I32(number) => *number = entries.next_value()?,
+                ViewMut::Bool(flag) => *flag = entries.next_value()?,
+                ViewMut::Text(text) => *text = entries.next_value()?,
+                _ => entries.next_value_seed(Slot(&mut self, index))?,
+            }
         }
         for index in seen.in_order..record.len() {
             if seen.insert(index) && !self.supply(index, true) {
@@ -225,7 +246,7 @@ struct Seen {
 impl Seen {
     #[inline]
     fn insert(&mut self, index: usize) -> bool {
-        if index < self.in_order || self.others.contains(&index) {
+        if index < self.in_order || (!self.others.is_empty() && self.others.contains(&index)) {
             return false;
         }
         if index == self.in_order {
@@ -241,6 +262,37 @@ struct FieldName {
     descriptor: &'static Descriptor,
     record: &'static Record,
     likely: usize,
+}
+
+impl FieldName {
+    #[inline(never)]
+    fn search<E: de::Error>(self, name: &str) -> Result<Option<usize>, E> {
+        let denies = |option: &_| matches!(option, TypeOption::DenyUnknownFields);
+        match self.record.position(name) {
+            None if self.descriptor.options.iter().any(denies) => {
+                Err(E::unknown_field(name, self.record.names))
+            }
+            found => Ok(found),
+        }
+    }
+}
+
+/// Compares the two ends of short names as whole words, which is quicker than calling `memcmp`.
+#[inline(always)]
+fn same_name(left: &str, right: &str) -> bool {
+    fn same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
+        left.first_chunk::<N>() == right.first_chunk()
+            && left.last_chunk::<N>() == right.last_chunk()
+    }
+    let (left, right) = (left.as_bytes(), right.as_bytes());
+    left.len() == right.len()
+        && match left.len() {
+            1 => same_ends::<1>(left, right),
+            2..4 => same_ends::<2>(left, right),
+            4..8 => same_ends::<4>(left, right),
+            8..=16 => same_ends::<8>(left, right),
+            _ => left == right,
+        }
 }
 
 impl<'de> DeserializeSeed<'de> for FieldName {
@@ -259,18 +311,12 @@ impl Visitor<'_> for FieldName {
         formatter.write_str("a field name")
     }
 
-    #[inline]
+    #[inline(always)]
     fn visit_str<E: de::Error>(self, name: &str) -> Result<Self::Value, E> {
-        if self.record.names.get(self.likely) == Some(&name) {
+        if self.record.names.get(self.likely).is_some_and(|likely| same_name(likely, name)) {
             return Ok(Some(self.likely));
         }
-        let denies = |option: &_| matches!(option, TypeOption::DenyUnknownFields);
-        match self.record.position(name) {
-            None if self.descriptor.options.iter().any(denies) => {
-                Err(E::unknown_field(name, self.record.names))
-            }
-            found => Ok(found),
-        }
+        self.search(name)
     }
 
     fn visit_bytes<E: de::Error>(self, name: &[u8]) -> Result<Self::Value, E> {

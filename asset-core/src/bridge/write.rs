@@ -43,6 +43,7 @@ impl Serialize for Writer<'_> {
                     $(View::$variant(number) => serializer.$serialize(*number as _),)*
                     View::Bool(flag) => serializer.serialize_bool(flag),
                     View::Text(text) => serializer.serialize_str(text),
+                    View::Record if let Part::Reflect(value) = self.part => self.record(value, serializer),
                     view => self.compound(view, serializer),
                 }
             };
@@ -57,27 +58,30 @@ impl<'a> Writer<'a> {
         Writer { part: part.into(), depth: self.depth + 1 }
     }
 
+    #[inline]
+    fn check_depth<E: Error>(self) -> Result<(), E> {
+        if self.depth > MAX_DEPTH { Err(E::custom(ValueError::too_deep())) } else { Ok(()) }
+    }
+
+    #[inline(never)]
     fn compound<S: Serializer>(self, view: View<'a>, serializer: S) -> Result<S::Ok, S::Error> {
-        if self.depth > MAX_DEPTH {
-            return Err(S::Error::custom(ValueError::too_deep()));
-        }
+        self.check_depth()?;
         let same_level = |inner: &'a dyn Reflect| Writer { part: inner.into(), ..self };
-        match (view, self.part) {
-            (View::Record, Part::Reflect(value)) => self.record(value, serializer),
-            (View::List(list), _) => self.list(list, serializer),
-            (View::Char(letter), _) => serializer.serialize_char(letter),
-            (View::Path(path), _) => path.serialize(serializer),
-            (View::Id(id), _) => id.serialize(serializer),
-            (View::Value(value), _) => value.serialize(serializer),
-            (View::Foreign(value), _) => value.serializable().serialize(serializer),
-            (View::Option(None), _) => serializer.serialize_none(),
-            (View::Option(Some(inner)), _) => serializer.serialize_some(&same_level(inner)),
-            (View::Pointer(inner), _) => same_level(inner).serialize(serializer),
-            (View::Dynamic(inner), _) => self.dynamic(inner, serializer),
-            (View::Set(set), _) => {
+        match view {
+            View::List(list) => self.list(list, serializer),
+            View::Char(letter) => serializer.serialize_char(letter),
+            View::Path(path) => path.serialize(serializer),
+            View::Id(id) => id.serialize(serializer),
+            View::Value(value) => value.serialize(serializer),
+            View::Foreign(value) => value.serializable().serialize(serializer),
+            View::Option(None) => serializer.serialize_none(),
+            View::Option(Some(inner)) => serializer.serialize_some(&same_level(inner)),
+            View::Pointer(inner) => same_level(inner).serialize(serializer),
+            View::Dynamic(inner) => self.dynamic(inner, serializer),
+            View::Set(set) => {
                 serializer.collect_seq(sorted_entries(set).iter().map(|entry| self.inner(entry.0)))
             }
-            (View::Map(map), _) => {
+            View::Map(map) => {
                 let entries = sorted_entries(map).into_iter();
                 serializer
                     .collect_map(entries.map(|(key, item)| (self.inner(key), self.inner(item))))
@@ -111,7 +115,9 @@ impl<'a> Writer<'a> {
         sequence.end()
     }
 
+    #[inline(never)]
     fn record<S: Serializer>(self, value: &'a dyn Reflect, out: S) -> Result<S::Ok, S::Error> {
+        self.check_depth()?;
         let descriptor = value.reflect_descriptor();
         let name = descriptor.serde_name();
         let at = |index| self.inner(field(value, index));
@@ -129,7 +135,18 @@ impl<'a> Writer<'a> {
                     if $record.is_irregular && is_omitted(value, $record, index) {
                         state.skip_field(name)?;
                     } else {
-                        state.serialize_field(name, &at(index))?;
+                        // The commonest fields go straight to the format's own code for their type.
+                        match value
+                            .reflect_field(index)
+                            .map_or(View::Record, |field| field.reflect_view())
+                        {
+                            View::F32(number) => state.serialize_field(name, number),
+                            View::U32(number) => state.serialize_field(name, number),
+                            View::I32(number) => state.serialize_field(name, number),
+                            View::Bool(flag) => state.serialize_field(name, &flag),
+                            View::Text(text) => state.serialize_field(name, text),
+                            _ => state.serialize_field(name, &at(index)),
+                        }?;
                     }
                 }
                 state.end()

@@ -163,6 +163,7 @@ impl Descriptor {
     }
 
     /// The name that serde's derive would give a format.
+    #[inline]
     pub fn serde_name(&self) -> &'static str {
         let renamed = self.options.iter().find_map(|option| match option {
             TypeOption::SerdeName(name) => Some(*name),

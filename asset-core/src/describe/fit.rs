@@ -1,4 +1,7 @@
 //! Which types each attribute fits. The macros ask for these traits to get a plain compile error.
+//!
+//! The parameter `Lazy` makes a derived impl's condition generic. The compiler then leaves it alone
+//! until an attribute asks, and so accepts one that is false or, for a recursive type, circular.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::path::PathBuf;
@@ -9,7 +12,7 @@ use crate::{AssetId, AssetRef};
 macro_rules! fit_traits {
     ($($name:ident: $message:literal, $note:literal;)*) => {$(
         #[diagnostic::on_unimplemented(message = $message, label = "does not fit", note = $note)]
-        pub trait $name {
+        pub trait $name<Lazy = ()> {
             const FITS: () = ();
         }
     )*};
@@ -43,11 +46,6 @@ fit_traits! {
 )]
 pub trait Keyed {
     type Item;
-
-    /// Lets a closure that never runs name a field of the item.
-    fn item() -> Box<Self::Item> {
-        unreachable!("only its type is used")
-    }
 }
 
 impl<T> Keyed for Vec<T> {
@@ -95,7 +93,7 @@ impl<T: Clone> Cloneable for T {
 macro_rules! fits {
     ($name:ident: $([$($generics:tt)*] $target:ty),* $(,)?) => {$(
         #[diagnostic::do_not_recommend]
-        impl<$($generics)*> $name for $target {}
+        impl<Lazy, $($generics)*> $name<Lazy> for $target {}
     )*};
 }
 pub(crate) use fits;
@@ -104,17 +102,17 @@ pub(crate) use fits;
 macro_rules! through_containers {
     ($($name:ident)*) => {$(
         fits! { $name:
-            [T: $name] Option<T>, [T: $name] Box<T>, [T: $name] Arc<T>, [T: $name] Vec<T>,
-            [T: $name] VecDeque<T>, [T: $name, const N: usize] [T; N],
-            [T: $name] BTreeSet<T>, [T: $name, S] HashSet<T, S>,
-            [K, T: $name] BTreeMap<K, T>, [K, T: $name, S] HashMap<K, T, S>,
+            [T: $name<Lazy>] Option<T>, [T: $name<Lazy>] Box<T>, [T: $name<Lazy>] Arc<T>, [T: $name<Lazy>] Vec<T>,
+            [T: $name<Lazy>] VecDeque<T>, [T: $name<Lazy>, const N: usize] [T; N],
+            [T: $name<Lazy>] BTreeSet<T>, [T: $name<Lazy>, S] HashSet<T, S>,
+            [K, T: $name<Lazy>] BTreeMap<K, T>, [K, T: $name<Lazy>, S] HashMap<K, T, S>,
         }
     )*};
 }
 
 through_containers!(Numeric Textual HoldsReferences HoldsIds);
 
-fits!(Numeric: [A: Numeric, B: Numeric] (A, B), [A: Numeric, B: Numeric, C: Numeric] (A, B, C));
+fits!(Numeric: [A: Numeric<Lazy>, B: Numeric<Lazy>] (A, B), [A: Numeric<Lazy>, B: Numeric<Lazy>, C: Numeric<Lazy>] (A, B, C));
 fits!(Textual: [] String, [] PathBuf, [] Box<str>, [] Arc<str>);
 fits!(HoldsReferences: [T: ?Sized] AssetRef<T>);
 fits!(HoldsIds: [] AssetId);
@@ -124,6 +122,6 @@ fits!(HasDefault: [T: Default] T);
 fits!(IsAsset: [T: crate::Asset] T);
 fits!(IsAssetTrait: [T: crate::AssetType + ?Sized] T);
 fits! { Colour:
-    [] u32, [] String, [T: Numeric] [T; 3], [T: Numeric] [T; 4], [T: Numeric] (T, T, T),
-    [T: Numeric] (T, T, T, T), [T: Colour] Option<T>, [T: Colour] Vec<T>,
+    [] u32, [] String, [T: Numeric<Lazy>] [T; 3], [T: Numeric<Lazy>] [T; 4], [T: Numeric<Lazy>] (T, T, T),
+    [T: Numeric<Lazy>] (T, T, T, T), [T: Colour<Lazy>] Option<T>, [T: Colour<Lazy>] Vec<T>,
 }

@@ -25,6 +25,8 @@ pub enum Mode {
 pub struct Reader<'a> {
     types: &'a dyn TypeLookup,
     pub(super) mode: Mode,
+    /// Whether the value being filled was made just now, so that fields' own defaults apply.
+    pub(super) is_new: bool,
     depth: usize,
 }
 
@@ -32,7 +34,7 @@ type Outcome<T = ()> = Result<T, ValueError>;
 
 impl<'a> Reader<'a> {
     pub fn new(types: &'a dyn TypeLookup, mode: Mode) -> Reader<'a> {
-        Reader { types, mode, depth: 0 }
+        Reader { types, mode, is_new: false, depth: 0 }
     }
 
     pub(super) fn inner(&self) -> Outcome<Reader<'a>> {
@@ -69,7 +71,7 @@ impl<'a> Reader<'a> {
                 debug_assert!(descriptor.default.is_some() || has_blank(descriptor));
                 let blank = || descriptor.assemble(&mut Parts::default());
                 let mut built = descriptor.default.map_or_else(blank, |default| default());
-                self.fill(PartMut::Reflect(&mut *built), value)?;
+                Reader { is_new: true, ..*self }.fill(PartMut::Reflect(&mut *built), value)?;
                 return Ok(built);
             }
         };

@@ -60,7 +60,7 @@ impl Reader<'_> {
                 (Some(value), _) => self
                     .fill_field(field, record.list_key(index), value)
                     .map_err(|error| given.locate(index, error))?,
-                (None, Some(default)) if self.mode == Mode::Load => field.put(default()),
+                (None, Some(default)) if self.is_new => field.put(default()),
                 (None, _) => {}
             }
         }

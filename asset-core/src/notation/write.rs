@@ -29,7 +29,8 @@ fn write(part: Part<'_>, depth: usize) -> Result<Value, ValueError> {
         (View::Char(letter), _) => letter.into(),
         (View::Text(text), _) => text.into(),
         (View::Path(path), _) => path.serialize(ValueSerializer { depth })?,
-        (View::Id(id), _) if !id.is_empty() => id.into(),
+        (View::Id(id), _) if id.is_empty() => "".into(),
+        (View::Id(id), _) => id.into(),
         _ if depth > MAX_DEPTH => return Err(ValueError::too_deep()),
         (View::Value(value), _) if value.is_deeper_than(MAX_DEPTH - depth) => {
             return Err(ValueError::too_deep());
@@ -80,7 +81,7 @@ fn record(value: &dyn Reflect, depth: usize) -> Result<Value, ValueError> {
     let named = |record: &Record, mut object: Object| {
         for (index, name) in record.names.iter().enumerate() {
             let written = at(record, index)?;
-            if !(is_sparse && is_blank(&written)) {
+            if !(is_sparse && is_blank(field(value, index))) {
                 object.insert(*name, written);
             }
         }
@@ -106,11 +107,10 @@ fn record(value: &dyn Reflect, depth: usize) -> Result<Value, ValueError> {
     }
 }
 
-fn is_blank(value: &Value) -> bool {
-    match value {
-        Value::Null | Value::Bool(false) => true,
-        Value::String(text) => text.is_empty(),
-        Value::List(items) => items.is_empty(),
+fn is_blank(part: Part<'_>) -> bool {
+    match part.view() {
+        View::Option(None) | View::Value(Value::Null) | View::Bool(false) | View::Text("") => true,
+        View::List(list) => list.length() == 0,
         _ => false,
     }
 }

@@ -14,50 +14,70 @@ type Outcome<T> = Result<T, ValueError>;
 /// The key field of the list that the last step reached, if that is a keyed list.
 pub(super) type ListKey = Option<(&'static Record, usize)>;
 
-#[inline]
+/// Most paths only name fields of structs, which this follows without leaving the registers.
+#[inline(always)]
 pub fn get<'a>(root: &'a dyn Reflect, steps: &[Step]) -> Outcome<Part<'a>> {
+    match steps.iter().try_fold(root, |value, step| value.reflect_step(step)) {
+        Some(value) => Ok(Part::Reflect(value)),
+        None => get_anywhere(root, steps),
+    }
+}
+
+fn get_anywhere<'a>(root: &'a dyn Reflect, steps: &[Step]) -> Outcome<Part<'a>> {
     let (mut part, mut owner) = (Part::Reflect(root), None);
     for (taken, step) in steps.iter().enumerate() {
-        // Most steps name a field of a struct.
-        if let Part::Reflect(value) = part
-            && let Some((record, index)) = named_field(value, step)
-        {
-            (part, owner) = (field(value, index), Some((record, index)));
-            continue;
-        }
         (part, owner) =
             child(part, step, owner, 0).map_err(|error| error.under(&steps[..taken]))?;
     }
     Ok(part)
 }
 
-#[inline]
+#[inline(always)]
 pub fn get_mut<'a>(root: &'a mut dyn Reflect, steps: &[Step]) -> Outcome<PartMut<'a>> {
-    reach(root, steps).map(|(part, _)| part)
+    let mut value = root;
+    for (taken, step) in steps.iter().enumerate() {
+        match named_field(value, step) {
+            // A field with options may be foreign or a keyed list, which the next step must know.
+            Some((record, index))
+                if taken + 1 == steps.len() || record.options(index).is_empty() =>
+            {
+                match field_mut(value, record, index) {
+                    PartMut::Reflect(field) => value = field,
+                    foreign => return Ok(foreign),
+                }
+            }
+            _ => return reach_from(value, steps, taken).map(|(part, _)| part),
+        }
+    }
+    Ok(PartMut::Reflect(value))
 }
 
-#[inline]
 pub(super) fn reach<'a>(
     root: &'a mut dyn Reflect,
     steps: &[Step],
 ) -> Outcome<(PartMut<'a>, ListKey)> {
-    let (mut part, mut owner) = (PartMut::Reflect(root), None);
-    for (taken, step) in steps.iter().enumerate() {
-        (part, owner) = match part {
-            PartMut::Reflect(value) if let Some((record, index)) = named_field(value, step) => {
-                (field_mut(value, record, index), Some((record, index)))
-            }
-            part => child_mut(part, step, owner).map_err(|error| error.under(&steps[..taken]))?,
-        };
+    reach_from(root, steps, 0)
+}
+
+/// Follows the steps from `start` on.
+fn reach_from<'a>(
+    value: &'a mut dyn Reflect,
+    steps: &[Step],
+    start: usize,
+) -> Outcome<(PartMut<'a>, ListKey)> {
+    let (mut part, mut owner) = (PartMut::Reflect(value), None);
+    for (taken, step) in steps.iter().enumerate().skip(start) {
+        (part, owner) =
+            child_mut(part, step, owner).map_err(|error| error.under(&steps[..taken]))?;
     }
     Ok((part, owner))
 }
 
-#[inline]
+#[inline(always)]
 fn named_field(value: &dyn Reflect, step: &Step) -> ListKey {
     match &value.reflect_descriptor().kind {
         Kind::Struct(record) if record.style == Style::Named => {
-            Some((record, record.position(step.text())?))
+            Some((record, step.field_of(record)?))
         }
         _ => None,
     }
@@ -184,7 +204,7 @@ fn field_index(value: &dyn Reflect, step: &Step) -> Outcome<(&'static Record, us
     let record = record_of(value).expect("the value is a record");
     let by_position =
         || step.index().filter(|at| record.style != Style::Named && *at < record.len());
-    let index = record.position(step.text()).or_else(by_position).ok_or_else(|| {
+    let index = step.field_of(record).or_else(by_position).ok_or_else(|| {
         let descriptor = value.descriptor();
         let owner = match &descriptor.kind {
             Kind::Enum(variants) => {

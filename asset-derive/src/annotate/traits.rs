@@ -190,7 +190,6 @@ fn impls(
             }
         }
 
-        #[diagnostic::do_not_recommend]
         impl<__T: #ident> __a::ImplementedBy<__T> for dyn #ident {
             const IMPLEMENTATION: __a::Implementation = __a::Implementation {
                 target: __a::Some(<Self as __a::Described>::describe),

@@ -81,6 +81,7 @@ fn fields(container: &Container<'_>) -> TokenStream {
 fn extras(container: &Container<'_>) -> TokenStream {
     let has_foreign = container.records().iter().flat_map(|it| &it.saved).any(|it| it.is_foreign);
     let (variant, switch) = match &container.body {
+        Body::Enum(variants) if variants.is_empty() => return TokenStream::new(),
         Body::Enum(variants) => {
             let arms = variants
                 .iter()

@@ -87,10 +87,11 @@ pub fn fit_impls(container: &Container<'_>) -> TokenStream {
     let impls = fits.iter().map(|(fit, needed)| {
         let (fit, needed) = (quote::format_ident!("{fit}"), quote::format_ident!("{needed}"));
         let mut generics = container.input.generics.clone();
-        // Without the binder, a condition that is plainly false would be an error.
-        generics.make_where_clause().predicates.push(parse_quote!(for<'__any> #ty: __a::#needed));
-        let (parameters, arguments, conditions) = generics.split_for_impl();
-        quote!(#[diagnostic::do_not_recommend] impl #parameters __a::#fit for #name #arguments #conditions {})
+        generics.params.push(parse_quote!(__Lazy));
+        generics.make_where_clause().predicates.push(parse_quote!(#ty: __a::#needed<__Lazy>));
+        let (parameters, _, conditions) = generics.split_for_impl();
+        let arguments = container.input.generics.split_for_impl().1;
+        quote!(impl #parameters __a::#fit<__Lazy> for #name #arguments #conditions {})
     });
     impls.collect()
 }

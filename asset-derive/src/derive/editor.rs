@@ -139,7 +139,7 @@ fn list_key(argument: &Argument, field: &Field<'_>) -> syn::Result<TokenStream> 
     let key: Ident = argument.maybe_quoted(" = \"field\"")?;
     let (name, list) = (key.unraw().to_string(), at_key(field.ty, &argument.key));
     Ok(quote!({
-        let _ = || { let _ = &<#list as __a::Keyed>::item().#key; };
+        let _ = |__item: &<#list as __a::Keyed>::Item| { let _ = &__item.#key; };
         __a::FieldOption::Key(#name)
     }))
 }

@@ -48,7 +48,6 @@ fn impls(container: &Container<'_>) -> TokenStream {
     quote! {
         #[automatically_derived]
         impl #parameters __a::Reflect for #name #arguments #conditions {
-            #[inline(never)]
             fn reflect_describe() -> &'static __a::Descriptor {
                 #descriptor
             }

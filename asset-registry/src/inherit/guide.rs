@@ -16,6 +16,8 @@ pub(crate) struct Guide<'a> {
     pub(super) is_optional: bool,
     /// The key field, if this is a keyed list.
     pub(super) key: Option<&'a str>,
+    /// Whether a prototype has a value here, or could come to have one.
+    pub(super) can_inherit: bool,
 }
 
 /// What a place holds, once options, newtypes and `$type` are seen through.
@@ -29,7 +31,7 @@ pub(super) enum Content<'a> {
 
 impl<'a> Guide<'a> {
     pub(crate) fn new(registry: &'a Registry, shape: &'a Shape) -> Guide<'a> {
-        Guide { registry, shape, field: None, is_optional: false, key: None }
+        Guide { registry, shape, field: None, is_optional: false, key: None, can_inherit: false }
     }
 
     fn with(self, shape: &'a Shape, is_optional: bool) -> Guide<'a> {

@@ -24,6 +24,7 @@ pub(crate) fn overrides(
         None if inherited == Some(desired) => return None,
         _ => {}
     }
+    let guide = Guide { can_inherit: guide.can_inherit || inherited.is_some(), ..guide };
     let was_whole = previous.is_some_and(|previous| {
         !is_partial(previous)
             && keyed::key_field(previous).is_none()
@@ -39,8 +40,10 @@ pub(crate) fn overrides(
             let previous = previous.filter(|previous| merges_into(previous, desired));
             let layer =
                 object_overrides(base.and_then(Value::as_object), desired, object, previous, guide);
-            let must_replace =
-                base.is_none() && inherited.is_some_and(|inherited| merges_into(&layer, inherited));
+            // Half of one leaf and half of another may be no value at all, whatever is inherited later.
+            let must_replace = (is_whole && guide.can_inherit)
+                || (base.is_none()
+                    && inherited.is_some_and(|inherited| merges_into(&layer, inherited)));
             return Some(if must_replace {
                 Value::object([(marker::REPLACE, layer)])
             } else {
@@ -59,7 +62,14 @@ pub(crate) fn overrides(
                 .and_then(|field| keyed::list_overrides(base, items, previous, field, guide));
             let earlier =
                 |index| previous.and_then(Value::as_list).and_then(|earlier| earlier.get(index));
-            let item = |(index, item)| overrides(None, item, earlier(index), guide.item(index));
+            let item = |(index, item)| {
+                overrides(
+                    None,
+                    item,
+                    earlier(index),
+                    Guide { can_inherit: false, ..guide.item(index) },
+                )
+            };
             keyed.unwrap_or_else(|| items.iter().enumerate().filter_map(item).collect())
         }
         _ => desired.clone(),

@@ -43,13 +43,13 @@ use crate::registry::Current;
 use crate::{AsPath, AssetId, FieldMut, FieldPath, FieldRef, Reflect, Value, ValueError};
 
 /// The value at `path`.
-#[inline]
+#[inline(always)]
 pub fn get(value: &dyn Reflect, path: impl AsPath) -> Result<FieldRef<'_>, ValueError> {
     core::get(value, path.as_path()?.steps()).map(FieldRef)
 }
 
 /// The value at `path`, to change directly: no range is checked and no `on_change` runs.
-#[inline]
+#[inline(always)]
 pub fn get_mut(value: &mut dyn Reflect, path: impl AsPath) -> Result<FieldMut<'_>, ValueError> {
     core::get_mut(value, path.as_path()?.steps()).map(FieldMut)
 }

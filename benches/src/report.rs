@@ -1,0 +1,55 @@
+//! Prints the results as a Markdown table.
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Peer {
+    Ours,
+    /// What the job costs without reflection.
+    Floor,
+    Bevy,
+    /// With `#[reflect(Clone, PartialEq, Serialize, Deserialize)]`.
+    BevyOptedIn,
+    Facet,
+    Typetag,
+}
+
+impl Peer {
+    pub const ALL: [Peer; 6] =
+        [Peer::Ours, Peer::Floor, Peer::Bevy, Peer::BevyOptedIn, Peer::Facet, Peer::Typetag];
+
+    pub fn name(self) -> &'static str {
+        ["ours", "floor", "bevy_reflect", "bevy_reflect_opted_in", "facet", "typetag"]
+            [self as usize]
+    }
+}
+
+pub fn header() {
+    println!("| | {} | target |", Peer::ALL.map(Peer::name).join(" | "));
+    println!("|{}", "---|".repeat(Peer::ALL.len() + 2));
+}
+
+/// Each target is the most that ours may be, as a multiple of that peer.
+pub fn row(title: &str, results: &[(Peer, f64)], targets: &[(Peer, f64)]) {
+    let result = |peer: Peer| results.iter().find(|(own, _)| *own == peer).map(|(_, value)| *value);
+    let ours = result(Peer::Ours);
+    let cell = |peer: Peer| {
+        let Some(value) = result(peer) else { return String::new() };
+        let ratio =
+            ours.filter(|_| peer != Peer::Ours).map(|ours| format!(" ({:.2}x)", value / ours));
+        format!(
+            "{value:.digits$}{}",
+            ratio.unwrap_or_default(),
+            digits = usize::from(value < 100.0)
+        )
+    };
+    let met: Option<Vec<bool>> =
+        targets.iter().map(|(peer, most)| Some(ours? <= most * result(*peer)?)).collect();
+    let verdict = met
+        .filter(|met| !met.is_empty())
+        .map_or("", |met| if met.contains(&false) { "MISSED" } else { "met" });
+    println!("| {title} | {} | {verdict} |", Peer::ALL.map(cell).join(" | "));
+}
+
+pub fn median(mut samples: Vec<f64>) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 2]
+}

@@ -1,0 +1,13 @@
+use asset_registry::prelude::*;
+
+#[derive(Asset, Clone, Default)]
+#[click_support(acton = "honk")] // mistake
+pub struct Car {
+    pub mass: f32,
+}
+
+impl Car {
+    fn honk(&mut self) -> bool { true }
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use asset_registry::prelude::*;
+
+#[derive(Asset)]
+pub struct Car; // mistake
+
+fn main() {}

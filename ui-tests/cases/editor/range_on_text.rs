@@ -1,0 +1,9 @@
+use asset_registry::prelude::*;
+
+#[derive(Asset, Clone, Default)]
+pub struct Car {
+    #[asset(range = 0..=9)] // mistake
+    pub value: String,
+}
+
+fn main() {}

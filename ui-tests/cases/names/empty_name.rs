@@ -1,0 +1,9 @@
+use asset_registry::prelude::*;
+
+#[derive(Asset, Clone, Default)]
+#[asset(name = "")] // mistake
+pub struct Car {
+    pub mass: f32,
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use asset_registry::prelude::*;
+
+#[component_type] // mistake
+pub fn car() {}
+
+fn main() {}

@@ -63,7 +63,7 @@ impl Parts {
 }
 
 pub fn construct<T: Reflect>(parts: &mut Parts) -> Box<dyn Reflect> {
-    Box::new(T::reflect_assemble(parts))
+    T::reflect_assemble(parts).reflect_box()
 }
 
 /// Remembers which variant of a type is its blank value, so that its fields are walked only once.

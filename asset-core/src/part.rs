@@ -124,14 +124,14 @@ impl PartMut<'_> {
 
     /// Replaces the value with one that was made from its own descriptor.
     pub fn put(self, mut new: Box<dyn Reflect>) {
-        let swapped = match self {
-            PartMut::Reflect(value) => value.reflect_swap(&mut *new),
+        let fits = match self {
+            PartMut::Reflect(value) => value.reflect_assign(&*new),
             PartMut::Foreign(value) => match new.reflect_view_mut() {
                 ViewMut::Foreign(new) => value.swap(new),
                 _ => false,
             },
         };
-        assert!(swapped, "a value was made from the wrong descriptor");
+        assert!(fits, "a value was made from the wrong descriptor");
     }
 }
 

@@ -127,8 +127,9 @@ pub trait Erased: Any + Send + Sync {
     /// The field that `step` found the last time, if that was in this type. One call does the work
     /// of `reflect_descriptor` and `reflect_field`, which halves the cost of a parsed path.
     fn reflect_step(&self, step: &Step) -> Option<&dyn Reflect>;
-    /// Trades places with `other` if that has the same type.
-    fn reflect_swap(&mut self, other: &mut dyn Any) -> bool;
+    /// Becomes a copy of `other`, if that has the same type. A move would be quicker, but
+    /// `mem::swap` is slow to compile for every type, and no hot path comes here.
+    fn reflect_assign(&mut self, other: &dyn Any) -> bool;
 }
 
 impl<T: Reflect> Erased for T {
@@ -137,16 +138,13 @@ impl<T: Reflect> Erased for T {
     }
 
     fn reflect_boxed(&self) -> Box<dyn Reflect> {
-        Box::new(self.reflect_clone())
-    }
-
-    fn reflect_step(&self, step: &Step) -> Option<&dyn Reflect> {
+        self.reflect_clone().reflect_box() } fn reflect_step(&self, step: &Step) -> Option<&dyn Reflect> {
         self.reflect_field(step.known_field(T::reflect_describe()))
     }
 
-    fn reflect_swap(&mut self, other: &mut dyn Any) -> bool {
-        let Some(other) = other.downcast_mut::<T>() else { return false };
-        std::mem::swap(self, other);
+    fn reflect_assign(&mut self, other: &dyn Any) -> bool {
+        let Some(other) = other.downcast_ref::<T>() else { return false };
+        *self = other.reflect_clone();
         true
     }
 }

@@ -32,8 +32,7 @@ impl<T: AssetType + ?Sized> Probe<T> {
 }
 
 pub fn boxed_default<T: Reflect + Default>() -> Box<dyn Reflect> {
-    Box::new(T::default())
-}
+    T::default().reflect_box() }
 
 pub fn boxed_asset<T: crate::Asset>(value: T) -> Box<dyn Reflect> {
     Box::new(value)

@@ -56,6 +56,12 @@ fn impls(container: &Container<'_>) -> TokenStream {
                 #clone(self)
             }
 
+            // The compiler copies a vtable into every code unit that makes a `dyn`, so one does.
+            #[inline(never)]
+            fn reflect_box(self) -> __a::Box<dyn __a::Reflect> {
+                __a::Box::new(self) as __a::Box<dyn __a::Asset>
+            }
+
             fn reflect_into_asset(self: __a::Box<Self>) -> __a::Option<__a::Box<dyn __a::Asset>> {
                 __a::Some(self)
             }

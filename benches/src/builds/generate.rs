@@ -1,9 +1,10 @@
 //! Writes a program with many types, for each library.
 //!
-//! Each program prints how long its registry took to start, and then writes and reads every type
-//! as JSON without knowing it, so that nothing that a game would need is optimised away.
+//! Each program prints how long its registry took to start, and then reads and writes every type
+//! as JSON by its name, so that nothing that a game would need is optimised away.
 
 use crate::report::Peer;
+use crate::runtime::JSON;
 
 const FIELDS: &str = "pub mass: f32, pub drag: f32, pub grip: f32, pub gears: u32, pub price: u32, \
     pub turbo: bool, pub name: String, pub description: String, pub torque: Vec<f32>, pub centre: Point";
@@ -58,66 +59,66 @@ pub fn program(peer: Peer, count: usize) -> String {
             text += &format!("#[typetag::serde] impl Tagged for Type{index} {{}}\n");
         }
     }
-    let each = |pattern: &str| {
-        (0..count).map(|index| pattern.replace('#', &format!("Type{index}"))).collect::<String>()
-    };
+    let each = |pattern: &str| (0..count).map(|index| pattern.replace('#', &format!("Type{index}"))).collect::<String>();
     let (imports, start, round_trip) = usage(peer, &each);
     text + &format!(
-        "use std::hint::black_box;\n{imports}\nfn main() {{\n\
-         let clock = std::time::Instant::now();\n{start}\nlet elapsed = clock.elapsed();\n\
-         {round_trip}\nprintln!(\"{{}}\", elapsed.as_nanos());\n}}\n"
+        r##"use std::hint::black_box;
+        {imports}
+        fn main() {{
+            let clock = std::time::Instant::now();
+            {start}
+            let elapsed = clock.elapsed();
+            for index in 0..{count} {{
+                let data = r#"{JSON}"#.replace("price", &format!("price{{index}}"));
+                let tagged = |prefix: &str| format!(r#"{{{{"{{prefix}}Type{{index}}":{{data}}}}}}"#);
+                {round_trip}
+            }}
+            println!("{{}}", elapsed.as_nanos());
+        }}"##
     )
 }
 
-/// What stands before `main`, the registry's start-up, and the trip through JSON.
-fn usage(peer: Peer, each: &dyn Fn(&str) -> String) -> (String, String, String) {
-    let values = |object: &str| {
-        let makers = each("|| Box::new(#::default()),");
-        format!(
-            "let makers: &[fn() -> Box<dyn {object}>] = &[{makers}];\nfor make in black_box(makers) {{ let value = make();"
-        )
-    };
+/// What stands before `main`, the registry's start-up, and one type's trip through JSON.
+fn usage(peer: Peer, each: &dyn Fn(&str) -> String) -> (String, &'static str, &'static str) {
     match peer {
         Peer::Ours => (
             "use asset_registry::{Asset, Registry};".into(),
-            "let registry = Registry::linked().unwrap();".into(),
-            values("Asset")
-                + "let text = serde_json::to_string(&value).unwrap();
-                   let mut input = serde_json::Deserializer::from_str(&text);
-                   black_box(registry.deserialize::<Box<dyn Asset>, _>(&mut input).unwrap()); }",
+            "let registry = Registry::linked().unwrap();",
+            r#"let text = tagged("");
+            let value: Box<dyn Asset> = registry.deserialize(&mut serde_json::Deserializer::from_str(&text)).unwrap();
+            assert_eq!(serde_json::to_string(&value).unwrap(), text);"#,
         ),
         Peer::Floor => (
-            "use std::any::{Any, TypeId};".into(),
             format!(
-                "let registry: std::collections::HashMap<&str, TypeId> = black_box(&[{}]).iter().copied().collect();",
-                each("const { (\"#\", TypeId::of::<#>()) },")
+                "fn exercise<T: Clone + Default>() {{ black_box(black_box(T::default()).clone()); }}
+                static TYPES: &[(&str, fn())] = &[{}];",
+                each(r##"("#", exercise::<#>),"##)
             ),
-            values("Any") + "black_box((value, &registry)); }",
+            "let registry: std::collections::HashMap<_, _> = black_box(TYPES).iter().copied().collect();",
+            r#"registry[&*format!("Type{index}")]();"#,
         ),
         Peer::Bevy | Peer::BevyOptedIn => (
-            "use bevy_reflect::{serde::*, Reflect, ReflectDeserialize, ReflectSerialize, TypeRegistry};
-             use serde::de::DeserializeSeed;".into(),
-            "let mut registry = TypeRegistry::new(); registry.register_derived_types();".into(),
-            values("Reflect")
-                + "let text = serde_json::to_string(&ReflectSerializer::new(value.as_partial_reflect(), &registry)).unwrap();
-                   let mut input = serde_json::Deserializer::from_str(&text);
-                   black_box(ReflectDeserializer::new(&registry).deserialize(&mut input).unwrap()); }",
+            "use bevy_reflect::{serde::*, ReflectDeserialize, ReflectSerialize, TypeRegistry};
+            use serde::de::DeserializeSeed;".into(),
+            "let mut registry = TypeRegistry::new(); registry.register_derived_types();",
+            r#"let text = tagged("many::");
+            let value = ReflectDeserializer::new(&registry).deserialize(&mut serde_json::Deserializer::from_str(&text)).unwrap();
+            assert_eq!(serde_json::to_string(&ReflectSerializer::new(&*value, &registry)).unwrap(), text);"#,
         ),
+        // It has no registry, and reading by shape is unsafe. The shapes hold all that it needs of a type.
         Peer::Facet => (
-            "trait Erased { fn peek(&self) -> facet::Peek<'_, 'static>; }
-             impl<T: facet::Facet<'static>> Erased for T { fn peek(&self) -> facet::Peek<'_, 'static> { facet::Peek::new(self) } }"
-                .into(),
-            String::new(),
-            // Reading goes by the shape that writing has already kept alive.
-            values("Erased") + "black_box(facet_json::peek_to_string((*value).peek()).unwrap()); }",
+            format!("use facet::Facet; static SHAPES: &[&facet::Shape] = &[{}];", each("#::SHAPE,")),
+            "",
+            r#"black_box(SHAPES[index]);
+            black_box(facet_json::from_str::<Type0>(&data).map(|value| facet_json::to_string(&value)).is_ok());"#,
         ),
         Peer::Typetag => (
             "#[typetag::serde] trait Tagged {}".into(),
             // Its registry is built by the first lookup.
-            "black_box(serde_json::from_str::<Box<dyn Tagged>>(\"{\\\"Type0\\\":\").is_err());".into(),
-            values("Tagged")
-                + "let text = serde_json::to_string(&value).unwrap();
-                   black_box(serde_json::from_str::<Box<dyn Tagged>>(&text).unwrap()); }",
+            r##"black_box(serde_json::from_str::<Box<dyn Tagged>>(r#"{"Type0":"#).is_err());"##,
+            r#"let text = tagged("");
+            let value: Box<dyn Tagged> = serde_json::from_str(&text).unwrap();
+            assert_eq!(serde_json::to_string(&value).unwrap(), text);"#,
         ),
     }
 }

@@ -16,7 +16,8 @@ use crate::Outcome;
 use crate::report::Peer::{self, *};
 use crate::report::row;
 use timing::{contender, race};
-use workload::{JSON, Tagged, bevy, bevy_opted_in, faceted, ours, plain};
+pub use workload::JSON;
+use workload::{ Tagged, bevy, bevy_opted_in, faceted, ours, plain};
 
 pub fn run() -> Outcome {
     let mut registry = TypeRegistry::new();

@@ -1,0 +1,10 @@
+//! Compiles the Rust examples of the manual.
+
+#![cfg(doctest)]
+
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/attributes.md")]
+#[doc = include_str!("../docs/database.md")]
+#[doc = include_str!("../docs/linking.md")]
+#[doc = include_str!("../docs/reflection.md")]
+mod manual {}

@@ -48,7 +48,7 @@ impl Parts {
 
     // Not inlined: one copy for each field type is shared by all the types that have such a field.
     #[inline(never)]
-    pub(crate) fn take<T: Reflect>(&mut self) -> T {
+    pub fn take<T: Reflect>(&mut self) -> T {
         if self.is_given { self.take_given() } else { T::reflect_assemble(self) }
     }
 

@@ -138,7 +138,9 @@ impl<T: Reflect> Erased for T {
     }
 
     fn reflect_boxed(&self) -> Box<dyn Reflect> {
-        self.reflect_clone().reflect_box() } fn reflect_step(&self, step: &Step) -> Option<&dyn Reflect> {
+        self.reflect_clone().reflect_box()
+    }
+    fn reflect_step(&self, step: &Step) -> Option<&dyn Reflect> {
         self.reflect_field(step.known_field(T::reflect_describe()))
     }
 

@@ -21,10 +21,10 @@ const HAND_WRITTEN: &str = r#"// A note
 
 #[test]
 fn an_edit_keeps_comments_unknown_data_and_the_encoding() {
-    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| -> Vec<u8> {
         format!("\u{FEFF}{text}").encode_utf16().flat_map(bytes).collect()
     };
-    let encodings: [&dyn Fn(&str) -> Vec<u8>; 4] = [
+    let encodings: [&dyn Fn(&str) -> _; 4] = [
         &|text| text.into(),
         &|text| format!("\u{FEFF}{}", text.replace('\n', "\r\n")).into(),
         &|text| utf16(text, u16::to_le_bytes),

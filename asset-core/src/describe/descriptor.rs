@@ -13,6 +13,8 @@ use crate::foreign::ReadForeign;
 /// A function, because a reference would make the descriptor of a recursive type a const cycle.
 pub type Describe = fn() -> &'static Descriptor;
 
+pub type Construct = fn(&mut Parts) -> Box<dyn Reflect>;
+
 /// The identity of a linked type. The registry gives its editor metadata.
 pub struct Descriptor {
     #[doc(hidden)]
@@ -25,7 +27,7 @@ pub struct Descriptor {
     pub options: &'static [TypeOption],
     /// `None` for a trait.
     #[doc(hidden)]
-    pub construct: Option<fn(&mut Parts) -> Box<dyn Reflect>>,
+    pub construct: Option<Construct>,
     #[doc(hidden)]
     pub default: Option<Make>,
     #[doc(hidden)]

@@ -73,23 +73,6 @@ impl<T: Default> Skippable for T {
     }
 }
 
-#[diagnostic::on_unimplemented(
-    message = "`#[derive(Asset)]` needs `{Self}` to be `Clone`",
-    label = "not `Clone`",
-    note = "add `#[derive(Clone)]` to it"
-)]
-pub trait Cloneable {
-    fn cloned(&self) -> Self;
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: Clone> Cloneable for T {
-    #[inline(always)]
-    fn cloned(&self) -> T {
-        self.clone()
-    }
-}
-
 macro_rules! fits {
     ($name:ident: $([$($generics:tt)*] $target:ty),* $(,)?) => {$(
         #[diagnostic::do_not_recommend]

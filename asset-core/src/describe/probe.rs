@@ -32,7 +32,8 @@ impl<T: AssetType + ?Sized> Probe<T> {
 }
 
 pub fn boxed_default<T: Reflect + Default>() -> Box<dyn Reflect> {
-    T::default().reflect_box() }
+    T::default().reflect_box()
+}
 
 pub fn boxed_asset<T: crate::Asset>(value: T) -> Box<dyn Reflect> {
     Box::new(value)
@@ -40,15 +41,15 @@ pub fn boxed_asset<T: crate::Asset>(value: T) -> Box<dyn Reflect> {
 
 /// Lets an attribute name a type or a trait in the same way, without `dyn`.
 ///
-/// `Name::__asset_token` is a valid path for both: the derive adds that method to a type, and
-/// `#[asset_trait]` to a trait, where the return type fixes `Self` as the trait object.
+/// `Name::__asset_token` is a valid path for both: `TokenFallback` gives a type that method, and
+/// `#[asset_trait]` a trait, where the return type fixes `Self` as the trait object.
 pub struct Token<T: ?Sized>(PhantomData<T>);
 
 impl<T: ?Sized> Token<T> {
     pub const NEW: Token<T> = Token(PhantomData);
 }
 
-/// Gives every other type the method, so that the error is about the missing derive.
+/// It is for every type, so that the error is about the missing derive.
 pub trait TokenFallback {
     fn __asset_token(&self) -> Token<Self> {
         Token::NEW

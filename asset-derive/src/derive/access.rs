@@ -6,6 +6,7 @@ use quote::{format_ident, quote};
 use super::container::{Body, Container};
 use super::field::Record;
 use super::variant::Variant;
+use crate::parse::fixed;
 
 /// One of the four methods that give a reference to a field.
 #[derive(Clone, Copy)]
@@ -41,6 +42,7 @@ fn assemble(path: TokenStream, record: &Record<'_>) -> TokenStream {
     let saved =
         record.saved.iter().map(|field| match (&field.member, field.ty, field.is_foreign) {
             (member, ty, true) => quote!(#member: <#ty as __a::Foreign>::foreign_take(__parts)),
+            (member, _, false) if field.primitive().is_some() => quote!(#member: __parts.take()),
             (member, ty, false) => quote!(#member: <#ty as __a::Reflect>::reflect_take(__parts)),
         });
     let skipped =
@@ -67,15 +69,12 @@ fn foreign_views(container: &Container<'_>) -> TokenStream {
 fn fields(container: &Container<'_>) -> TokenStream {
     let shared = select(container, Access { foreign: false, mutable: false });
     let unique = select(container, Access { foreign: false, mutable: true });
-    quote! {
-        fn reflect_field(&self, __index: __a::usize) -> __a::Option<&dyn __a::Reflect> {
-            #shared
-        }
-
-        fn reflect_field_mut(&mut self, __index: __a::usize) -> __a::Option<&mut dyn __a::Reflect> {
-            #unique
-        }
-    }
+    let field =
+        fixed("fn reflect_field(&self, __index: __a::usize) -> __a::Option<&dyn __a::Reflect>");
+    let field_mut = fixed(
+        "fn reflect_field_mut(&mut self, __index: __a::usize) -> __a::Option<&mut dyn __a::Reflect>",
+    );
+    quote!(#field { #shared } #field_mut { #unique })
 }
 
 fn extras(container: &Container<'_>) -> TokenStream {
@@ -130,6 +129,11 @@ fn select(container: &Container<'_>, access: Access) -> TokenStream {
             record.saved.iter().enumerate().filter(|it| it.1.is_foreign == access.foreign)
         {
             let (member, ty) = (&field.member, field.ty);
+            // A plain cast compiles faster than the call below.
+            if variant.is_none() && field.primitive().is_some() {
+                arms.extend(quote!(#index => __a::Some(#borrow self.#member),));
+                continue;
+            }
             let (pattern, place) = match variant {
                 Some(variant) => {
                     (quote!((Self::#variant { #member: #binding, .. }, #index)), quote!(#binding))

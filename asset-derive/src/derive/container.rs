@@ -44,6 +44,7 @@ pub struct Container<'a> {
     /// Expressions of type `TypeOption`.
     pub options: Vec<TokenStream>,
     pub promises_default: bool,
+    pub implements_traits: bool,
     pub bounds: Option<Vec<WherePredicate>>,
     /// One of the framework's own metadata types: not registered, and saved without empty fields.
     pub is_internal: bool,
@@ -78,6 +79,7 @@ impl<'a> Container<'a> {
             body: Body::Unsupported,
             options: editor::help_option(quote!(TypeOption), &help(&input.attrs)),
             promises_default: false,
+            implements_traits: false,
             bounds: None,
             is_internal: internal.map(|index| arguments.remove(index)).is_some(),
         };
@@ -115,6 +117,7 @@ impl<'a> Container<'a> {
             "validate" => add(editor::validate(argument)?),
             "attr" => add(editor::attribute(argument)?),
             "implements" => {
+                self.implements_traits = true;
                 argument
                     .types()?
                     .iter()

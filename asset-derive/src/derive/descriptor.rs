@@ -7,6 +7,7 @@ use syn::{GenericParam, Ident};
 
 use super::container::{Body, Container};
 use super::field::Record;
+use crate::parse::fixed;
 
 /// The body of `reflect_describe`.
 pub fn expand(container: &Container<'_>) -> TokenStream {
@@ -39,9 +40,7 @@ pub fn expand(container: &Container<'_>) -> TokenStream {
     });
     // One static would be shared by all instantiations, so a generic type goes without the cache.
     let (arguments, cache, blank) = if input.generics.params.is_empty() {
-        let cache = quote!(
-            static __BLANK: __a::BlankCache = __a::BlankCache::new();
-        );
+        let cache = fixed("static __BLANK: __a::BlankCache = __a::BlankCache::new();");
         (None, Some(cache), quote!(__a::Some(&__BLANK)))
     } else {
         (Some(quote!(__a::TypeOption::Arguments(&[#(#arguments),*]),)), None, quote!(__a::None))
@@ -54,15 +53,16 @@ pub fn expand(container: &Container<'_>) -> TokenStream {
         }
         false => quote!(<__a::Probe<Self>>::DEFAULT),
     };
+    let same_for_all =
+        fixed("type_id: __a::TypeId::of::<Self>(), construct: __a::Some(__a::construct::<Self>),");
     quote! {
         #cache
         const {
             &__a::Descriptor {
                 base_name: #name,
-                type_id: __a::TypeId::of::<Self>(),
+                #same_for_all
                 kind: __a::Kind::#kind,
                 options: &[#arguments #(#options),*],
-                construct: __a::Some(__a::construct::<Self>),
                 default: #default,
                 blank: #blank,
                 source: #source,
@@ -81,8 +81,8 @@ pub fn source(ident: &Ident) -> TokenStream {
 
 /// Whatever the attribute macros have said about `Self`.
 pub fn annotations() -> TokenStream {
-    quote! {
-        __a::Annotations {
+    fixed(
+        "__a::Annotations {
             component: Self::ONLY_ONE_COMPONENT_TYPE,
             common: Self::ONLY_ONE_COMMON_COMPONENT_TYPE,
             single_click: Self::ONLY_ONE_SINGLE_CLICK_SUPPORT,
@@ -91,8 +91,8 @@ pub fn annotations() -> TokenStream {
             actions: Self::ONLY_ONE_ASSET_ACTIONS_BLOCK,
             ignore_component: Self::ONLY_ONE_IGNORE_COMPONENT_TYPE,
             ignore_common: Self::ONLY_ONE_IGNORE_COMMON_COMPONENT_TYPE,
-        }
-    }
+        }",
+    )
 }
 
 fn record(record: &Record<'_>) -> TokenStream {
@@ -100,7 +100,10 @@ fn record(record: &Record<'_>) -> TokenStream {
     let names = fields.iter().map(|field| &field.names.saved);
     let types = fields.iter().map(|field| match (field.ty, field.is_foreign) {
         (ty, true) => quote!(<#ty as __a::Foreign>::foreign_describe),
-        (ty, false) => quote!(<#ty as __a::Reflect>::reflect_describe),
+        (ty, false) => match field.primitive() {
+            Some(name) => fixed(&format!("<{name} as __a::Reflect>::reflect_describe")),
+            None => quote!(<#ty as __a::Reflect>::reflect_describe),
+        },
     });
     let options = option_lists(fields.iter().map(|field| &field.options));
     let is_irregular = fields.iter().any(|field| field.is_irregular);

@@ -179,6 +179,17 @@ impl<'a> Record<'a> {
 }
 
 impl Field<'_> {
+    /// The type's name, if it is one that is surely reflected, and so needs no well-placed error.
+    pub fn primitive(&self) -> Option<&'static str> {
+        const NAMES: [&str; 15] = [
+            "f32", "u32", "bool", "String", "i32", "f64", "u8", "u16", "u64", "usize", "i8", "i16",
+            "i64", "isize", "char",
+        ];
+        let Type::Path(syn::TypePath { qself: None, path, .. }) = self.ty else { return None };
+        let written = path.get_ident().filter(|_| !self.is_foreign)?.to_string();
+        NAMES.into_iter().find(|name| *name == written)
+    }
+
     fn add_saving_options(&mut self, identifier: Option<String>, omit_if: Option<ExprPath>) {
         let ty = self.ty;
         let mut options = Vec::new();

@@ -18,8 +18,8 @@ use syn::DeriveInput;
 pub use descriptor::{annotations, source};
 pub use naming::type_name;
 
-use crate::parse::in_scope;
 use crate::parse::mistakes::Mistakes;
+use crate::parse::{fixed, in_scope};
 use container::Container;
 
 /// After a mistake the impls are still emitted, so that the type's users raise no further errors.
@@ -40,47 +40,49 @@ fn impls(container: &Container<'_>) -> TokenStream {
     let generics = bounds::bounded(container);
     let (parameters, arguments, conditions) = generics.split_for_impl();
     let (descriptor, access) = (descriptor::expand(container), access::expand(container));
-    let clone = quote_spanned!(name.span()=> <#name #arguments as __a::Cloneable>::cloned);
-    let is_registered = generics.params.is_empty() && !container.is_internal;
-    let record =
-        is_registered.then(|| quote!(__a::submit!(<#name as __a::Reflect>::reflect_describe);));
-    let fits = bounds::fit_impls(container);
-    quote! {
+    let describe = fixed("fn reflect_describe() -> &'static __a::Descriptor");
+    // The compiler copies a vtable into every code unit that makes a `dyn`, so only one does.
+    let boxing = fixed(
+        "#[inline(never)]
+        fn reflect_box(self) -> __a::Box<dyn __a::Reflect> {
+            __a::Box::new(self) as __a::Box<dyn __a::Asset>
+        }
+
+        fn reflect_into_asset(self: __a::Box<Self>) -> __a::Option<__a::Box<dyn __a::Asset>> {
+            __a::Some(self)
+        }",
+    );
+    let clone = quote_spanned!(name.span()=> <#name #arguments as __a::Clone>::clone);
+    let mut items = quote! {
         #[automatically_derived]
         impl #parameters __a::Reflect for #name #arguments #conditions {
-            fn reflect_describe() -> &'static __a::Descriptor {
-                #descriptor
-            }
+            #describe { #descriptor }
 
             fn reflect_clone(&self) -> Self {
                 #clone(self)
             }
 
-            // The compiler copies a vtable into every code unit that makes a `dyn`, so one does.
-            #[inline(never)]
-            fn reflect_box(self) -> __a::Box<dyn __a::Reflect> {
-                __a::Box::new(self) as __a::Box<dyn __a::Asset>
-            }
-
-            fn reflect_into_asset(self: __a::Box<Self>) -> __a::Option<__a::Box<dyn __a::Asset>> {
-                __a::Some(self)
-            }
-
+            #boxing
             #access
         }
 
-        #[automatically_derived]
         impl #parameters __a::Asset for #name #arguments #conditions {}
-
-        impl #parameters #name #arguments #conditions {
-            #[doc(hidden)]
-            #[inline]
-            pub fn __asset_token(&self) -> __a::Token<Self> {
-                __a::Token::NEW
+    };
+    // An implementor has the method from two traits, and an inherent one settles which is meant.
+    if container.implements_traits {
+        items.extend(quote! {
+            impl #parameters #name #arguments #conditions {
+                #[doc(hidden)]
+                #[inline]
+                pub fn __asset_token(&self) -> __a::Token<Self> {
+                    __a::Token::NEW
+                }
             }
-        }
-
-        #fits
-        #record
+        });
     }
+    if generics.params.is_empty() && !container.is_internal {
+        items.extend(quote!(__a::submit!(<#name as __a::Reflect>::reflect_describe);));
+    }
+    items.extend(bounds::fit_impls(container));
+    items
 }

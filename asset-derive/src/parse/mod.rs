@@ -30,16 +30,19 @@ pub fn help(attributes: &[Attribute]) -> String {
     text.trim().to_owned()
 }
 
+/// Code that has none of the user's tokens in it. Macros are built without optimisation, so the
+/// compiler's own lexer makes these tokens several times faster than `quote!` does.
+pub fn fixed(code: &str) -> TokenStream {
+    code.parse::<proc_macro::TokenStream>().expect("the code is ours, and balanced").into()
+}
+
 /// Wraps generated items in a scope where `__a` is the support module.
 pub fn in_scope(crate_path: Option<&Path>, items: TokenStream) -> TokenStream {
     let crate_path = crate_path.map_or_else(|| quote!(::asset_registry), |path| quote!(#path));
-    quote! {
-        #[allow(deprecated)]
-        const _: () = {
-            use #crate_path::__private::{self as __a, ProbeFallback as _, TokenFallback as _, Unannotated as _};
-            #items
-        };
-    }
+    let imports = fixed(
+        "::__private::{self as __a, ProbeFallback as _, TokenFallback as _, Unannotated as _};",
+    );
+    quote!(#[allow(deprecated)] const _: () = { use #crate_path #imports #items };)
 }
 
 /// `Some(value)` or `None`, whatever those names mean in the user's module.

@@ -74,7 +74,7 @@ impl Registry {
     }
 
     pub(crate) fn include(&mut self, descriptor: &'static Descriptor) -> Result<()> {
-        let is_new = |other: &&Descriptor| !self.0.by_id.contains_key(&other.type_id);
+        let is_new = |other: &&Descriptor| self.0.find_by_id(other.type_id).is_none();
         if is_new(&descriptor) {
             let new = with_mentioned([descriptor].into_iter()).into_iter().filter(is_new);
             self.0 = Arc::new(Table::new(self.0.linked().chain(new).collect(), self.0.saved())?);
@@ -84,7 +84,7 @@ impl Registry {
 
     /// Removes one type, and says whether it was there. Its subtypes and its assets stay.
     pub fn unregister<T: AssetType + ?Sized>(&mut self) -> bool {
-        let was_there = self.0.by_id.contains_key(&TypeId::of::<T>());
+        let was_there = self.0.find_by_id(TypeId::of::<T>()).is_some();
         let rest = self.0.linked().filter(|other| other.type_id != TypeId::of::<T>());
         self.0 =
             Arc::new(Table::new(rest.collect(), self.0.saved()).expect("fewer types cannot clash"));
@@ -108,7 +108,7 @@ impl Registry {
 
     /// The type with this `TypeId`, which may be that of a `dyn Trait`.
     pub fn find_by_id(&self, id: TypeId) -> Option<&TypeInfo> {
-        self.0.by_id.get(&id).map(|index| self.0.entries[*index].info())
+        self.0.find_by_id(id).map(|entry| entry.info())
     }
 
     /// Whether the type is part of this program, so that its values and methods can be used.

@@ -30,7 +30,8 @@ impl Entry {
 #[derive(Default)]
 pub(super) struct Table {
     pub(super) entries: Vec<Entry>,
-    pub(super) by_id: HashMap<TypeId, usize>,
+    /// Built on first use.
+    by_id: OnceLock<HashMap<TypeId, usize>>,
     /// Aliases and UUIDs.
     by_other_name: HashMap<Cow<'static, str>, usize>,
 }
@@ -74,15 +75,22 @@ impl Table {
     }
 
     fn indexed(mut entries: Vec<Entry>) -> Result<Table> {
-        entries.sort_unstable_by(|left, right| left.name.cmp(&right.name));
+        // Most names differ in their first bytes, which are compared without a call to `memcmp`.
+        let start = |entry: &Entry| {
+            let padded = entry.name.bytes().chain([0; 8]).take(8);
+            padded.fold(0, |start, byte| start << 8 | u64::from(byte))
+        };
+        entries.sort_by_cached_key(start);
+        for alike in entries.chunk_by_mut(|left, right| start(left) == start(right)) {
+            alike.sort_unstable_by(|left, right| left.name.cmp(&right.name));
+        }
         let same_name = entries.windows(2).filter(|pair| pair[0].name == pair[1].name);
         let mut clashes: Vec<String> =
             same_name.map(|pair| clash(&pair[0].name, &pair[0], &pair[1])).collect();
-        let mut table =
-            Table { by_id: HashMap::with_capacity(entries.len()), entries, ..Table::default() };
+        let mut table = Table { entries, ..Table::default() };
         for index in 0..table.entries.len() {
             let Some(descriptor) = table.entries[index].descriptor else { continue };
-            table.by_id.insert(descriptor.type_id, index);
+
             let uuid = descriptor.options.iter().filter_map(|option| match option {
                 TypeOption::Uuid(uuid) => Some(Cow::Borrowed(*uuid)),
                 _ => None,
@@ -119,6 +127,15 @@ impl Table {
         self.entries.get(self.position(name)?)
     }
 
+    pub(super) fn find_by_id(&self, id: TypeId) -> Option<&Entry> {
+        let ids = self
+            .entries
+            .iter()
+            .zip(0..)
+            .filter_map(|(entry, index)| Some((entry.descriptor?.type_id, index)));
+        self.entries.get(*self.by_id.get_or_init(|| ids.collect()).get(&id)?)
+    }
+
     pub(super) fn linked(&self) -> impl Iterator<Item = &'static Descriptor> {
         self.entries.iter().filter_map(|entry| entry.descriptor)
     }
@@ -149,6 +166,7 @@ pub(super) fn with_mentioned(
     let mut found = Found { seen: HashSet::default(), list: Vec::new() };
     let roots: Vec<_> = roots.collect();
     found.seen.reserve(roots.len());
+    found.list.reserve(roots.len());
     roots.into_iter().for_each(|root| found.add(root));
     let mut next = 0;
     while let Some(&descriptor) = found.list.get(next) {

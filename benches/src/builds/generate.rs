@@ -34,7 +34,8 @@ pub fn manifest(peer: Peer) -> String {
     )
 }
 
-pub fn program(peer: Peer, count: usize) -> String {
+/// A library that holds only the types, as a game's would.
+pub fn library(peer: Peer, count: usize) -> String {
     let derives = match peer {
         Peer::Ours => "#[derive(Clone, Default, asset_registry::Asset)]",
         Peer::Floor => "#[derive(Clone, Default)]",
@@ -59,10 +60,29 @@ pub fn program(peer: Peer, count: usize) -> String {
             text += &format!("#[typetag::serde] impl Tagged for Type{index} {{}}\n");
         }
     }
-    let each = |pattern: &str| (0..count).map(|index| pattern.replace('#', &format!("Type{index}"))).collect::<String>();
-    let (imports, start, round_trip) = usage(peer, &each);
-    text + &format!(
-        r##"use std::hint::black_box;
+    text + &match peer {
+        // The others register each type by themselves. facet has no registry, and its shapes hold
+        // all that it needs of a type.
+        Peer::Facet => format!(
+            "use facet::Facet; pub static SHAPES: &[&facet::Shape] = &[{}];",
+            each("#::SHAPE,", count)
+        ),
+        Peer::Typetag => "#[typetag::serde] pub trait Tagged {}".into(),
+        Peer::BevyOptedIn => "use bevy_reflect::{ReflectDeserialize, ReflectSerialize};".into(),
+        _ => String::new(),
+    }
+}
+
+fn each(pattern: &str, count: usize) -> String {
+    (0..count).map(|index| pattern.replace('#', &format!("Type{index}"))).collect()
+}
+
+pub fn program(peer: Peer, count: usize) -> String {
+    let (imports, start, round_trip) = usage(peer, count);
+    format!(
+        r##"#![allow(unused)]
+        use std::hint::black_box;
+        use many::*;
         {imports}
         fn main() {{
             let clock = std::time::Instant::now();
@@ -79,7 +99,7 @@ pub fn program(peer: Peer, count: usize) -> String {
 }
 
 /// What stands before `main`, the registry's start-up, and one type's trip through JSON.
-fn usage(peer: Peer, each: &dyn Fn(&str) -> String) -> (String, &'static str, &'static str) {
+fn usage(peer: Peer, count: usize) -> (String, &'static str, &'static str) {
     match peer {
         Peer::Ours => (
             "use asset_registry::{Asset, Registry};".into(),
@@ -92,28 +112,29 @@ fn usage(peer: Peer, each: &dyn Fn(&str) -> String) -> (String, &'static str, &'
             format!(
                 "fn exercise<T: Clone + Default>() {{ black_box(black_box(T::default()).clone()); }}
                 static TYPES: &[(&str, fn())] = &[{}];",
-                each(r##"("#", exercise::<#>),"##)
+                each(r##"("#", exercise::<#>),"##, count)
             ),
             "let registry: std::collections::HashMap<_, _> = black_box(TYPES).iter().copied().collect();",
             r#"registry[&*format!("Type{index}")]();"#,
         ),
         Peer::Bevy | Peer::BevyOptedIn => (
-            "use bevy_reflect::{serde::*, ReflectDeserialize, ReflectSerialize, TypeRegistry};
-            use serde::de::DeserializeSeed;".into(),
+            "use bevy_reflect::{serde::*, TypeRegistry};
+            use serde::de::DeserializeSeed;"
+                .into(),
             "let mut registry = TypeRegistry::new(); registry.register_derived_types();",
             r#"let text = tagged("many::");
             let value = ReflectDeserializer::new(&registry).deserialize(&mut serde_json::Deserializer::from_str(&text)).unwrap();
             assert_eq!(serde_json::to_string(&ReflectSerializer::new(&*value, &registry)).unwrap(), text);"#,
         ),
-        // It has no registry, and reading by shape is unsafe. The shapes hold all that it needs of a type.
+        // Reading by shape is unsafe, so one type is read by name and the others are only kept.
         Peer::Facet => (
-            format!("use facet::Facet; static SHAPES: &[&facet::Shape] = &[{}];", each("#::SHAPE,")),
+            String::new(),
             "",
             r#"black_box(SHAPES[index]);
             black_box(facet_json::from_str::<Type0>(&data).map(|value| facet_json::to_string(&value)).is_ok());"#,
         ),
         Peer::Typetag => (
-            "#[typetag::serde] trait Tagged {}".into(),
+            String::new(),
             // Its registry is built by the first lookup.
             r##"black_box(serde_json::from_str::<Box<dyn Tagged>>(r#"{"Type0":"#).is_err());"##,
             r#"let text = tagged("");

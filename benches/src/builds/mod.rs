@@ -16,6 +16,7 @@ use crate::report::{median, row};
 const MANY: usize = 300;
 /// What a program costs with this few types is taken off, which leaves the cost of each type.
 const FEW: usize = 10;
+const REBUILDS: usize = 3;
 const START_UPS: usize = 101;
 
 struct Costs {
@@ -51,8 +52,9 @@ pub fn run(names: &[String]) -> Outcome {
 fn measure(peer: Peer) -> Outcome<Costs> {
     eprintln!("building {}", peer.name());
     let package = Package::create(peer)?;
-    let clean_build = package.build(FEW, "dev")?;
-    let rebuild = package.build(MANY, "dev")?;
+    let clean_build = package.build(FEW, &["build"])?;
+    let rebuilds = (0..REBUILDS).map(|_| package.build(MANY, &["build", "--lib"]));
+    let rebuild = median(rebuilds.collect::<Outcome<_>>()?);
     let (few, many) = (package.release(FEW)?, package.release(MANY)?);
     let per_type = |few: f64, many: f64| (many - few) / (MANY - FEW) as f64;
     Ok(Costs {
@@ -96,20 +98,21 @@ impl Package {
     }
 
     /// The CPU seconds that cargo and all its children take.
-    fn build(&self, types: usize, profile: &str) -> Outcome<f64> {
+    fn build(&self, types: usize, arguments: &[&str]) -> Outcome<f64> {
         let spent = || {
             getrusage(UsageWho::RUSAGE_CHILDREN)
                 .map(|usage| (usage.user_time() + usage.system_time()).num_milliseconds())
         };
+        fs::write(self.folder.join("src/lib.rs"), generate::library(self.peer, types))?;
         fs::write(self.folder.join("src/main.rs"), generate::program(self.peer, types))?;
         let before = spent()?;
-        self.cargo(&["build", "--profile", profile])?;
+        self.cargo(arguments)?;
         Ok((spent()? - before) as f64 / 1e3)
     }
 
     /// The size of the stripped program, and the nanoseconds that its registry takes to start.
     fn release(&self, types: usize) -> Outcome<(f64, f64)> {
-        self.build(types, "release")?;
+        self.build(types, &["build", "--release"])?;
         let program = self.folder.join("target/release/many");
         let start_up = |_| -> Outcome<f64> {
             Ok(String::from_utf8(Command::new(&program).output()?.stdout)?.trim().parse()?)

@@ -17,7 +17,7 @@ use crate::report::Peer::{self, *};
 use crate::report::row;
 use timing::{contender, race};
 pub use workload::JSON;
-use workload::{ Tagged, bevy, bevy_opted_in, faceted, ours, plain};
+use workload::{Tagged, bevy, bevy_opted_in, faceted, ours, plain};
 
 pub fn run() -> Outcome {
     let mut registry = TypeRegistry::new();

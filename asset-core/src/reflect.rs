@@ -312,7 +312,7 @@ impl dyn Reflect {
         crate::cast::cast(self)
     }
 
-    /// Like [`cast`](Self::cast), to change the value.
+    /// Like `cast`, to change the value.
     #[inline]
     pub fn cast_mut<T: Described + ?Sized>(&mut self) -> Option<&mut T> {
         crate::cast::cast_mut(self)
@@ -331,7 +331,7 @@ impl dyn Asset {
         T::reflect_from_asset(self)
     }
 
-    /// Like [`cast`](Self::cast), to change the value.
+    /// Like `cast`, to change the value.
     #[inline]
     pub fn cast_mut<T: Described + ?Sized>(&mut self) -> Option<&mut T> {
         T::reflect_from_asset_mut(self)

@@ -152,7 +152,7 @@ pub fn expand(
     if let Some(target) = target {
         let crate_path = given.get("crate", Argument::crate_path);
         let constant = (annotation.constant)(&target, &mut given);
-        // The repeat below reports nothing itself, and defines the constant.
+        // Of two such attributes only the lower defines the constant, so that one error is raised.
         if !target.refuse_repeat(&annotation, &arguments, &mut mistakes) {
             item.extend(target.implement(crate_path, constant));
         }

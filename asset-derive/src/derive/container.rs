@@ -130,7 +130,7 @@ impl<'a> Container<'a> {
             "default" => self.promises_default = argument.flag()?,
             "crate" => self.crate_path = Some(argument.crate_path()?),
             _ => {
-                let text: LitStr = argument.value(" = \"T: Reflect\"")?;
+                let text: LitStr = argument.value(" = \"T: Reflect + Clone\"")?;
                 let bounds = text.parse_with(Punctuated::<_, Token![,]>::parse_terminated)?;
                 self.bounds = Some(bounds.into_iter().collect());
             }

@@ -1,14 +1,15 @@
 //! `list` and `show`.
 
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::Path;
 
 use asset_registry::{AssetInfo, Database, Key, Object, Result, Search, Severity, Value};
 
-use crate::output::{Output, aligned};
+use crate::arguments::Filter;
+use crate::output::{Output, aligned, with_slashes};
 use crate::project;
 
 pub fn header(asset: &AssetInfo) -> Object {
-    let entries: [(&str, Value); 9] = [
+    let entries: [(&str, Value); 10] = [
         ("id", asset.id.as_str().into()),
         ("type", asset.type_name.as_str().into()),
         ("name", asset.name.as_str().into()),
@@ -16,39 +17,42 @@ pub fn header(asset: &AssetInfo) -> Object {
         ("category", asset.category.as_str().into()),
         ("prototype", asset.prototypes.iter().map(|id| id.as_str()).collect()),
         ("template", asset.is_template.into()),
+        ("excluded", asset.is_excluded.into()),
         ("package", asset.package.as_str().into()),
-        ("file", asset.file.to_string_lossy().replace(MAIN_SEPARATOR, "/").into()),
+        ("file", with_slashes(&asset.file).into()),
     ];
     entries.into_iter().map(|(key, value)| (Key::new(key), value)).collect()
 }
 
-pub fn list(
-    folder: &Path,
-    text: Option<&str>,
-    type_name: Option<&str>,
-    output: &mut Output,
-) -> Result<()> {
+pub fn list(folder: &Path, filter: &Filter, output: &mut Output) -> Result<()> {
     let database = project::read(folder)?;
     database.rescan();
-    let mut search = Search::all().text(text.unwrap_or_default());
-    if let Some(name) = type_name {
+    let mut search = Search::all().text(filter.text.as_deref().unwrap_or_default());
+    if let Some(name) = &filter.type_name {
         // A type that only the files name is no typo.
-        if database.search(&Search::all().of_type(name)).is_empty() {
+        if database.search(&Search::all().with_hidden().of_type(name)).is_empty() {
             database.registry().require(name)?;
         }
         search = search.of_type(name);
     }
-    let assets = database.search(&search);
+    if let Some(name) = &filter.package {
+        search = search.in_package(&database.package(name)?.name);
+    }
+    search = filter.folder.iter().fold(search, |search, folder| search.in_folder(folder));
+    search = filter.source.iter().fold(search, |search, source| search.source(source));
+    table(&database.search(&if filter.excluded { search.excluded() } else { search }), output);
+    output.problems(&database, Severity::Warning);
+    Ok(())
+}
+
+pub fn table(assets: &[AssetInfo], output: &mut Output) {
     let columns = |asset: &AssetInfo| {
-        let folder = format!("{}/{}", asset.group, asset.category).trim_matches('/').to_owned();
-        [asset.id.to_string(), asset.type_name.clone(), asset.name.clone(), folder]
+        [asset.id.to_string(), asset.type_name.clone(), asset.name.clone(), asset.folder()]
     };
     for (asset, line) in assets.iter().zip(aligned(&assets.iter().map(columns).collect::<Vec<_>>()))
     {
         output.row(|| header(asset).into(), || line);
     }
-    output.problems(&database, Severity::Warning);
-    Ok(())
 }
 
 /// Shows every asset if `ids` is empty. One that fails does not stop the others.
@@ -58,7 +62,9 @@ pub fn show(folder: &Path, ids: &[String], output: &mut Output) -> Result<()> {
     let is_all = ids.is_empty();
     if is_all {
         database.rescan();
-        ids.extend(database.search(&Search::all()).iter().map(|asset| asset.id.to_string()));
+        ids.extend(
+            database.search(&Search::all().with_hidden()).iter().map(|asset| asset.id.to_string()),
+        );
     }
     for id in &ids {
         if let Err(error) = show_one(&database, id, output) {

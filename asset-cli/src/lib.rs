@@ -15,8 +15,11 @@
 
 mod arguments;
 mod assets;
+mod check;
+mod edit;
 mod output;
 mod project;
+mod references;
 mod types;
 
 use std::process::ExitCode;
@@ -40,9 +43,11 @@ pub fn main() -> ExitCode {
         Verb::Types { name } => {
             types::show(&folder, arguments.project.is_some(), name.as_deref(), &mut output)
         }
-        Verb::List { text, type_name } => {
-            assets::list(&folder, text.as_deref(), type_name.as_deref(), &mut output)
-        }
+        Verb::List(filter) => assets::list(&folder, filter, &mut output),
+        Verb::Edit(edit) => edit::run(&folder, edit, &mut output),
+        Verb::Deps { id, reverse } => references::deps(&folder, id, *reverse, &mut output),
+        Verb::Unused => references::unused(&folder, &mut output),
+        Verb::Check => check::run(&folder, &mut output),
         Verb::Show { ids, .. } => assets::show(&folder, ids, &mut output),
     };
     if let Err(error) = outcome {

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::{self, BufWriter, StdoutLock, Write};
+use std::path::{MAIN_SEPARATOR, Path};
 use std::process::ExitCode;
 
 use asset_registry::{Database, Error, Severity, Value};
@@ -47,7 +48,11 @@ impl Output {
         }
     }
 
-    fn report(&mut self, severity: Severity, message: &dyn Display) {
+    pub fn fail(&mut self) {
+        self.has_failed = true;
+    }
+
+    pub fn report(&mut self, severity: Severity, message: &dyn Display) {
         self.has_failed |= severity == Severity::Error;
         let message = printable(&message.to_string());
         if self.reported.insert(message.clone()) {
@@ -69,6 +74,10 @@ impl Output {
 /// Keeps a name in someone's file from sending commands to the terminal.
 fn printable(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() && letter != '\n', "\u{FFFD}")
+}
+
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
 /// Pads all columns but the last to one width.

@@ -40,9 +40,9 @@ pub fn show(
         let json = json(info)?;
         output.row(|| json, || line);
     }
-    if registry.types().len() == 0 {
+    if registry.types().all(|info| info.name.starts_with("std.")) {
         output.remark(
-            "no types: run `sync` once in the game's own binary, which writes asset-types.json"
+            "the game's types are not known: run `sync` once in the game's own binary, which writes asset-types.json"
                 .into(),
         );
     }

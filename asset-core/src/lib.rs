@@ -20,6 +20,7 @@ mod id;
 mod impls;
 #[allow(missing_docs)]
 mod link;
+mod migration;
 #[allow(missing_docs)]
 mod notation;
 #[allow(missing_docs)]
@@ -37,6 +38,7 @@ pub use bytes::Bytes;
 pub use describe::descriptor::Descriptor;
 pub use error::ValueError;
 pub use id::{AssetId, AssetRef};
+pub use migration::Migration;
 pub use part::{FieldMut, FieldRef};
 pub use path::{AsPath, FieldPath, Step};
 pub use reflect::{Asset, AssetType, Described, Reflect};
@@ -90,5 +92,5 @@ pub mod __private {
     pub use crate::value::marker;
     pub use crate::value::parse::{syntax_tree, value_of};
     pub use crate::view::*;
-    pub use crate::{Asset, AssetType, Described, Descriptor, Reflect};
+    pub use crate::{Asset, AssetType, Described, Descriptor, Migration, Reflect};
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::{AssetId, FieldPath, SyntaxError, ValueError};
+use crate::{AssetId, FieldPath, Step, SyntaxError, ValueError};
 
 /// The result of a call that can fail with an [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -44,12 +44,16 @@ pub enum ErrorKind {
     WrongType,
     /// Two types, assets or projects claim one name, id or folder.
     Duplicate,
-    /// Assets inherit from each other in a loop.
+    /// Assets inherit from each other, or contain each other, in a loop.
     Cycle,
     /// A file changed on disk after it was read.
     Conflict,
     /// The asset's package may not be changed.
     ReadOnly,
+    /// Other assets refer to the asset or inherit from it, or the folder is not empty.
+    InUse,
+    /// Another process is saving, or a transaction is open.
+    Busy,
     /// A stated limit was passed.
     Limit,
     /// A method of the user's panicked.
@@ -106,6 +110,11 @@ impl Error {
     /// Names the asset, unless the error already names one.
     pub(crate) fn in_asset(mut self, id: &AssetId) -> Error {
         self.0.asset.get_or_insert_with(|| id.clone());
+        self
+    }
+
+    pub(crate) fn under(mut self, steps: &[Step]) -> Error {
+        self.0.path = steps.iter().chain(self.0.path.steps()).cloned().collect();
         self
     }
 
@@ -178,7 +187,7 @@ pub struct Problem {
 pub enum Severity {
     /// Everything works, but perhaps not as intended.
     Warning,
-    /// An asset or a prototype is missing because of it.
+    /// An asset or a prototype is missing or wrong because of it.
     Error,
 }
 

@@ -32,6 +32,7 @@
 extern crate self as asset_registry;
 
 mod database;
+mod entity;
 mod error;
 mod guard;
 mod inherit;
@@ -42,20 +43,28 @@ mod store;
 
 pub use asset_core::{
     AsKey, AsPath, Asset, AssetId, AssetRef, AssetType, Bytes, Described, Descriptor, FieldMut,
-    FieldPath, FieldRef, Key, MAX_DEPTH, Number, Object, Reflect, Step, SyntaxError, Value,
-    ValueError,
+    FieldPath, FieldRef, Key, MAX_DEPTH, Migration, Number, Object, Reflect, Step, SyntaxError,
+    Value, ValueError,
 };
 pub use asset_registry_derive::{
     Asset, asset_actions, asset_selector, asset_trait, click_support, common_component_type,
     component_type, ignore_common_component_type, ignore_component_type,
 };
-pub use database::{AssetInfo, Choices, Database, Instance, OpenOptions, Search, Shared};
+pub use database::{
+    AssetInfo, Change, Choices, Database, GroupInfo, Instance, NewAsset, OpenOptions, Origin,
+    Override, OverrideKind, PackageInfo, Search, Shared,
+};
+pub use entity::Entity;
 pub use error::{Error, ErrorKind, Problem, Result, Severity};
 pub use reflect::Click;
 pub use registry::{Registry, deserialize};
 
 #[doc(hidden)]
-pub use asset_core::__private;
+pub mod __private {
+    pub use asset_core::__private::*;
+
+    pub use crate::Entity;
+}
 
 /// The macros, and the types that most programs name.
 pub mod prelude {

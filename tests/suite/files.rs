@@ -40,7 +40,7 @@ fn an_edit_keeps_comments_unknown_data_and_the_encoding() {
         );
         db.edit("a", |it: &mut Crate| it.mass = 6.5).unwrap();
         db.save().unwrap();
-        let expected = HAND_WRITTEN.replace(r#""weight": 5"#, r#""mass": 6.5"#);
+        let expected = HAND_WRITTEN.replace(r#""weight": 5"#, r#""weight": 6.5"#);
         assert_eq!(fs::read(project.asset_path("a")).unwrap(), encode(&expected));
     }
 }

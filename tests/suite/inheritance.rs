@@ -6,13 +6,13 @@ use asset_registry::{ErrorKind, reflect};
 use crate::project::{Project, assert_mentions, json, registry};
 
 #[derive(Asset, Clone, Debug, PartialEq)]
-struct Ship {
+pub struct Ship {
     #[asset(alias = "velocity")]
-    speed: u32,
-    drive: Drive,
+    pub speed: u32,
+    pub drive: Drive,
     #[asset(key = "name")]
-    guns: Vec<Gun>,
-    cargo: BTreeMap<String, Gun>,
+    pub guns: Vec<Gun>,
+    pub cargo: BTreeMap<String, Gun>,
 }
 
 impl Default for Ship {
@@ -23,22 +23,22 @@ impl Default for Ship {
 }
 
 #[derive(Asset, Clone, Debug, PartialEq)]
-enum Drive {
+pub enum Drive {
     Warp { factor: u8, fuel: u8 },
     Sail(u8),
 }
 
 #[derive(Asset, Clone, Debug, Default, PartialEq)]
-struct Gun {
-    name: String,
-    damage: u8,
+pub struct Gun {
+    pub name: String,
+    pub damage: u8,
 }
 
-fn gun(name: &str, damage: u8) -> Gun {
+pub fn gun(name: &str, damage: u8) -> Gun {
     Gun { name: name.into(), damage }
 }
 
-fn fleet(assets: &[(&str, &str, &str)]) -> Project {
+pub fn fleet(assets: &[(&str, &str, &str)]) -> Project {
     let project = Project::new(registry![Ship]);
     for (id, prototypes, data) in assets {
         project.write(

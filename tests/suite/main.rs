@@ -4,17 +4,27 @@
 
 mod actions;
 mod bridge;
+mod changing_types;
 mod database;
 mod design_example;
+mod entities;
 mod files;
+mod history;
 mod hygiene;
 mod inheritance;
+mod instances;
+mod limits;
 mod linking;
 mod metadata;
+mod model;
 mod operations;
+mod organising;
+mod overrides;
+mod packages;
 mod project;
 mod properties;
 mod prototypes;
+mod references;
 mod registry;
 mod selectors;
 mod serde_attributes;

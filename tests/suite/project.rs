@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use asset_registry::{Database, Registry, Value};
+use asset_registry::{Database, NewAsset, Problem, Registry, Value};
 
 macro_rules! registry {
     ($($registered:ty),*) => {{
@@ -34,6 +34,21 @@ impl Project {
 
     pub fn open(&self) -> Database {
         Database::options().registry(self.registry.clone()).create(true).open(self.root()).unwrap()
+    }
+
+    /// As a tool with other types sees the project.
+    pub fn open_with(&self, registry: Registry) -> Database {
+        Database::options().registry(registry).open(self.root()).unwrap()
+    }
+
+    /// Writes an asset whose file is named after its id. `rest` is the other keys.
+    pub fn asset(&self, id: &str, rest: &str) {
+        self.write(id, format!(r#"{{"id": "{id}", {rest}}}"#));
+    }
+
+    /// What an asset's file stores.
+    pub fn stored(&self, id: &str) -> Value {
+        json(&self.read(id))["data"].clone()
     }
 
     pub fn root(&self) -> &Path {
@@ -68,6 +83,14 @@ pub fn files_under(root: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
         }
     }
     files
+}
+
+pub fn id(id: &str) -> NewAsset {
+    NewAsset::named(id).id(id)
+}
+
+pub fn lines(problems: Vec<Problem>) -> String {
+    problems.iter().map(|problem| format!("{problem}\n")).collect()
 }
 
 #[track_caller]

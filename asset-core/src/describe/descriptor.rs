@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::annotations::Annotations;
-use super::options::{FieldOption, Make, TypeOption, VariantOption};
+use super::options::{FieldOption, Make, Notation, TypeOption, VariantOption};
 use crate::Reflect;
 use crate::assemble::{BlankCache, Parts, construct};
 use crate::foreign::ReadForeign;
@@ -172,6 +172,13 @@ impl Descriptor {
             _ => None,
         });
         renamed.unwrap_or(self.base_name)
+    }
+
+    pub fn notation(&self) -> Option<&'static Notation> {
+        self.options.iter().find_map(|option| match option {
+            TypeOption::Notation(notation) => Some(*notation),
+            _ => None,
+        })
     }
 
     /// The fields of a struct, or of each variant.

@@ -3,11 +3,22 @@
 use std::any::Any;
 
 use super::descriptor::{Argument, Describe};
-use crate::Reflect;
 use crate::cast::Implementation;
+use crate::{Migration, Reflect, Value, ValueError};
 
 pub type Make = fn() -> Box<dyn Reflect>;
 pub type Validate = fn(&dyn Reflect) -> Result<(), String>;
+
+pub type Migrate = fn(&mut Migration) -> Result<(), String>;
+pub type Fill<'a> = &'a dyn Fn(&mut dyn Reflect, &Value) -> Result<(), ValueError>;
+
+/// For one of this framework's structs, whose form in a file differs from its fields.
+pub struct Notation {
+    /// From the fields to that form.
+    pub write: fn(Value) -> Value,
+    /// Reads that form, by handing its fields to the function that it is given.
+    pub read: fn(&mut dyn Reflect, &Value, Fill<'_>) -> Result<(), ValueError>,
+}
 
 pub enum TypeOption {
     /// Always first, where there are any.
@@ -31,6 +42,13 @@ pub enum TypeOption {
     DenyUnknownFields,
     /// Files leave out the fields that are empty. For this framework's own metadata.
     Sparse,
+    Notation(&'static Notation),
+    Version(u32),
+    /// From that version to the next.
+    Migrate(u32, Migrate),
+    Shared,
+    /// Takes the component and its entity.
+    OnAttach(fn(&mut dyn Reflect, &dyn Reflect)),
 }
 
 pub enum VariantOption {

@@ -46,6 +46,15 @@ impl Reader<'_> {
         target: &mut dyn Reflect,
         value: &Value,
     ) -> Result<(), ValueError> {
+        match target.reflect_descriptor().notation() {
+            Some(notation) => {
+                (notation.read)(target, value, &|target, fields| self.fill_fields(target, fields))
+            }
+            None => self.fill_fields(target, value),
+        }
+    }
+
+    fn fill_fields(&self, target: &mut dyn Reflect, value: &Value) -> Result<(), ValueError> {
         let descriptor = target.reflect_descriptor();
         let given = self.given(descriptor, value)?;
         if given.variant != variant_of(target) {

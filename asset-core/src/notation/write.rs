@@ -39,7 +39,13 @@ fn write(part: Part<'_>, depth: usize) -> Result<Value, ValueError> {
         (View::Foreign(value), _) => value.serializable().serialize(ValueSerializer { depth })?,
         (View::Option(Some(content)), _) => wrap_some(write(content.into(), depth)?),
         (View::Pointer(target), _) => write(target.into(), depth)?,
-        (View::Record, Part::Reflect(value)) => record(value, depth + 1)?,
+        (View::Record, Part::Reflect(value)) => {
+            let fields = record(value, depth + 1)?;
+            match value.reflect_descriptor().notation() {
+                Some(notation) => (notation.write)(fields),
+                None => fields,
+            }
+        }
         (View::Dynamic(content), Part::Reflect(pointer)) => dynamic(pointer, content, depth + 1)?,
         (View::List(list), _) => {
             let items = (0..list.length()).filter_map(|index| Some((index, list.item(index)?)));

@@ -93,6 +93,10 @@ pub fn syntax_tree(text: &str) -> Result<ast::Value<'_>, SyntaxError> {
     let parsed = parsed.map_err(|error| {
         let mut message = match error.kind() {
             ParseErrorKind::NestingDepthExceeded => too_deep(),
+            _ if is_special_float(&text[error.range().start..]) => {
+                r#"JSON has no word for this number; write {"$float": "nan"}, "inf" or "-inf""#
+                    .to_owned()
+            }
             kind => kind.to_string(),
         };
         if let Some(first) = message.get_mut(..1) {
@@ -101,6 +105,13 @@ pub fn syntax_tree(text: &str) -> Result<ast::Value<'_>, SyntaxError> {
         SyntaxError::at(text, error.range().start, message)
     })?;
     parsed.value.ok_or_else(|| SyntaxError::at(text, 0, "expected JSON, found nothing".to_owned()))
+}
+
+fn is_special_float(text: &str) -> bool {
+    let mut words =
+        text.trim_start_matches(['-', '+']).split(|letter: char| !letter.is_alphabetic());
+    let word = words.next().unwrap_or_default();
+    ["nan", "inf", "infinity"].iter().any(|special| word.eq_ignore_ascii_case(special))
 }
 
 fn too_deep() -> String {

@@ -10,7 +10,7 @@ use syn::{Data, DeriveInput, Error, LitStr, Path, Token, Type, WherePredicate};
 use super::field::{self, Record, Rules};
 use super::serde_attributes::{self, SerdeContainer};
 use super::variant::{self, Variant};
-use super::{editor, naming};
+use super::{editor, naming, version};
 use crate::parse::argument::{Argument, Keys, arguments_of};
 use crate::parse::case::Case;
 use crate::parse::help;
@@ -30,10 +30,13 @@ pub const KEYS: Keys = Keys {
         "extension",
         "create_new",
         "generic_editor",
+        "version",
+        "shared",
+        "on_attach",
         "bound",
         "crate",
     ],
-    repeatable: &["alias", "implements", "validate", "attr"],
+    repeatable: &["alias", "implements", "validate", "attr", "migrate"],
 };
 
 pub struct Container<'a> {
@@ -71,23 +74,33 @@ struct Layout {
 impl<'a> Container<'a> {
     pub fn parse(input: &'a DeriveInput, mistakes: &mut Mistakes) -> Container<'a> {
         let mut arguments = arguments_of(&input.attrs, "asset", mistakes);
-        let internal = arguments.iter().position(|argument| argument.name == "__internal");
+        // These keys are for the framework's own types.
+        let mut hidden = |name: &str| {
+            let index = arguments.iter().position(|argument| argument.name == name)?;
+            Some(arguments.remove(index))
+        };
+        let prefix = hidden("__std").map_or("", |_| "std.");
+        let notation =
+            hidden("__notation").and_then(|it| mistakes.keep(it.value::<Path>(" = PATH")));
         let mut container = Container {
             input,
-            name: input.ident.unraw().to_string(),
+            name: format!("{prefix}{}", input.ident.unraw()),
             crate_path: None,
             body: Body::Unsupported,
             options: editor::help_option(quote!(TypeOption), &help(&input.attrs)),
             promises_default: false,
             implements_traits: false,
             bounds: None,
-            is_internal: internal.map(|index| arguments.remove(index)).is_some(),
+            is_internal: hidden("__internal").is_some(),
         };
         let mut layout = Layout::default();
-        for argument in KEYS.check(arguments, &[&field::KEYS, &variant::KEYS], mistakes) {
-            let outcome = container.apply(&argument, &mut layout);
+        let arguments = KEYS.check(arguments, &[&field::KEYS, &variant::KEYS], mistakes);
+        for argument in &arguments {
+            let outcome = container.apply(argument, &mut layout);
             mistakes.keep(outcome);
         }
+        container.options.extend(version::options(&arguments, mistakes));
+        container.options.extend(notation.map(|path| quote!(__a::TypeOption::Notation(&#path))));
         if container.is_internal {
             container.options.push(quote!(__a::TypeOption::Sparse));
         }
@@ -115,6 +128,14 @@ impl<'a> Container<'a> {
             "generic_editor" if argument.flag()? => {}
             "generic_editor" => add(quote!(NoGenericEditor)),
             "validate" => add(editor::validate(argument)?),
+            "shared" if argument.flag()? => add(quote!(Shared)),
+            "shared" | "version" | "migrate" => {}
+            "on_attach" => {
+                let method = argument.method()?.bound(quote!(fn(&mut Self, &__a::Entity)));
+                add(
+                    quote!(OnAttach(|__own, __entity| #method(__a::receiver_mut(__own), __a::receiver(__entity)))),
+                );
+            }
             "attr" => add(editor::attribute(argument)?),
             "implements" => {
                 self.implements_traits = true;

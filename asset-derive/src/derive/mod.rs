@@ -10,6 +10,7 @@ mod naming;
 mod range;
 mod serde_attributes;
 mod variant;
+mod version;
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};

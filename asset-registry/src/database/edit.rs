@@ -1,64 +1,19 @@
-//! Adds assets and changes them.
+//! Changes an asset through its typed value, and stores what any edit comes to.
 
 use std::sync::Arc;
 
+use asset_core::__private::TypeLookup;
+
 use super::Database;
+use super::index::Placed;
+use super::read::saved_form;
+use super::resolved::Resolved;
 use crate::guard::guarded;
-use crate::inherit::{Guide, carry, overrides};
-use crate::store::document::{Document, Header};
-use crate::store::names::new_id;
-use crate::{
-    Asset, AssetId, AssetType, Click, Described, Error, ErrorKind, Result, Value, reflect,
-};
+use crate::inherit::{Bases, inspect, instance_links, respelt, stamped};
+use crate::registry::inherited;
+use crate::{Asset, AssetType, Click, Described, Error, ErrorKind, Object, Result, Value, reflect};
 
 impl Database {
-    /// Adds an asset to the default package, in its type's group, and returns its new id.
-    pub fn add<T: Asset>(&mut self, value: T, name: &str) -> Result<AssetId> {
-        self.add_value(&value, name)
-    }
-
-    /// Adds an asset of the named type, made as [`Registry::create`](crate::Registry::create) makes it.
-    pub fn add_new(&mut self, type_name: &str, name: &str) -> Result<AssetId> {
-        let value = self.registry.create(type_name)?;
-        self.add_value(&*value, name)
-    }
-
-    fn add_value(&mut self, value: &dyn Asset, name: &str) -> Result<AssetId> {
-        self.registry.include(value.descriptor())?;
-        let info = self.registry.find_by_id(value.descriptor().id()).ok_or_else(|| {
-            Error::new(
-                ErrorKind::Invalid,
-                "a bare `Value` has no type to be stored under; put it in a struct",
-            )
-        })?;
-        let place = info.prototype.as_ref().filter(|_| info.default_group.is_none());
-        let mut ids = std::iter::repeat_with(|| new_id(name));
-        let header = Header {
-            id: ids.find(|id| !self.index().entries.contains_key(id)).expect("ids do not run out"),
-            name: Some(name.to_owned()).filter(|name| !name.is_empty()),
-            group: info.default_group.clone().or(place.map(|place| place.group.clone())),
-            category: place
-                .map(|place| place.category.clone())
-                .filter(|category| !category.is_empty()),
-            ..Header::default()
-        };
-        self.insert(header, value)
-    }
-
-    /// Stores every field of `value`, so that a later change of `Default` changes no content.
-    pub(super) fn insert(&mut self, header: Header, value: &dyn Asset) -> Result<AssetId> {
-        let (id, name) = (header.id.clone(), value.descriptor().name().into_owned());
-        let shape = crate::metadata::Shape::Named { name: name.clone() };
-        let inserted = saved_form(value).and_then(|data| {
-            let data =
-                overrides(None, &data, None, Guide::new(&self.registry, &shape)).unwrap_or(data);
-            let extension = self.registry.require(&name)?.extension.as_deref();
-            let document = Document::new(Header { type_name: Some(name), ..header }, data)?;
-            self.index().insert(document, extension)
-        });
-        inserted.map(|()| id.clone()).map_err(|error| error.in_asset(&id))
-    }
-
     /// Changes an asset as a `T`, which is its type, a base, a `dyn Trait` or `dyn Asset`.
     ///
     /// Only what `change` really changes is stored, as overrides if the asset has a prototype. If
@@ -69,8 +24,10 @@ impl Database {
         change: impl FnOnce(&mut T) -> R,
     ) -> Result<R> {
         let id = id.as_ref();
-        self.get::<T>(id)?;
-        self.try_edit(id, |value| Ok(change(value.cast_mut().expect("`get` checked the type"))))
+        self.transaction("Edit", |db| {
+            db.get::<T>(id)?;
+            db.edit_typed(id, |value| Ok(change(value.cast_mut().expect("`get` checked the type"))))
+        })
     }
 
     /// Runs the asset's `#[click_support]` method, and says whether it handled the click.
@@ -78,53 +35,133 @@ impl Database {
     /// What the method changes is an ordinary edit. An asset whose type is not linked handles none.
     pub fn click(&mut self, id: impl AsRef<str>, click: Click) -> Result<bool> {
         let id = id.as_ref();
-        let descriptor = asset_core::__private::TypeLookup::descriptor(
-            &self.registry,
-            &self.resolve(id)?.type_name,
-        );
-        if descriptor.ok().and_then(|it| crate::registry::inherited::click(it, click)).is_none() {
-            return Ok(false);
-        }
-        self.try_edit(id, |value| reflect::click(value, click))
+        self.transaction("Click", |db| {
+            let descriptor = db.registry.descriptor(&db.resolve(id)?.type_name).ok();
+            match descriptor.and_then(|it| inherited::click(it, click)) {
+                Some(_) => db.edit_typed(id, |value| reflect::click(value, click)),
+                None => Ok(false),
+            }
+        })
     }
 
     /// Runs one of the asset's actions. What it changes is an ordinary edit.
     pub fn invoke(&mut self, id: impl AsRef<str>, action: &str) -> Result<()> {
-        self.try_edit(id.as_ref(), |value| reflect::invoke(value, action))
+        let label = crate::metadata::words::in_words(action);
+        self.transaction(&label, |db| {
+            db.edit_typed(id.as_ref(), |value| reflect::invoke(value, action))
+        })
     }
 
     /// Runs `change` on a copy, and stores the difference if it succeeds.
-    pub(super) fn try_edit<R>(
+    pub(super) fn edit_typed<R>(
         &mut self,
         id: &str,
         change: impl FnOnce(&mut dyn Asset) -> Result<R>,
     ) -> Result<R> {
-        let before = self.value(id, <dyn Asset>::describe())?;
-        let mut after = <dyn Asset>::reflect_clone_box(&*before);
+        let resolved = Arc::clone(self.resolve(id)?);
+        let before = self.any_typed(&resolved)?;
+        let mut after = <dyn Asset>::reflect_clone_box(before);
         let outcome = guarded(before.descriptor(), "an edit", || change(&mut *after)).flatten();
-        let stored = outcome.and_then(|result| self.store(id, &*before, after).map(|()| result));
-        stored.map_err(|error| error.in_asset(&id.into()))
+        let stored =
+            outcome.and_then(|result| self.store_typed(&resolved, before, after).map(|()| result));
+        stored.map_err(|error| error.in_asset(resolved.id()))
     }
 
-    fn store(&mut self, id: &str, before: &dyn Asset, after: Box<dyn Asset>) -> Result<()> {
-        let resolved = self.resolve(id)?;
-        let (old, new) = (saved_form(before)?, saved_form(&*after)?);
-        if old != new {
-            let guide = Guide::new(&self.registry, &resolved.shape);
-            let desired = carry(Some(&resolved.data), &old, &new, guide);
-            let layer =
-                overrides(resolved.inherited.as_ref(), &desired, resolved.own.as_ref(), guide);
-            if let Some(layer) = layer {
-                let document = resolved.document().clone().with_data(layer)?;
-                self.index().replace(document)?;
-            }
-        }
+    fn store_typed(
+        &mut self,
+        resolved: &Resolved,
+        before: &dyn Asset,
+        after: Box<dyn Asset>,
+    ) -> Result<()> {
+        let (registry, new) = (self.registry.clone(), saved_form(&*after)?);
+        let bases = self.bases_for(&resolved.bases, &new, true);
+        let mut draft = resolved.draft(saved_form(before)?, &registry, &bases);
+        draft.change_to(new);
+        self.store(resolved, draft.layer)?;
         // The edited value becomes the shared copy, so that its skipped fields keep what was put in them.
-        self.index().shared.insert(id.into(), (Arc::from(after), resolved.ids()));
+        self.cache.drop_copy(resolved.id().as_str());
+        self.resolve(resolved.id().as_str())?.typed.get_or_init(|| after.into());
         Ok(())
     }
-}
 
-fn saved_form(value: &dyn Asset) -> Result<Value> {
-    Ok(guarded(value.descriptor(), "`Serialize`", || reflect::to_value(value))??)
+    /// `known` with the prototypes of the instances in `value`, and those as an editor sees them.
+    pub(super) fn bases_for(&self, known: &Bases, value: &Value, is_typed: bool) -> [Bases; 2] {
+        let [mut stored, mut seen] = [known.clone(), Bases::default()];
+        for link in instance_links(value).0 {
+            let Some(base) = self.resolve(link.as_str()).ok().filter(|_| !seen.contains(&link))
+            else {
+                continue;
+            };
+            let typed = is_typed.then(|| self.any_typed(base).and_then(saved_form).ok()).flatten();
+            stored.insert(&link, &base.data);
+            seen.insert(&link, &typed.unwrap_or_else(|| base.complete(&self.registry)));
+        }
+        [stored, seen]
+    }
+
+    /// Makes `layer` what the asset stores. It fails if the asset then no longer resolves.
+    pub(super) fn store(&mut self, resolved: &Resolved, layer: Option<Value>) -> Result<()> {
+        let id = resolved.id();
+        let emptied =
+            || resolved.own.as_ref().and(resolved.data.as_object()).map(|_| Object::new().into());
+        let layer = layer.or_else(emptied);
+        if layer == resolved.own {
+            return Ok(());
+        }
+        self.check_up_to_date(resolved)?;
+        let Placed { location, document } = self.index().placed(id.as_str())?;
+        // The file was moved and changed while this edit was worked out.
+        if document.file != resolved.document.file {
+            return Err(self.blame(
+                Error::new(
+                    ErrorKind::Conflict,
+                    "the file has just changed on disk; repeat the edit",
+                ),
+                id.as_str(),
+            ));
+        }
+        let [bases, _] =
+            &self.bases_for(&resolved.bases, layer.as_ref().unwrap_or(&Value::Null), false);
+        let guide = resolved.guide(&self.registry).with_bases(bases);
+        let versions =
+            stamped(document.versions(), layer.as_ref(), resolved.inherited.as_ref(), guide);
+        let written = match (document.data(), &resolved.own, &layer) {
+            (Some(written), Some(old), Some(new)) if !resolved.has_migrated => {
+                Some(respelt(written, old, new))
+            }
+            _ => layer,
+        };
+        let document = (*document).clone().with_data(written, versions)?.into();
+        self.put(id, Some(Placed { location, document }))?;
+        self.check_new_links(Some(resolved), id.as_str())
+    }
+
+    /// Old data and new must not be mixed in one file.
+    pub(super) fn check_up_to_date(&self, resolved: &Resolved) -> Result<()> {
+        let Some(name) = &resolved.blocked_by else { return Ok(()) };
+        let message = format!(
+            "it holds an old version of `{name}`, whose migrations only the game's own binary has; use that"
+        );
+        Err(self.blame(Error::new(ErrorKind::UnknownType, message), resolved.id().as_str()))
+    }
+
+    /// Refuses a reference to an asset of the wrong type, unless it was there `before`.
+    pub(super) fn check_new_links(&self, before: Option<&Resolved>, id: &str) -> Result<()> {
+        let links = |it: &Resolved| {
+            let report = it
+                .own
+                .as_ref()
+                .map(|own| inspect(own, it.inherited.as_ref(), it.guide(&self.registry)));
+            let links = report.unwrap_or_default().links.into_iter();
+            links.filter_map(|link| Some((self.wrong_target(&link)?, link))).collect::<Vec<_>>()
+        };
+        let now = links(self.resolve(id)?);
+        let old = before.filter(|_| !now.is_empty()).map(links).unwrap_or_default();
+        let is_old = |link: &crate::inherit::Link| {
+            old.iter().any(|(_, old)| old.target == link.target && old.allowed == link.allowed)
+        };
+        now.into_iter()
+            .find(|(_, link)| !is_old(link))
+            .map_or(Ok(()), |(error, _)| Err(error.in_asset(&id.into())))
+    }
 }

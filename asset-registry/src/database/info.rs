@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::Database;
-use super::index::{Entry, Index};
+use super::index::{Entry, Index, Scan};
+use crate::store::header::{below, folder_path};
 use crate::{AssetId, Result};
 
 /// What an asset is and where it lives.
@@ -30,18 +31,32 @@ pub struct AssetInfo {
     pub package: String,
     /// Its file, from the project's folder. It is written by the next save if the asset is new.
     pub file: PathBuf,
+    /// The file that it was made from, if any.
+    pub source: Option<String>,
 }
 
-/// Which assets [`Database::search`] gives. The default is all that are not excluded.
+impl AssetInfo {
+    /// Its group and category as one path, such as `Physics/Entities`.
+    pub fn folder(&self) -> String {
+        folder_path(&format!("{}/{}", self.group, self.category))
+    }
+}
+
+/// Which assets [`Database::search`] gives. The default is all that are not excluded or hidden.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Search {
     words: Vec<String>,
     type_name: Option<String>,
+    folder: Option<String>,
+    source: Option<String>,
+    package: Option<String>,
+    is_excluded: bool,
+    with_hidden: bool,
 }
 
 impl Search {
-    /// Every asset that is not excluded.
+    /// Every asset that is neither excluded nor in a hidden package.
     pub fn all() -> Search {
         Search::default()
     }
@@ -55,27 +70,69 @@ impl Search {
     pub fn of_type(self, name: &str) -> Search {
         Search { type_name: Some(name.to_owned()), ..self }
     }
+
+    /// Only those in this folder or below it, such as `Physics` or `Physics/Entities`.
+    pub fn in_folder(self, folder: &str) -> Search {
+        Search { folder: Some(folder_path(folder)), ..self }
+    }
+
+    /// Only those in this package, even if it is hidden.
+    pub fn in_package(self, name: &str) -> Search {
+        Search { package: Some(name.to_owned()), with_hidden: true, ..self }
+    }
+
+    /// Only those made from this source file: its whole path, or the last parts of it.
+    pub fn source(self, path: &str) -> Search {
+        Search {
+            source: Some(format!("/{}", path.replace('\\', "/").trim_start_matches('/'))),
+            ..self
+        }
+    }
+
+    /// The excluded assets instead of the others.
+    pub fn excluded(self) -> Search {
+        Search { is_excluded: true, ..self }
+    }
+
+    /// Those in hidden packages too.
+    pub fn with_hidden(self) -> Search {
+        Search { with_hidden: true, ..self }
+    }
+
+    /// Whether an asset matches in all but its type.
+    fn takes(&self, index: &Index, Entry { header, location, .. }: &Entry) -> bool {
+        let package = index.package(location);
+        let text = || {
+            format!("{} {}", header.id, header.name.as_deref().unwrap_or_default()).to_lowercase()
+        };
+        let has_source = |wanted: &String| {
+            header.source.as_ref().is_some_and(|own| format!("/{own}").ends_with(wanted))
+        };
+        header.is_excluded == self.is_excluded
+            && (self.with_hidden || !package.hidden)
+            && self.package.as_ref().is_none_or(|name| package.name == *name)
+            && self.folder.as_ref().is_none_or(|folder| below(&header.folder(), folder).is_some())
+            && self.source.as_ref().is_none_or(has_source)
+            && self.words.iter().all(|word| text().contains(word))
+    }
 }
 
 impl Database {
     /// What one asset is and where it lives.
     pub fn info(&self, id: impl AsRef<str>) -> Result<AssetInfo> {
         let mut index = self.index();
-        let id = index.document(id.as_ref())?.header.id.clone();
+        let id = index.placed(id.as_ref())?.document.header.id.clone();
         Ok(self.describe(&index, &index.entries[&id]))
     }
 
     /// The matching assets, in order of id. It goes by the manifests for files not yet read.
     pub fn search(&self, search: &Search) -> Vec<AssetInfo> {
-        let mut found = self.all_assets();
-        found.retain(|asset| {
-            let text = || format!("{} {}", asset.id, asset.name).to_lowercase();
-            !asset.is_excluded
-                && search
-                    .type_name
-                    .as_ref()
-                    .is_none_or(|wanted| self.registry.is_a(&asset.type_name, wanted))
-                && search.words.iter().all(|word| text().contains(word))
+        let index = self.index();
+        let entries = index.entries.values().filter(|entry| search.takes(&index, entry));
+        let mut found: Vec<AssetInfo> = entries.map(|entry| self.describe(&index, entry)).collect();
+        drop(index);
+        found.retain(|it| {
+            search.type_name.as_ref().is_none_or(|wanted| self.registry.is_a(&it.type_name, wanted))
         });
         found
     }
@@ -83,12 +140,7 @@ impl Database {
     /// Reads the header of every file, so that lists and [`problems`](Self::problems) no longer
     /// rest on the manifests. Files that were read before are not read again.
     pub fn rescan(&self) {
-        self.index().rescan();
-    }
-
-    pub(super) fn all_assets(&self) -> Vec<AssetInfo> {
-        let index = self.index();
-        index.entries.values().map(|entry| self.describe(&index, entry)).collect()
+        self.index().scan(Scan::Unread);
     }
 
     fn describe(&self, index: &Index, Entry { header, location, .. }: &Entry) -> AssetInfo {
@@ -98,14 +150,15 @@ impl Database {
                 .registry
                 .stored_name(index.type_of(header).unwrap_or_default())
                 .to_owned(),
-            name: header.name.clone().unwrap_or_else(|| header.id.to_string()),
-            group: header.group.clone().unwrap_or_default(),
-            category: header.category.clone().unwrap_or_default(),
+            name: header.name.as_deref().unwrap_or(header.id.as_str()).to_owned(),
+            group: header.group.as_deref().unwrap_or_default().to_owned(),
+            category: header.category.as_deref().unwrap_or_default().to_owned(),
             prototypes: header.prototypes.clone(),
             is_template: header.is_template,
             is_excluded: header.is_excluded,
-            package: index.project.packages[location.0].name.clone(),
-            file: index.relative_path(location),
+            package: index.package(location).name.clone(),
+            file: index.relative_path(location).into(),
+            source: header.source.as_deref().map(str::to_owned),
         }
     }
 }

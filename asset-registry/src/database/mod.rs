@@ -1,26 +1,52 @@
 //! A project's assets.
 
+mod add;
+mod cache;
+mod check;
 mod edit;
+mod folders;
+mod history;
 mod index;
 mod info;
+mod inheritance;
+mod instance;
+mod live;
+mod observe;
+mod once_map;
 mod open;
+mod organise;
+mod origin;
+mod packages;
 mod prototypes;
 mod read;
+mod references;
+mod reload;
 mod resolve;
+mod resolved;
 mod save;
 mod select;
+mod set;
 mod shared;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::Sender;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use add::NewAsset;
+pub use folders::GroupInfo;
 pub use info::{AssetInfo, Search};
+pub use instance::Instance;
+pub use observe::Change;
 pub use open::OpenOptions;
+pub use origin::{Origin, Override, OverrideKind};
+pub use packages::PackageInfo;
 pub use select::Choices;
-pub use shared::{Instance, Shared};
+pub use shared::Shared;
 
 use crate::{AssetId, Problem, Registry};
+use cache::Cache;
+use history::History;
 use index::Index;
 
 /// The assets of one project folder.
@@ -32,8 +58,11 @@ pub struct Database {
     root: PathBuf,
     registry: Registry,
     index: Mutex<Index>,
+    cache: Cache,
+    history: History,
+    observers: Vec<Sender<Vec<Change>>>,
     created: Vec<AssetId>,
-    /// Those found at start-up outside the asset files.
+    /// Those met at start-up or in a save, outside the asset files.
     problems: Vec<Problem>,
 }
 
@@ -51,12 +80,6 @@ impl Database {
     /// The prototypes that this start-up made.
     pub fn created(&self) -> &[AssetId] {
         &self.created
-    }
-
-    /// What has gone wrong without stopping the database: broken files among those read so far,
-    /// duplicate ids, and prototypes that could not be created.
-    pub fn problems(&self) -> Vec<Problem> {
-        self.problems.iter().cloned().chain(self.index().problems()).collect()
     }
 
     /// No method of the user's runs while this is held, so the index is whole even if poisoned.

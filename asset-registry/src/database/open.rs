@@ -4,10 +4,11 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use super::Database;
+use super::cache::Cache;
 use super::index::Index;
-use crate::store::project::{PROJECT_FILE, Project, TYPES_FILE};
-use crate::store::text::Text;
-use crate::{Error, ErrorKind, Problem, Registry, Result};
+use crate::store::files::Files;
+use crate::store::project::{PROJECT_FILE, Settings, TYPES_FILE};
+use crate::{Entity, Error, ErrorKind, Problem, Registry, Result};
 
 /// How to open a [`Database`]. [`Database::options`] makes one.
 #[derive(Clone, Debug, Default)]
@@ -64,18 +65,30 @@ impl OpenOptions {
         let root = std::path::absolute(folder)
             .map_err(|cause| Error::io("find the folder", folder, &cause))?;
         if self.create && !root.join(PROJECT_FILE).exists() {
-            Project::create(&root)?;
+            Settings::create(&root)?;
         }
-        let mut problems = Vec::new();
-        let project = Project::read(&root, &mut problems)?;
-        if let Err(error) = import_types(&mut registry, &root.join(TYPES_FILE)) {
+        registry.register::<Entity>()?;
+        let (files, mut problems) = (Files::new(&root, &mut Vec::new()), Vec::new());
+        let settings = Settings::read(&files)?;
+        if let Err(error) = import_types(&mut registry, &files) {
             let advice =
                 "the saved types are not used; `asset sync` in the game's binary writes them again";
             let error = Error::new(ErrorKind::Invalid, format!("{error}; {advice}"));
             problems.push(Problem::warning(error));
         }
-        let index = Mutex::new(Index::open(root.clone(), project));
-        let mut database = Database { root, registry, index, created: Vec::new(), problems };
+        let index = Index::open(files, settings);
+        let cache = Cache::with_capacity(index.entries.len());
+        let (history, observers, created) = Default::default();
+        let mut database = Database {
+            root,
+            registry,
+            index: Mutex::new(index),
+            cache,
+            history,
+            observers,
+            created,
+            problems,
+        };
         if !self.without_prototypes {
             database.create_prototypes();
         }
@@ -83,9 +96,9 @@ impl OpenOptions {
     }
 }
 
-fn import_types(registry: &mut Registry, file: &Path) -> Result<()> {
-    let Some(text) = Text::read(file)? else { return Ok(()) };
+fn import_types(registry: &mut Registry, files: &Files) -> Result<()> {
+    let Some(text) = files.text(TYPES_FILE)? else { return Ok(()) };
     text.parse()
         .and_then(|saved| registry.import_types(&saved))
-        .map_err(|error| error.in_file(file))
+        .map_err(|error| error.in_file(&files.root.join(TYPES_FILE)))
 }

@@ -1,151 +1,279 @@
-//! From an asset's file and those of its prototypes to its data.
+//! From an asset's file, and those that it is made from, to its data.
 
-use std::collections::HashSet;
-use std::sync::Arc;
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, OnceLock};
 
 use super::Database;
-use super::index::Index;
-use crate::inherit::{Guide, normalised, overlay};
+use super::resolved::{Resolved, ancestors};
+use crate::inherit::{Bases, Guide, Versions, instance_links, normalised, overlay, with_hints};
 use crate::metadata::{Layout, Shape};
 use crate::store::document::Document;
-use crate::{AssetId, Error, ErrorKind, Object, Result, Step, Value};
+use crate::{AssetId, Error, ErrorKind, MAX_DEPTH, Object, Result, Step, Value, ValueError};
 
 /// How many assets one may inherit from, directly or not.
 pub(super) const MAX_ANCESTORS: usize = 1000;
+/// How many values an asset with instances may come to. A few small files that instantiate each
+/// other many times could otherwise fill any memory.
+const MAX_VALUES: u64 = 20_000_000;
 
-pub(super) struct Resolved {
-    /// The ancestors in the order they apply, and then the asset itself.
-    pub(super) lineage: Vec<Arc<Document>>,
-    pub(super) type_name: String,
-    pub(super) shape: Shape,
-    /// What the ancestors give.
-    pub(super) inherited: Option<Value>,
-    /// What the asset's own file adds, under today's names.
-    pub(super) own: Option<Value>,
-    /// The two together. Fields that no file gives are absent.
-    pub(super) data: Value,
+/// An asset that waits for those that it is made from.
+struct Waiting {
+    document: Arc<Document>,
+    /// Its prototypes, and then those of its instances.
+    sources: Vec<AssetId>,
+    /// How many of them are dealt with.
+    done: usize,
 }
 
-impl Resolved {
-    pub(super) fn document(&self) -> &Document {
-        self.lineage.last().expect("an asset is in its own lineage")
+impl Waiting {
+    fn waits_for_parent(&self) -> bool {
+        self.done < self.document.header.prototypes.len()
     }
+}
 
-    pub(super) fn id(&self) -> &AssetId {
-        &self.document().header.id
-    }
-
-    pub(super) fn ids(&self) -> Vec<AssetId> {
-        self.lineage.iter().map(|document| document.header.id.clone()).collect()
-    }
+pub(super) fn sources_of(document: &Document) -> Vec<AssetId> {
+    let mut instances = document.data().map(instance_links).unwrap_or_default().0;
+    instances.sort_unstable();
+    instances.dedup();
+    [document.header.prototypes.clone(), instances].concat()
 }
 
 impl Database {
-    pub(super) fn resolve(&self, id: &str) -> Result<Resolved> {
-        let lineage = self.index().lineage(id)?;
-        let type_name = self.common_type(&lineage)?;
-        let shape = Shape::Named { name: type_name.clone() };
-        let guide = Guide::new(&self.registry, &shape);
-        let (mut inherited, mut own, mut data) = (None, None, None);
-        for document in &lineage {
-            inherited = data;
-            own = document.data().map(|layer| normalised(layer, inherited.as_ref(), guide));
-            data = own
-                .as_ref()
-                .and_then(|own| overlay(inherited.as_ref(), own))
-                .or_else(|| inherited.clone());
-        }
-        // No data is no fields for a struct, and the default for any other type.
-        let default = || {
-            self.registry.find(&type_name).filter(|it| it.layout != Layout::Struct)?.default.clone()
-        };
-        let data = data.or_else(default).unwrap_or_else(|| Object::new().into());
-        Ok(Resolved { lineage, type_name, shape, inherited, own, data })
+    #[inline]
+    pub(super) fn resolve(&self, id: &str) -> Result<&Arc<Resolved>> {
+        self.cache.resolved.get(id).map_or_else(|| self.resolve_anew(id), Ok)
     }
 
-    fn common_type(&self, lineage: &[Arc<Document>]) -> Result<String> {
-        let mut typed = lineage.iter().filter_map(|document| {
-            Some((
-                &document.header.id,
-                self.registry.stored_name(document.header.type_name.as_ref()?),
-            ))
-        });
-        let (root, root_type) = typed.next().expect("an asset without a prototype has a type");
-        let Some((id, other)) = typed.find(|(_, name)| *name != root_type) else {
-            return Ok(root_type.to_owned());
+    /// Without recursion, because a chain may be long.
+    fn resolve_anew(&self, id: &str) -> Result<&Arc<Resolved>> {
+        let mut way = vec![self.waiting(id)?];
+        let (mut on_way, mut unusable) = (HashSet::from([AssetId::new(id)]), HashMap::new());
+        loop {
+            let last = way.last_mut().expect("the loop ends with the first asset");
+            let failure = match last.sources.get(last.done).cloned() {
+                Some(next) if self.cache.resolved.get(next.as_str()).is_some() => {
+                    last.done += 1;
+                    continue;
+                }
+                Some(next) if on_way.contains(&next) => {
+                    return Err(self.blame(loop_error(&way, &next), id));
+                }
+                Some(_) if on_way.len() > MAX_ANCESTORS => {
+                    return Err(self.blame(too_many_ancestors(), id));
+                }
+                Some(next) => match unusable
+                    .get(&next)
+                    .cloned()
+                    .map_or_else(|| self.waiting(next.as_str()), Err)
+                {
+                    Ok(waiting) => {
+                        on_way.insert(next);
+                        way.push(waiting);
+                        continue;
+                    }
+                    Err(error) => error,
+                },
+                None => {
+                    let done = way.pop().expect("it was the last");
+                    on_way.remove(&done.document.header.id);
+                    match self.combine(done.document, &unusable).map(|it| self.cache.insert(it)) {
+                        outcome if way.is_empty() => return outcome,
+                        Ok(_) => continue,
+                        Err(error) => error,
+                    }
+                }
+            };
+            // Without its prototype an asset is nothing, but it can do without that of an instance.
+            let mut explained = None;
+            while let Some(child) = way.pop_if(|last| last.waits_for_parent()) {
+                let child = &child.document.header.id;
+                on_way.remove(child);
+                let message = || format!("the prototype of `{child}` cannot be used: {failure}");
+                explained.get_or_insert_with(|| Error::new(failure.kind(), message()));
+            }
+            let failure = explained.unwrap_or(failure);
+            match way.last_mut().filter(|_| failure.kind() != ErrorKind::Limit) {
+                Some(last) => {
+                    unusable.insert(last.sources[last.done].clone(), failure);
+                    last.done += 1;
+                }
+                None => return Err(self.blame(failure, id)),
+            }
+        }
+    }
+
+    fn waiting(&self, id: &str) -> Result<Waiting> {
+        let document = self.index().placed(id)?.document;
+        let sources = sources_of(&document);
+        self.cache.set_sources(&document.header.id, sources.clone());
+        Ok(Waiting { document, sources, done: 0 })
+    }
+
+    /// Resolves an asset whose sources are resolved or `unusable`.
+    fn combine(
+        &self,
+        document: Arc<Document>,
+        unusable: &HashMap<AssetId, Error>,
+    ) -> Result<Resolved> {
+        let id = &document.header.id;
+        let blame = |error: Error| self.blame(error, id.as_str());
+        let cached = |id: &str| self.cache.resolved.get(id);
+        let parents: Vec<_> = document
+            .header
+            .prototypes
+            .iter()
+            .filter_map(|it| cached(it.as_str()).cloned())
+            .collect();
+        let type_name = self.common_type(&document, &parents).map_err(blame)?;
+        let (links, count) = document.data().map(instance_links).unwrap_or_default();
+        let instances = || links.iter().filter_map(|link| cached(link.as_str()));
+
+        let mut bases = Bases::default();
+        parents.iter().for_each(|parent| bases.extend(&parent.bases));
+        for base in instances() {
+            if !bases.contains(base.id()) {
+                bases.insert(base.id(), &base.data);
+            }
+        }
+        let (inherited, ancestor_count, inherited_size) = match &parents[..] {
+            [] => (None, 0, 0),
+            [only] => (Some(only.data.clone()), only.ancestor_count + 1, only.size),
+            several => {
+                let all = ancestors(several);
+                let layers = all.iter().filter_map(|ancestor| ancestor.own.as_ref());
+                let data = layers.fold(None, |data: Option<Value>, own| {
+                    overlay(data.as_ref(), own, &bases).or(data)
+                });
+                (
+                    data.or_else(|| Some(self.blank_data(&type_name))),
+                    all.len(),
+                    all.iter().map(|it| it.own_size).sum(),
+                )
+            }
+        };
+        let own_size = count + instances().map(|base| base.size).sum::<u64>();
+        let size = own_size + inherited_size;
+        if ancestor_count > MAX_ANCESTORS {
+            return Err(blame(too_many_ancestors()));
+        } else if size > MAX_VALUES && !bases.is_empty() {
+            let message = format!(
+                "with its instances written out it would hold more than {MAX_VALUES} values"
+            );
+            return Err(blame(Error::new(ErrorKind::Limit, message)));
+        }
+
+        let shape = Shape::Named { name: type_name.clone() };
+        let guide = Guide::new(&self.registry, &shape).with_bases(&bases);
+        let versions = Versions::read(document.versions(), &self.registry);
+        let versions = versions
+            .map_err(|error| self.locate_in(error.under(&["versions".into()]), &document, None))?;
+        let own = document
+            .data()
+            .map(|layer| normalised(layer, inherited.as_ref(), guide, Some(&versions)));
+        let own = own
+            .transpose()
+            .map_err(|error| self.locate_in(error.into(), &document, Some("data")))?;
+        let data = own.as_ref().and_then(|own| overlay(inherited.as_ref(), own, &bases));
+        let data =
+            data.or_else(|| inherited.clone()).unwrap_or_else(|| self.blank_data(&type_name));
+        if !bases.is_empty() && data.is_deeper_than(MAX_DEPTH) {
+            return Err(blame(Error::new(
+                ErrorKind::Limit,
+                format!("with its instances it is {}", ValueError::too_deep()),
+            )));
+        }
+
+        let hints_of = |id: &str| cached(id)?.hints.as_ref();
+        let hints = match &parents[..] {
+            [only] => only.hints.clone(),
+            others => ancestors(others)
+                .iter()
+                .filter_map(|it| it.own.as_ref())
+                .fold(None, |hints, own| with_hints(hints, own, &hints_of)),
+        };
+        let mut missing: Vec<_> =
+            links.iter().filter_map(|id| Some((id.clone(), unusable.get(id)?.clone()))).collect();
+        missing.dedup();
+        Ok(Resolved {
+            blocked_by: versions
+                .blocked_by()
+                .or_else(|| parents.iter().chain(instances()).find_map(|it| it.blocked_by.clone())),
+            has_migrated: versions.has_migrated(),
+            hints: own.iter().fold(hints, |hints, own| with_hints(hints, own, &hints_of)),
+            typed: OnceLock::new(),
+            document: Arc::clone(&document),
+            parents,
+            ancestor_count,
+            type_name,
+            shape,
+            bases,
+            missing,
+            inherited,
+            own,
+            data,
+            own_size,
+            size,
+        })
+    }
+
+    /// No data is no fields for a struct, and the default for any other type.
+    fn blank_data(&self, type_name: &str) -> Value {
+        let info = self.registry.find(type_name).filter(|it| it.layout != Layout::Struct);
+        info.and_then(|info| info.default.clone()).unwrap_or_else(|| Object::new().into())
+    }
+
+    fn common_type(&self, document: &Document, parents: &[Arc<Resolved>]) -> Result<String> {
+        let header = &document.header;
+        let own =
+            header.type_name.as_ref().map(|name| (&header.id, self.registry.stored_name(name)));
+        let mut typed = parents.iter().map(|parent| (parent.id(), &*parent.type_name)).chain(own);
+        let (first, first_type) = typed.next().expect("an asset without a prototype has a type");
+        let Some((id, other)) = typed.find(|(_, name)| *name != first_type) else {
+            return Ok(first_type.to_owned());
         };
         let message = format!(
-            "`{id}` is a `{other}` and `{root}` is a `{root_type}`, but an asset has the type of its prototypes"
+            "`{id}` is a `{other}` and `{first}` is a `{first_type}`, but an asset has the type of its prototypes"
         );
-        let error = Error::new(ErrorKind::WrongType, message);
-        Err(self.index().blame(error, &lineage[lineage.len() - 1].header.id))
+        Err(Error::new(ErrorKind::WrongType, message))
+    }
+
+    /// Names the asset and its file in `error`.
+    pub(super) fn blame(&self, error: Error, id: &str) -> Error {
+        self.index().blame(error, &id.into())
+    }
+
+    /// Gives an error at a path under the key `top` its place in one file.
+    pub(super) fn locate_in(&self, error: Error, document: &Document, top: Option<&str>) -> Error {
+        let steps: Vec<Step> =
+            top.map(Step::from).into_iter().chain(error.path().steps().iter().cloned()).collect();
+        let position = document.origin.as_ref().and_then(|text| text.position_near(&steps));
+        self.blame(error.at(position.map(|(position, _)| position)), document.header.id.as_str())
     }
 
     /// Gives an error in an asset's data the file and the line that the bad value came from.
     pub(super) fn locate(&self, error: Error, resolved: &Resolved) -> Error {
-        let steps: Vec<Step> =
-            [Step::from("data")].into_iter().chain(error.path().steps().iter().cloned()).collect();
-        let source = resolved.lineage.iter().rev().filter(|_| !error.path().is_empty()).find_map(
-            |document| Some((&document.header.id, document.saved.as_ref()?.0.position_of(&steps)?)),
-        );
-        let error = error.in_asset(resolved.id()).at(source.map(|(_, position)| position));
-        self.index().blame(error, source.map_or(resolved.id(), |(id, _)| id))
+        let error = error.in_asset(resolved.id());
+        match self.giver(resolved, error.path().steps()).filter(|_| !error.path().is_empty()) {
+            Some((giver, depth)) if depth == error.path().steps().len() => {
+                self.locate_in(error, &giver.document, Some("data"))
+            }
+            Some((giver, _)) => self.blame(error, giver.id().as_str()),
+            None => self.blame(error, resolved.id().as_str()),
+        }
     }
 }
 
-impl Index {
-    /// Names the asset and its file in `error`.
-    pub(super) fn blame(&self, error: Error, id: &AssetId) -> Error {
-        match self.entries.get(id) {
-            Some(entry) => error.in_asset(id).in_file(&self.path(&entry.location)),
-            None => error.in_asset(id),
-        }
-    }
+fn too_many_ancestors() -> Error {
+    Error::new(ErrorKind::Limit, format!("it inherits from more than {MAX_ANCESTORS} assets"))
+}
 
-    /// Each ancestor once and before its descendants. The prototype listed first comes last, and wins.
-    fn lineage(&mut self, id: &str) -> Result<Vec<Arc<Document>>> {
-        let asset = self.document(id)?;
-        let own_id = asset.header.id.clone();
-        let mut seen = HashSet::from([own_id.clone()]);
-        // Each document on the way up, with how many of its prototypes are still to visit.
-        let (mut way, mut order) = (vec![(asset.header.prototypes.len(), asset)], Vec::new());
-        while let Some((left, document)) = way.last_mut() {
-            let Some(next) = left.checked_sub(1) else {
-                order.extend(way.pop().map(|(_, document)| document));
-                continue;
-            };
-            *left = next;
-            let (child, parent) =
-                (document.header.id.clone(), document.header.prototypes[next].clone());
-            let fault =
-                if let Some(start) = way.iter().position(|(_, above)| above.header.id == parent) {
-                    let ids: Vec<&str> =
-                        way[start..].iter().map(|(_, above)| above.header.id.as_str()).collect();
-                    Error::new(
-                        ErrorKind::Cycle,
-                        format!("prototypes form a loop: {} -> {parent}", ids.join(" -> ")),
-                    )
-                } else if !seen.insert(parent.clone()) {
-                    continue;
-                } else if seen.len() > MAX_ANCESTORS + 1 {
-                    Error::new(
-                        ErrorKind::Limit,
-                        format!("it inherits from more than {MAX_ANCESTORS} assets"),
-                    )
-                } else {
-                    match self.document(parent.as_str()) {
-                        Ok(parent) => {
-                            way.push((parent.header.prototypes.len(), parent));
-                            continue;
-                        }
-                        Err(cause) => Error::new(
-                            cause.kind(),
-                            format!("the prototype of `{child}` cannot be used: {cause}"),
-                        ),
-                    }
-                };
-            return Err(self.blame(fault, &own_id));
-        }
-        Ok(order)
-    }
+fn loop_error(way: &[Waiting], again: &AssetId) -> Error {
+    let ring: Vec<&Waiting> = way.iter().skip_while(|it| it.document.header.id != *again).collect();
+    let ids: Vec<&str> = ring.iter().map(|it| it.document.header.id.as_str()).collect();
+    let fault = if ring.iter().all(|it| it.waits_for_parent()) {
+        "prototypes form a loop"
+    } else {
+        "an entity contains itself"
+    };
+    Error::new(ErrorKind::Cycle, format!("{fault}: {} -> {again}", ids.join(" -> ")))
 }

@@ -1,9 +1,9 @@
 //! Picking assets for fields.
 
-use asset_core::__private::{Edit, TypeLookup, part_as};
+use asset_core::__private::{TypeLookup, marker, part_as};
 
 use super::{AssetInfo, Database, Search};
-use crate::inherit::Guide;
+use crate::inherit::Route;
 use crate::metadata::{SelectorInfo, Shape};
 use crate::{
     AsPath, Asset, AssetType, Described, Error, ErrorKind, FieldPath, Result, Value, ValueError,
@@ -51,16 +51,14 @@ impl Database {
         }
         let value = match shape {
             Shape::Id | Shape::Reference { .. } => Value::Id(choice.id),
-            shape => self.copy_of(&choice, &shape)?,
+            shape => Value::object([(marker::REPLACE, self.copy_of(&choice, &shape)?)]),
         };
-        let registry = self.registry.clone();
-        self.try_edit(id, |asset| {
-            Ok(reflect::apply(asset, path.steps(), Edit::Set(&value), &registry)?)
-        })
+        self.set(id, &*path, value)
     }
 
     fn copy_of(&self, choice: &AssetInfo, field: &Shape) -> Result<Value> {
-        let value = self.value(choice.id.as_str(), <dyn Asset>::describe())?;
+        let value =
+            self.typed(self.resolve(choice.id.as_str())?, <dyn Asset>::describe())?.value.clone();
         Ok(match field {
             Shape::Named { name } => {
                 let part = part_as(&*value, self.registry.descriptor(name)?.id());
@@ -77,17 +75,17 @@ impl Database {
                 name: info.map_or("Asset", |info| &info.display_name).to_owned(),
                 filter: type_name.to_owned(),
             });
-        let mut assets = self.search(&Search::all().of_type(&filter));
+        let mut assets = self.search(&Search::all().with_hidden().of_type(&filter));
         assets.retain(|asset| !asset.is_template);
         Choices { name, assets }
     }
 
     /// The choices for a field, and its shape without any `Option`.
     fn field_choices(&self, id: &str, path: &FieldPath) -> Result<(Choices, Shape)> {
-        let (data, root) = (self.data(id)?, self.resolve(id)?.shape);
+        let (data, resolved) = (self.data(id)?, self.resolve(id)?);
         let in_asset = |error: ValueError| Error::from(error).in_asset(&id.into());
-        let guide =
-            Guide::new(&self.registry, &root).follow(&data, path.steps()).map_err(in_asset)?;
+        let route = Route::find(&data, path.steps(), resolved.guide(&self.registry), false);
+        let guide = route.map_err(in_asset)?.guide;
         let mut shape = guide.shape;
         while let Shape::Option { content } = shape {
             shape = content;

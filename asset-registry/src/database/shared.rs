@@ -1,8 +1,8 @@
-//! The two ways to hold an asset's value: the shared copy, and a copy of one's own.
+//! The one copy of an asset that all its users share.
 
 use std::fmt;
 use std::marker::PhantomData;
-use std::ops::{Deref, DerefMut};
+use std::ops::Deref;
 use std::sync::Arc;
 
 use crate::{Asset, AssetId, AssetType};
@@ -45,48 +45,5 @@ impl<T: ?Sized> Clone for Shared<T> {
 impl<T: ?Sized> fmt::Debug for Shared<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_tuple("Shared").field(&self.id).field(&self.value).finish()
-    }
-}
-
-/// A copy of an asset that its holder may change. It derefs to `T`.
-#[derive(Clone)]
-pub struct Instance<T> {
-    pub(super) prototype: AssetId,
-    pub(super) value: T,
-}
-
-impl<T> Instance<T> {
-    /// The asset that it was made from. It is no method, so that it cannot hide one of `T`'s.
-    pub fn prototype(instance: &Instance<T>) -> &AssetId {
-        &instance.prototype
-    }
-
-    /// The plain value.
-    pub fn into_inner(instance: Instance<T>) -> T {
-        instance.value
-    }
-}
-
-impl<T> Deref for Instance<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.value
-    }
-}
-
-impl<T> DerefMut for Instance<T> {
-    fn deref_mut(&mut self) -> &mut T {
-        &mut self.value
-    }
-}
-
-impl<T: Asset> fmt::Debug for Instance<T> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_tuple("Instance")
-            .field(&self.prototype)
-            .field(&(&self.value as &dyn Asset))
-            .finish()
     }
 }

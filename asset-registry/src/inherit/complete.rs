@@ -46,3 +46,34 @@ pub(crate) fn completed(data: &Value, around: Option<&Value>, guide: Guide<'_>) 
     }
     object.into()
 }
+
+/// `data` with the fields of `source` that it lacks, in nested structs too.
+pub(crate) fn with_missing_fields(data: &Value, source: &Value, guide: Guide<'_>) -> Value {
+    let (Some(own), Some(all)) = (data.as_object(), source.as_object()) else {
+        return data.clone();
+    };
+    if !guide.is_plain_struct(data) || data.get(marker::PROTOTYPE).is_some() {
+        return data.clone();
+    }
+    let mut filled = own.clone();
+    for (key, value) in all.iter() {
+        let inner = |own| with_missing_fields(own, value, guide.entry(data, key));
+        filled.insert(key, own.get(key).map_or_else(|| value.clone(), inner));
+    }
+    filled.sort_by_key(|key| all.position(key).unwrap_or(usize::MAX));
+    filled.into()
+}
+
+/// `new` with the fields of `old` that the type does not know, in nested structs too.
+pub(crate) fn with_unknown_fields(new: &Value, old: &Value, guide: Guide<'_>) -> Value {
+    let (Some(known), Some(all)) = (new.as_object(), old.as_object()) else { return new.clone() };
+    if guide.fields(new).is_none() || !same_tags(new, old) {
+        return new.clone();
+    }
+    let mut kept = known.clone();
+    for (key, value) in all.iter() {
+        let inner = |new| with_unknown_fields(new, value, guide.entry(old, key));
+        kept.insert(key, known.get(key).map_or_else(|| value.clone(), inner));
+    }
+    kept.into()
+}

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 
 use asset_core::__private::{key_for, marker};
 
+use super::bases::Bases;
 use super::guide::Guide;
 use super::overlay::{is_partial, listed_keys, overlay};
 use super::overrides::overrides;
@@ -32,7 +33,12 @@ pub(super) fn by_key<'a>(items: &'a [Value], field: &str) -> Option<HashMap<Key,
     (found.len() == items.len()).then_some(found)
 }
 
-pub(super) fn overlay_list(inherited: &[Value], layer: &Value, field: &str) -> Value {
+pub(super) fn overlay_list(
+    inherited: &[Value],
+    layer: &Value,
+    field: &str,
+    bases: &Bases,
+) -> Value {
     let removed = listed_keys(layer, marker::REMOVE);
     let is_kept = |item: &&Value| key_of(item, field).is_none_or(|key| !removed.contains(&key));
     let mut items: Vec<Value> = inherited.iter().filter(is_kept).cloned().collect();
@@ -44,10 +50,10 @@ pub(super) fn overlay_list(inherited: &[Value], layer: &Value, field: &str) -> V
     for item in items_of(layer) {
         match key_of(item, field).and_then(|key| places.get(&key)) {
             Some(&place) => {
-                items[place] =
-                    overlay(Some(&items[place]), item).unwrap_or_else(|| items[place].clone())
+                items[place] = overlay(Some(&items[place]), item, bases)
+                    .unwrap_or_else(|| items[place].clone())
             }
-            None => items.extend(overlay(None, item)),
+            None => items.extend(overlay(None, item, bases)),
         }
     }
     // The listed items trade places among themselves, so those added since stay where they are.
@@ -101,6 +107,23 @@ pub(super) fn list_overrides(
                 .is_some_and(|key| !old.contains_key(&key) && !new.contains_key(&key))
     };
     items.extend(earlier.iter().filter(is_stale).cloned());
+    // Overrides of inherited items keep their lines, whatever order the prototype has by now.
+    let places: HashMap<Key, usize> =
+        earlier.iter().filter_map(|item| key_of(item, field)).zip(0..).collect();
+    let mut settled = items.clone();
+    settled.sort_by_cached_key(|item| {
+        key_of(item, field).and_then(|key| places.get(&key).copied()).unwrap_or(usize::MAX)
+    });
+    let own_keys = |items: &[Value]| {
+        items
+            .iter()
+            .filter_map(|item| key_of(item, field))
+            .filter(|key| !old.contains_key(key) && new.contains_key(key))
+            .collect::<Vec<_>>()
+    };
+    if own_keys(&settled) == own_keys(&items) {
+        items = settled;
+    }
 
     let keys = |items: &mut dyn Iterator<Item = &Value>| {
         items.map(|item| item[field].clone()).collect::<Vec<_>>()
@@ -109,16 +132,24 @@ pub(super) fn list_overrides(
         (marker::KEY.clone(), field.into()),
         (marker::ITEMS.clone(), items.into()),
     ]);
-    let removed = keys(
+    let mut removed = keys(
         &mut inherited
             .iter()
             .filter(|item| key_of(item, field).is_some_and(|key| !new.contains_key(&key))),
     );
+    // A removal stays one while the prototype lacks the item.
+    let earlier_removed =
+        previous.and_then(|it| it.get(marker::REMOVE)?.as_list()).unwrap_or_default();
+    let is_nowhere =
+        |key: &&Value| !old.contains_key(&key_for(key)) && !new.contains_key(&key_for(key));
+    removed.extend(earlier_removed.iter().filter(is_nowhere).cloned());
     if !removed.is_empty() {
         layer.insert(marker::REMOVE, removed);
     }
     let had_order = previous.is_some_and(|previous| previous.get(marker::ORDER).is_some());
-    if had_order || overlay_list(inherited, &layer.clone().into(), field).as_list() != Some(desired)
+    if had_order
+        || overlay_list(inherited, &layer.clone().into(), field, guide.bases).as_list()
+            != Some(desired)
     {
         layer.insert(marker::ORDER, keys(&mut desired.iter()));
     }

@@ -1,16 +1,39 @@
 //! The one inheritance engine. It works on `Value`s, and uses metadata where there is any.
+//!
+//! A *layer* is what one asset stores. [`overlay`] applies it to what the asset inherits, which
+//! gives its *data*, and [`overrides`] goes the other way.
 
+mod bases;
 mod carry;
 mod complete;
+mod draft;
 mod guide;
+mod hints;
+mod inspect;
 mod keyed;
 mod normalise;
 mod overlay;
 mod overrides;
+mod respell;
+mod route;
+mod split;
+mod unreadable;
+mod versions;
+mod walk;
 
-pub(crate) use carry::{carry, origins};
-pub(crate) use complete::completed;
-pub(crate) use guide::Guide;
+pub(crate) use bases::{Bases, instance_links};
+pub(crate) use carry::{Carrier, origins};
+pub(crate) use complete::{completed, with_missing_fields, with_unknown_fields};
+pub(crate) use draft::Draft;
+pub(crate) use guide::{Content, Guide};
+pub(crate) use hints::with_hints;
+pub(crate) use inspect::{Fault, Link, inspect};
 pub(crate) use normalise::normalised;
-pub(crate) use overlay::overlay;
+pub(crate) use overlay::{is_partial, overlay};
 pub(crate) use overrides::overrides;
+pub(crate) use respell::respelt;
+pub(crate) use route::Route;
+pub(crate) use split::{Split, split};
+pub(crate) use unreadable::readable;
+pub(crate) use versions::{Versions, stamped};
+pub(crate) use walk::{changed_paths, walk};

@@ -1,76 +1,167 @@
-//! Brings older names and serde's form into today's notation, so that layers line up.
+//! Brings older versions, older names and serde's form into today's notation, so that layers line up.
 
 use asset_core::__private::marker;
 
-use super::guide::{Content, Guide, TAGS};
+use super::guide::{Content, Guide, Part, tags_of};
+use super::keyed::{key_field, key_of};
+use super::overlay::is_partial;
+use super::versions::Versions;
+use crate::entity::repeats_slot;
 use crate::metadata::{FieldInfo, Layout, Shape};
-use crate::{Key, Object, Value};
+use crate::{Key, Object, Value, ValueError};
 
-pub(crate) fn normalised(layer: &Value, inherited: Option<&Value>, guide: Guide<'_>) -> Value {
-    match layer {
-        Value::String(text) => match guide.content(layer) {
+type Outcome = Result<Value, ValueError>;
+
+/// Without `versions`, the layer is taken to be of today's version.
+pub(crate) fn normalised(
+    layer: &Value,
+    inherited: Option<&Value>,
+    guide: Guide<'_>,
+    versions: Option<&Versions>,
+) -> Outcome {
+    if let Some(whole) = layer.get(marker::REPLACE) {
+        return Ok(Value::object([(marker::REPLACE, normalised(whole, None, guide, versions)?)]));
+    }
+    let mut layer = match layer {
+        Value::Object(object) => tagged(object, inherited, guide).into(),
+        _ if guide.part == Part::Slot && guide.type_info(layer).is_some() => {
+            Value::object([(marker::VALUE, layer.clone())])
+        }
+        _ => layer.clone(),
+    };
+    let base = guide.base_of(&layer, inherited);
+    if let Some(versions) =
+        versions.filter(|_| !layer.is_null() && layer.get(marker::SOME).is_none())
+    {
+        // A `$value` has its turn one level down, unless it is all there is of a newtype.
+        let own = guide.type_info(&tags_of(&layer, base));
+        let is_override = base.is_some() || is_partial(&layer);
+        for info in guide.newtypes().chain(own) {
+            match layer.get_mut(marker::VALUE) {
+                Some(_) if info.layout != Layout::Newtype => {}
+                Some(inner) => versions.migrate(inner, info, is_override, guide.registry)?,
+                None => versions.migrate(&mut layer, info, is_override, guide.registry)?,
+            }
+        }
+    }
+    match &layer {
+        Value::String(text) => Ok(match guide.content(&layer) {
             Content::Other(Shape::Id | Shape::Reference { .. }) if !text.is_empty() => {
                 Value::Id(text.as_str().into())
             }
             Content::Enum(info) => {
                 info.variant(text).map_or(text, |variant| &variant.name).as_str().into()
             }
-            _ => layer.clone(),
+            _ => layer,
+        }),
+        Value::List(items) => {
+            let item = |(index, item)| {
+                normalised(item, None, guide.item(index), versions).map_err(|it| it.within(index))
+            };
+            items.iter().enumerate().map(item).collect()
+        }
+        Value::Object(object) => match key_field(&layer) {
+            Some(field) => keyed_list(object, field, inherited, guide, versions),
+            None => entries(object, base, guide, versions),
         },
-        Value::List(items) => items
-            .iter()
-            .enumerate()
-            .map(|(index, item)| normalised(item, None, guide.item(index)))
-            .collect(),
-        Value::Object(object) => match (object.get(marker::REPLACE), object.get(marker::ITEMS)) {
-            (Some(whole), _) => Value::object([(marker::REPLACE, normalised(whole, None, guide))]),
-            (_, Some(items)) => {
-                let mut keyed = object.clone();
-                keyed.insert(marker::ITEMS, normalised(items, None, guide));
-                keyed.into()
-            }
-            _ => normalised_object(object, inherited, guide),
-        },
-        _ => layer.clone(),
+        _ => Ok(layer),
     }
 }
 
-fn normalised_object(object: &Object, inherited: Option<&Value>, guide: Guide<'_>) -> Value {
-    let mut object = tagged(object, inherited, guide);
-    // A partial override may leave its tags to the value that it is merged into.
-    let tag =
-        |tag: &'static Key| Some((tag, object.get(tag).or_else(|| inherited?.get(tag))?.clone()));
-    let tags = Value::object(TAGS.into_iter().filter_map(tag));
-    let is_id_map = match guide.content(&tags) {
-        Content::Whole | Content::Other(Shape::Value) => return object.into(),
-        Content::Other(Shape::Map { key, .. }) => {
-            matches!(**key, Shape::Id | Shape::Reference { .. })
+fn keyed_list(
+    list: &Object,
+    field: &str,
+    inherited: Option<&Value>,
+    guide: Guide<'_>,
+    versions: Option<&Versions>,
+) -> Outcome {
+    let inherited = inherited.and_then(Value::as_list).unwrap_or_default();
+    let own = list.get(marker::ITEMS).and_then(Value::as_list).unwrap_or_default();
+    let todays_field = guide.bare().key.unwrap_or(field);
+    let old = super::keyed::by_key(inherited, todays_field).unwrap_or_default();
+    let item = |(index, item): (usize, &Value)| {
+        let inherited = key_of(item, field).and_then(|key| old.get(&key).copied());
+        normalised(item, inherited, guide.item(index), versions).map_err(|it| it.within(index))
+    };
+    let items: Vec<Value> = own.iter().enumerate().map(item).collect::<Result<_, _>>()?;
+    let mut list = list.clone();
+    // An alias or a migration has renamed the key field in the items.
+    if items.iter().all(|item| key_of(item, todays_field).is_some()) {
+        list.insert(marker::KEY, todays_field);
+        let key_guide = guide.item(0).entry(&Value::Null, &Key::new(todays_field));
+        for listed in [marker::REMOVE, marker::ORDER] {
+            if let Some(Value::List(keys)) = list.get_mut(listed) {
+                for key in keys {
+                    *key = normalised(key, None, key_guide, None)?;
+                }
+            }
         }
-        _ => false,
+    }
+    list.insert(marker::ITEMS, items);
+    Ok(list.into())
+}
+
+fn entries(
+    object: &Object,
+    base: Option<&Value>,
+    guide: Guide<'_>,
+    versions: Option<&Versions>,
+) -> Outcome {
+    let mut object = object.clone();
+    let tags = tags_of(&object.clone().into(), base);
+    if matches!(guide.content(&tags), Content::Whole) && !object.contains(marker::VALUE) {
+        return Ok(object.into());
+    }
+    let renamed = |key: &Key| match key.id() {
+        None => {
+            Some((key.clone(), guide.key_named(&tags, key.text()?))).filter(|(old, new)| old != new)
+        }
+        Some(_) => None,
     };
-    let fields = guide.fields(&tags).unwrap_or_default();
-    let renamed = |key: &Key| match key.text() {
-        Some(id) if is_id_map && !id.is_empty() => Some(Key::for_id(id)),
-        name => FieldInfo::find(fields, name?).map(|field| Key::new(&field.name)),
-    };
-    let renames: Vec<(Key, Key)> =
-        object.keys().filter_map(|key| Some((key.clone(), renamed(key)?))).collect();
-    for (old, new) in renames.iter().filter(|(old, new)| old != new) {
-        object.rename(old, new);
+    for (old, new) in object.keys().filter_map(renamed).collect::<Vec<_>>() {
+        object.rename(&old, &new);
+    }
+    if let Some(Value::List(removed)) = object.get_mut(marker::REMOVE) {
+        for key in removed {
+            let today = key.as_str().map(|name| guide.key_named(&tags, name));
+            if let Some(name) = today.as_ref().and_then(Key::text) {
+                *key = name.into();
+            }
+        }
     }
     for (key, value) in object.iter_mut() {
-        *value = normalised(
-            value,
-            inherited.and_then(|inherited| inherited.get(key)),
-            guide.entry(&tags, key),
-        );
+        let inherited = base.and_then(|base| base.get(key));
+        if let Some(slot) = key.text().filter(|_| guide.part == Part::Components) {
+            drop_repeated_type(value, slot, inherited, guide);
+        }
+        let inner = normalised(value, inherited, guide.entry(&tags, key), versions);
+        *value =
+            inner.map_err(|error| if key.text().is_some() { error.within(key) } else { error })?;
     }
-    object.into()
+    Ok(object.into())
+}
+
+/// Such a `$type` must not keep a component from merging with one that leaves its type to the slot.
+fn drop_repeated_type(
+    component: &mut Value,
+    slot: &str,
+    inherited: Option<&Value>,
+    guide: Guide<'_>,
+) {
+    if let Some(Value::String(name)) = component.get_mut(marker::TYPE) {
+        *name = guide.registry.stored_name(name).to_owned();
+    }
+    if repeats_slot(component, slot) && inherited.is_none_or(|it| it.get(marker::TYPE).is_none()) {
+        component.as_object_mut().and_then(|fields| fields.remove(marker::TYPE));
+    }
 }
 
 /// `object` with `$type` and `$variant` in place of serde's outer key, and under today's names.
 fn tagged(object: &Object, inherited: Option<&Value>, guide: Guide<'_>) -> Object {
     let mut object = object.clone();
+    if let Some(link @ Value::String(_)) = object.get_mut(marker::PROTOTYPE) {
+        *link = Value::Id(link.as_str().unwrap_or_default().into());
+    }
     let outer = |object: &Object| {
         object.only_entry().map(|(key, inner)| (key.written().to_owned(), inner.clone()))
     };
@@ -80,7 +171,8 @@ fn tagged(object: &Object, inherited: Option<&Value>, guide: Guide<'_>) -> Objec
             .is_some_and(|fields| FieldInfo::find(fields, name).is_some())
     };
     if matches!(guide.bare().shape, Shape::Polymorphic { .. }) {
-        if let Some((name, inner)) = outer(&object).filter(|(name, _)| !is_field(name))
+        if let Some((name, inner)) =
+            outer(&object).filter(|(name, _)| guide.part != Part::Slot && !is_field(name))
             && let Some(info) = guide.registry.find(&name)
         {
             object = with_tag(marker::TYPE, &name, inner, info.layout, marker::VALUE);

@@ -4,31 +4,32 @@ use std::collections::HashSet;
 
 use asset_core::__private::{key_for, marker};
 
-use super::guide::merges_into;
+use super::bases::Bases;
+use super::guide::base_of;
 use super::keyed;
 use crate::{Key, Value};
 
 /// The result, or `None` if `layer` is a partial override whose base is gone.
-pub(crate) fn overlay(inherited: Option<&Value>, layer: &Value) -> Option<Value> {
+pub(crate) fn overlay(inherited: Option<&Value>, layer: &Value, bases: &Bases) -> Option<Value> {
     let object = match layer {
         Value::List(items) => {
-            return Some(items.iter().filter_map(|item| overlay(None, item)).collect());
+            return Some(items.iter().filter_map(|item| overlay(None, item, bases)).collect());
         }
         Value::Object(object) => object,
         _ => return Some(layer.clone()),
     };
     if let Some(replacement) = object.get(marker::REPLACE) {
-        return overlay(None, replacement);
+        return overlay(None, replacement, bases);
     }
     if let Some(field) = keyed::key_field(layer) {
         return Some(keyed::overlay_list(
             inherited.and_then(Value::as_list).unwrap_or_default(),
             layer,
             field,
+            bases,
         ));
     }
-    let base =
-        inherited.filter(|inherited| merges_into(layer, inherited)).and_then(Value::as_object);
+    let base = base_of(layer, inherited, bases).and_then(Value::as_object);
     if base.is_none() && is_partial(layer) {
         return None;
     }
@@ -43,14 +44,14 @@ pub(crate) fn overlay(inherited: Option<&Value>, layer: &Value) -> Option<Value>
     for (key, value) in
         object.iter().filter(|(key, _)| ![marker::REMOVE, marker::PATCH].contains(key))
     {
-        if let Some(value) = overlay(merged.get(key), value) {
+        if let Some(value) = overlay(merged.get(key), value, bases) {
             merged.insert(key, value);
         }
     }
     Some(merged.into())
 }
 
-pub(super) fn is_partial(layer: &Value) -> bool {
+pub(crate) fn is_partial(layer: &Value) -> bool {
     layer.get(marker::PATCH) == Some(&Value::Bool(true))
 }
 

@@ -1,11 +1,13 @@
 //! Works out what an asset must store in order to resolve to a given value.
 
-use asset_core::__private::marker;
+use std::collections::HashSet;
+
+use asset_core::__private::{key_for, marker};
 
 use super::guide::{Content, Guide, TAGS, merges_into, same_tags};
 use super::keyed;
 use super::overlay::{is_partial, overlay};
-use crate::{Key, Object, Value};
+use crate::{Key, Object, Step, Value};
 
 /// The layer for which `overlay(inherited, layer)` is `desired`, or `None` if none is needed.
 ///
@@ -17,7 +19,7 @@ pub(crate) fn overrides(
     previous: Option<&Value>,
     guide: Guide<'_>,
 ) -> Option<Value> {
-    match previous.map(|previous| (previous, overlay(inherited, previous))) {
+    match previous.map(|previous| (previous, overlay(inherited, previous, guide.bases))) {
         Some((previous, now)) if now.as_ref().or(inherited) == Some(desired) => {
             return Some(previous.clone());
         }
@@ -37,7 +39,10 @@ pub(crate) fn overrides(
             let is_whole = matches!(guide.content(desired), Content::Whole);
             let base = base
                 .filter(|base| !is_whole && base.as_object().is_some() && same_tags(base, desired));
-            let previous = previous.filter(|previous| merges_into(previous, desired));
+            // What overrode another kind of value says nothing about this one.
+            let previous = previous.filter(|previous| {
+                merges_into(previous, desired) && (base.is_some() || same_tags(previous, desired))
+            });
             let layer =
                 object_overrides(base.and_then(Value::as_object), desired, object, previous, guide);
             // Half of one leaf and half of another may be no value at all, whatever is inherited later.
@@ -84,17 +89,17 @@ fn object_overrides(
     previous: Option<&Value>,
     guide: Guide<'_>,
 ) -> Value {
-    let mut layer = Object::new();
-    if base.is_some() {
-        // With its tags, a partial override can tell when the base has become something else.
-        layer.extend(
-            TAGS.iter().filter_map(|tag| Some(((*tag).clone(), entries.get(*tag)?.clone()))),
-        );
-        if guide.bare().is_optional || !layer.is_empty() || previous.is_some_and(is_partial) {
-            layer.insert(marker::PATCH, true);
-        }
+    // With its tags, a partial override can tell when the base has become something else. One that
+    // someone wrote without them stays so.
+    let tags = previous.filter(|_| base.is_some()).unwrap_or(desired);
+    let mut layer: Object =
+        TAGS.iter().filter_map(|tag| Some(((*tag).clone(), tags.get(*tag)?.clone()))).collect();
+    if base.is_some() && previous.map_or(guide.bare().is_optional || !layer.is_empty(), is_partial)
+    {
+        layer.insert(marker::PATCH, true);
     }
-    for (key, value) in entries.iter() {
+    let base = base.or_else(|| guide.bases.of(desired)?.as_object());
+    for (key, value) in entries.iter().filter(|(key, _)| !TAGS.contains(key)) {
         let earlier = previous.and_then(|previous| previous.get(key));
         let own = overrides(
             base.and_then(|base| base.get(key)),
@@ -106,21 +111,32 @@ fn object_overrides(
     }
     let is_gone = |key: &Key| !entries.contains(key) && base.is_none_or(|base| !base.contains(key));
     let earlier = previous.and_then(Value::as_object).into_iter().flat_map(Object::iter);
-    let stale = earlier.filter(|(key, value)| is_partial(value) && is_gone(key));
-    layer.extend(stale.map(|(key, value)| (key.clone(), value.clone())));
+    for (key, value) in earlier.filter(|(_, value)| is_partial(value)) {
+        if is_gone(key) {
+            layer.insert(key, value.clone());
+        }
+    }
 
     let removed: Vec<&Key> =
         base.into_iter().flat_map(Object::keys).filter(|key| !entries.contains(*key)).collect();
     if removed.iter().any(|key| key.text().is_none()) {
         // `$remove` lists users' keys, so it cannot drop one of the notation.
+        let guide = guide.with_bases(&super::bases::NO_BASES);
         return Value::object([(
             marker::REPLACE,
             object_overrides(None, desired, entries, None, guide),
         )]);
     }
-    if !removed.is_empty() {
-        layer
-            .insert(marker::REMOVE, removed.iter().filter_map(|key| key.text()).collect::<Value>());
+    // A removal stays one while the prototype lacks the key.
+    let mut names =
+        previous.and_then(|it| it.get(marker::REMOVE)?.as_list()).unwrap_or_default().to_vec();
+    names.retain(|name| desired.key_at(&Step::from(&key_for(name))).is_err());
+    let listed: HashSet<Key> = names.iter().map(key_for).collect();
+    let is_new =
+        |name: &&str| !listed.contains(&Key::new(name)) && !listed.contains(&Key::for_id(name));
+    names.extend(removed.iter().filter_map(|key| key.text()).filter(is_new).map(Value::from));
+    if !names.is_empty() {
+        layer.insert(marker::REMOVE, names);
     }
     layer.into()
 }

@@ -40,6 +40,8 @@ pub(crate) fn type_info(descriptor: &'static Descriptor) -> TypeInfo {
         has_default: descriptor.default.is_some(),
         default: saved(descriptor, || create(descriptor)),
         prototype: inherited::prototype(descriptor),
+        has_init: inherited::has_init(descriptor),
+        is_shared: inherited::is_shared(descriptor),
         is_common: !is_trait && !inherited::annotations(descriptor, Role::Common).is_empty(),
         handles_single_click: inherited::click(descriptor, Click::Single).is_some(),
         handles_double_click: inherited::click(descriptor, Click::Double).is_some(),
@@ -70,9 +72,12 @@ pub(crate) fn type_info(descriptor: &'static Descriptor) -> TypeInfo {
             }
             TypeOption::NoGenericEditor => info.no_generic_editor = true,
             TypeOption::Validate(_) => info.has_validation = true,
+            TypeOption::Version(version @ 2..) => info.version = Some(version),
+            TypeOption::Migrate(from, _) => info.migrations.push(from),
             _ => {}
         }
     }
+    info.migrations.sort_unstable();
     info
 }
 

@@ -14,6 +14,10 @@ pub struct TypeInfo {
     pub aliases: Vec<String>,
     /// Its UUID, in lower case.
     pub uuid: Option<String>,
+    /// The version of its stored form. `None` stands for 1.
+    pub version: Option<u32>,
+    /// The versions from which it has a migration, in order.
+    pub migrations: Vec<u32>,
     /// Its name for people.
     pub display_name: String,
     /// Its doc comment.
@@ -37,6 +41,10 @@ pub struct TypeInfo {
     pub default: Option<Value>,
     /// The prototype that start-up creates for it.
     pub prototype: Option<PrototypeInfo>,
+    /// Whether an `init` method runs on a new value.
+    pub has_init: bool,
+    /// Whether its users hold the one shared copy, so that it is never instantiated.
+    pub is_shared: bool,
     /// Whether it is offered on demand, by `#[common_component_type]`.
     pub is_common: bool,
     /// Whether a method runs on a single click.

@@ -37,6 +37,7 @@ pub use actions::{Click, actions, click, invoke};
 pub(crate) use edit::apply;
 pub use edit::{insert, move_item, remove, set, switch_variant};
 pub use patch::{Patch, diff, patch};
+pub(crate) use validate::complaints;
 pub use validate::{is_visible, validate};
 
 use crate::registry::Current;
@@ -89,7 +90,7 @@ pub fn references(value: &dyn Reflect) -> Result<Vec<(FieldPath, AssetId)>, Valu
     Ok(found)
 }
 
-fn collect_ids(data: &Value, path: FieldPath, found: &mut Vec<(FieldPath, AssetId)>) {
+pub(crate) fn collect_ids(data: &Value, path: FieldPath, found: &mut Vec<(FieldPath, AssetId)>) {
     match data {
         Value::Id(id) => found.push((path, id.clone())),
         Value::List(items) => {

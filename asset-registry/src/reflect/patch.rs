@@ -3,7 +3,7 @@
 use asset_core::__private::{Mode, PartMut, Reader};
 
 use super::to_value;
-use crate::inherit::{Guide, overlay, overrides};
+use crate::inherit::{Guide, normalised, overlay, overrides};
 use crate::metadata::Shape;
 use crate::{Reflect, Registry, Value, ValueError};
 
@@ -62,8 +62,9 @@ pub fn patch(value: &mut dyn Reflect, patch: &Patch) -> Result<(), ValueError> {
     }
     let (registry, shape) = (registry_for(value)?, Shape::of(value.descriptor()));
     let before = to_value(value)?;
-    let patch = crate::inherit::normalised(patch, Some(&before), Guide::new(&registry, &shape));
-    let Some(after) = overlay(Some(&before), &patch) else { return Ok(()) };
+    let guide = Guide::new(&registry, &shape);
+    let patch = normalised(patch, Some(&before), guide, None)?;
+    let Some(after) = overlay(Some(&before), &patch, guide.bases) else { return Ok(()) };
     let mut copy = value.reflect_boxed();
     Reader::new(&registry, Mode::Update).fill(PartMut::Reflect(&mut *copy), &after)?;
     PartMut::Reflect(value).put(copy);

@@ -8,7 +8,12 @@ use crate::{AsPath, Reflect, Step, Value, ValueError};
 
 /// Every number outside its range and every complaint of a validation method, at any depth.
 pub fn validate(value: &dyn Reflect) -> Vec<ValueError> {
-    faults(value, true)
+    faults(value, true, true)
+}
+
+/// The complaints of the validation methods alone.
+pub(crate) fn complaints(value: &dyn Reflect) -> Vec<ValueError> {
+    faults(value, false, true)
 }
 
 /// Whether an editor should show the field at `path`, going by `hidden` and `visible_if`.
@@ -28,12 +33,12 @@ pub fn is_visible(value: &dyn Reflect, path: impl AsPath) -> Result<bool, ValueE
 
 /// Checks a new value against its own fields' ranges and those of the fields around it.
 pub(super) fn check_ranges(new: &dyn Reflect, around: &[Range]) -> Result<(), ValueError> {
-    let mut found = faults(new, false);
+    let mut found = faults(new, true, false);
     around.iter().for_each(|range| out_of_range(new.into(), range, &[], &mut found));
     found.into_iter().next().map_or(Ok(()), Err)
 }
 
-fn faults(value: &dyn Reflect, with_methods: bool) -> Vec<ValueError> {
+fn faults(value: &dyn Reflect, with_ranges: bool, with_methods: bool) -> Vec<ValueError> {
     let mut found = Vec::new();
     let walked = core::walk(value.into(), &mut |steps, part| {
         let Part::Reflect(owner) = part else { return Ok(()) };
@@ -48,7 +53,7 @@ fn faults(value: &dyn Reflect, with_methods: bool) -> Vec<ValueError> {
             for index in 0..record.options.len() {
                 let step = (!is_wrapper).then(|| Step::from(record.names[index]));
                 let steps: Vec<Step> = steps.iter().cloned().chain(step).collect();
-                if let Some(range) = limits::range(record, index) {
+                if let Some(range) = limits::range(record, index).filter(|_| with_ranges) {
                     out_of_range(field(owner, index), &range, &steps, &mut found);
                 }
                 for option in record.options(index).iter().filter(|_| with_methods) {

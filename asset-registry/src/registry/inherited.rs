@@ -1,6 +1,6 @@
 //! What passes from bases and traits to their subtypes.
 
-use asset_core::__private::{Action, Clicked, Kind, Prototype, create, part_as_mut};
+use asset_core::__private::{Action, Clicked, Kind, Prototype, TypeOption, create, part_as_mut};
 
 use crate::guard::guarded;
 use crate::metadata::PrototypeInfo;
@@ -52,6 +52,17 @@ pub(crate) fn prototype(descriptor: &'static Descriptor) -> Option<PrototypeInfo
         group: nearest(|annotation| annotation.group).unwrap_or(DEFAULT_GROUP).to_owned(),
         category: nearest(|annotation| annotation.category).unwrap_or_default().to_owned(),
     })
+}
+
+pub(crate) fn has_init(descriptor: &'static Descriptor) -> bool {
+    let mut all =
+        [Role::Component, Role::Common].into_iter().flat_map(|role| annotations(descriptor, role));
+    all.any(|(_, annotation)| annotation.init.is_some())
+}
+
+pub(crate) fn is_shared(descriptor: &'static Descriptor) -> bool {
+    let mut types = std::iter::successors(Some(descriptor), |own| Some(own.base()?.1));
+    types.any(|own| own.options.iter().any(|option| matches!(option, TypeOption::Shared)))
 }
 
 /// A new value on which every `init` of that role has run, those of supertypes first.

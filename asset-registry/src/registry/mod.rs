@@ -47,7 +47,8 @@ impl Registry {
     ///
     /// Two types with one name are an error that says where each is declared.
     pub fn linked() -> Result<Registry> {
-        Ok(Registry(Arc::new(Table::new(with_mentioned(linked_types()), Vec::new())?)))
+        let roots = linked_types().chain([crate::Entity::reflect_describe()]);
+        Ok(Registry(Arc::new(Table::new(with_mentioned(roots), Vec::new())?)))
     }
 
     /// The registry that calls use when they are given none: the one last
@@ -181,7 +182,7 @@ impl Registry {
         self.0.linked()
     }
 
-    fn unknown(&self, name: &str) -> ValueError {
+    pub(crate) fn unknown(&self, name: &str) -> ValueError {
         let names = self.0.entries.iter().map(|entry| &*entry.name);
         let message = match (self.0.find(name), nearest(name, names)) {
             (Some(_), _) => format!(

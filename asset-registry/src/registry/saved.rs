@@ -18,7 +18,7 @@ fn entries(saved: &Value) -> Result<&[Value]> {
 impl Registry {
     /// The metadata of every type, in the format of `asset-types.json`.
     pub fn export_types(&self) -> Result<Value> {
-        self.export_over(None)
+        self.export_over(None, |_| true)
     }
 
     /// Adds the types that `saved` describes and this registry lacks. They have all their
@@ -36,7 +36,11 @@ impl Registry {
     }
 
     /// Like `export_types`, but the entries of `old` for types that are not linked stay as they are.
-    pub(crate) fn export_over(&self, old: Option<&Value>) -> Result<Value> {
+    pub(crate) fn export_over(
+        &self,
+        old: Option<&Value>,
+        is_wanted: fn(&TypeInfo) -> bool,
+    ) -> Result<Value> {
         let mut all = BTreeMap::new();
         for entry in old.map(entries).transpose()?.unwrap_or_default() {
             let name = entry["name"].as_str().unwrap_or_default();
@@ -44,7 +48,7 @@ impl Registry {
                 all.insert(name, entry.clone());
             }
         }
-        for info in self.types() {
+        for info in self.types().filter(|info| is_wanted(info)) {
             if !all.contains_key(&*info.name) {
                 all.insert(&info.name, reflect::to_value(info)?);
             }

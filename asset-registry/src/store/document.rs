@@ -1,143 +1,66 @@
 //! An asset's file: a header and data.
 
-use std::path::Path;
+use std::sync::Arc;
 
-use asset_core::__private::nearest;
+use asset_core::__private::hint;
 
 use super::format::{FORMAT, check_format};
+use super::header::{Header, KEYS};
 use super::text::Text;
-use crate::{AssetId, Error, Key, Object, Result, Value, ValueError};
-
-/// What a file says about its asset, apart from the data. A manifest repeats it.
-#[derive(Clone, Default, PartialEq, Eq)]
-pub(crate) struct Header {
-    pub(crate) id: AssetId,
-    /// Absent where it is left to the prototype.
-    pub(crate) type_name: Option<String>,
-    pub(crate) name: Option<String>,
-    pub(crate) group: Option<String>,
-    pub(crate) category: Option<String>,
-    pub(crate) prototypes: Vec<AssetId>,
-    pub(crate) is_template: bool,
-    pub(crate) is_excluded: bool,
-}
-
-const KEYS: [&str; 11] = [
-    "format",
-    "id",
-    "type",
-    "name",
-    "group",
-    "category",
-    "prototype",
-    "template",
-    "excluded",
-    "versions",
-    "data",
-];
-
-impl Header {
-    pub(crate) fn read(file: &Value) -> Result<Header, ValueError> {
-        let object =
-            file.as_object().ok_or_else(|| ValueError::expected("an object with an `id`", file))?;
-        let text = |key: &str| match &file[key] {
-            Value::Null => Ok(None),
-            Value::String(text) => Ok(Some(text.clone()).filter(|text| !text.is_empty())),
-            other => Err(ValueError::expected("text in quotes", other).within(key)),
-        };
-        let flag = |key: &str| match &file[key] {
-            Value::Null => Ok(false),
-            other => other
-                .as_bool()
-                .ok_or_else(|| ValueError::expected("true or false", other).within(key)),
-        };
-        let missing = |key: &str, what: &str| {
-            let slip =
-                nearest(key, object.keys().filter_map(Key::text).filter(|own| !KEYS.contains(own)));
-            let hint = slip.map(|slip| format!("; is `{slip}` misspelt?")).unwrap_or_default();
-            ValueError::new(format!("an asset needs {what}{hint}"))
-        };
-        let prototype = |value: &Value| match value {
-            Value::Id(id) => Ok(id.clone()),
-            Value::String(id) if !id.is_empty() => Ok(id.as_str().into()),
-            other => Err(ValueError::expected("an id or a list of ids", other).within("prototype")),
-        };
-        let header = Header {
-            id: text("id")?.ok_or_else(|| missing("id", "an `id` that is not empty"))?.into(),
-            type_name: text("type")?,
-            name: text("name")?,
-            group: text("group")?,
-            category: text("category")?,
-            prototypes: match &file["prototype"] {
-                Value::Null => Vec::new(),
-                Value::List(ids) => ids.iter().map(prototype).collect::<Result<_, _>>()?,
-                id => vec![prototype(id)?],
-            },
-            is_template: flag("template")?,
-            is_excluded: flag("excluded")?,
-        };
-        if header.type_name.is_none() && header.prototypes.is_empty() {
-            return Err(missing("type", "a `type` or a `prototype`"));
-        }
-        Ok(header)
-    }
-
-    pub(crate) fn entries(&self) -> impl Iterator<Item = (Key, Value)> {
-        let text = |text: &Option<String>| text.as_deref().map(Value::from);
-        let prototype = match &self.prototypes[..] {
-            [] => None,
-            [only] => Some(only.as_str().into()),
-            several => Some(several.iter().map(AssetId::as_str).collect()),
-        };
-        let entries = [
-            ("id", Some(self.id.as_str().into())),
-            ("type", text(&self.type_name)),
-            ("name", text(&self.name)),
-            ("group", text(&self.group)),
-            ("category", text(&self.category)),
-            ("prototype", prototype),
-            ("template", self.is_template.then_some(true.into())),
-            ("excluded", self.is_excluded.then_some(true.into())),
-        ];
-        entries.into_iter().filter_map(|(key, value)| Some((Key::new(key), value?)))
-    }
-}
+use crate::{Error, Key, Object, Result, Value, ValueError};
 
 #[derive(Clone)]
 pub(crate) struct Document {
     pub(crate) header: Header,
     /// The whole file, with the keys that we do not know.
-    file: Value,
-    /// The text on disk and what it says. `None` until the asset is first saved.
-    pub(crate) saved: Option<(Text, Value)>,
+    pub(crate) file: Value,
+    /// The text that edits are spliced into. `None` until the asset is first saved.
+    pub(crate) origin: Option<Arc<Text>>,
 }
 
 impl Document {
-    pub(crate) fn new(header: Header, data: Value) -> Result<Document, ValueError> {
-        let file = [(Key::new("format"), FORMAT.into())].into_iter().chain(header.entries());
-        Document { file: Object::from_iter(file).into(), header, saved: None }.with_data(data)
+    pub(crate) fn new(header: Header) -> Document {
+        let file = Value::object([("format", FORMAT.into())]);
+        Document { header: Header::default(), file, origin: None }.with_header(header)
     }
 
-    /// `None` if there is no such file.
-    pub(crate) fn read(path: &Path) -> Result<Option<Document>> {
-        let Some(text) = Text::read(path)? else { return Ok(None) };
+    pub(crate) fn parse(text: Text) -> Result<Document> {
         let parsed = text.parse().and_then(|file| {
             check_format(&file)?;
             Ok((Header::read(&file)?, file))
         });
         let (header, file) = parsed.map_err(|error: Error| {
             let position = text.position_of(error.path().steps());
-            error.at(position).in_file(path)
+            error.at(position)
         })?;
-        Ok(Some(Document { header, saved: Some((text, file.clone())), file }))
+        Ok(Document { header, file, origin: Some(text.into()) })
     }
 
     pub(crate) fn data(&self) -> Option<&Value> {
         self.file.get("data")
     }
 
-    pub(crate) fn with_data(mut self, data: Value) -> Result<Document, ValueError> {
-        self.file.as_object_mut().expect("a header was read from it").insert("data", data);
+    pub(crate) fn versions(&self) -> &Value {
+        &self.file["versions"]
+    }
+
+    /// Rewrites the keys in which `header` differs, and only those.
+    pub(crate) fn with_header(mut self, header: Header) -> Document {
+        for ((key, old), (_, new)) in self.header.entries().into_iter().zip(header.entries()) {
+            if old != new {
+                self.put(key, new);
+            }
+        }
+        Document { header, ..self }
+    }
+
+    pub(crate) fn with_data(
+        mut self,
+        data: Option<Value>,
+        versions: Option<Value>,
+    ) -> Result<Document, ValueError> {
+        self.put("versions", versions);
+        self.put("data", data);
         // What could not be read back must not be written.
         if self.file.is_deeper_than(crate::MAX_DEPTH) {
             Err(ValueError::too_deep())
@@ -146,32 +69,52 @@ impl Document {
         }
     }
 
-    pub(crate) fn is_unsaved(&self) -> bool {
-        self.saved.as_ref().is_none_or(|(_, saved)| *saved != self.file)
+    /// A new key goes before the first that belongs after it.
+    fn put(&mut self, key: &str, value: Option<Value>) {
+        let file = self.file.as_object_mut().expect("a header was read from it");
+        let Some(value) = value else { return drop(file.remove(key)) };
+        if file.contains(key) {
+            return drop(file.insert(key, value));
+        }
+        let rank = |name: &str| KEYS.iter().position(|own| *own == name);
+        let mut entries: Vec<_> =
+            file.iter().map(|(key, value)| (key.clone(), value.clone())).collect();
+        let place = entries.iter().position(|(other, _)| rank(other.written()) > rank(key));
+        entries.insert(place.unwrap_or(entries.len()), (Key::new(key), value));
+        *file = Object::from_iter(entries);
     }
 
     /// The text to save.
     pub(crate) fn text(&self) -> Result<Text> {
-        match &self.saved {
-            Some((text, _)) => text.edited(&self.file),
+        match &self.origin {
+            Some(text) => text.edited(&self.file),
             None => Ok(Text::canonical(&self.file)),
         }
     }
 
-    pub(crate) fn saved_as(&self, text: Text) -> Document {
-        Document {
-            header: self.header.clone(),
-            file: self.file.clone(),
-            saved: Some((text, self.file.clone())),
-        }
+    pub(crate) fn unknown_keys(&self) -> impl Iterator<Item = ValueError> {
+        let keys = self.file.as_object().into_iter().flat_map(Object::keys).filter_map(Key::text);
+        keys.filter(|key| !KEYS.contains(key)).map(|key| {
+            ValueError::new(format!(
+                "this key of the header is kept but not used{}",
+                hint(key, &KEYS)
+            ))
+            .within(key)
+        })
     }
 }
 
+/// Whatever stands in quotes in a file that does not parse. Its id and its references are among that.
+pub(crate) fn quoted_texts(bytes: &[u8]) -> Vec<String> {
+    let text = Text::decode(bytes.to_vec())
+        .map_or_else(|_| String::from_utf8_lossy(bytes).replace('\0', ""), |text| text.content);
+    // A lost quote swaps inside and outside, so both count.
+    text.split('"').map(str::to_owned).collect()
+}
+
 /// The id in a file that does not parse, so that no other asset is given it meanwhile.
-pub(crate) fn salvage_id(path: &Path) -> Option<AssetId> {
-    let bytes = super::text::read_bytes(path).ok()??;
-    let text = String::from_utf8_lossy(&bytes).replace('\0', "");
-    let (_, after) = text.split_once("\"id\"")?;
-    let quoted = after.trim_start().strip_prefix(':')?.trim_start().strip_prefix('"')?;
-    quoted.split_once('"').map(|(id, _)| id.into()).filter(|id: &AssetId| !id.is_empty())
+pub(crate) fn salvage_id(bytes: &[u8]) -> Option<crate::AssetId> {
+    let texts = quoted_texts(bytes);
+    let found = texts.windows(3).find(|it| it[0] == "id" && it[1].trim() == ":")?;
+    (!found[2].is_empty()).then(|| found[2].as_str().into())
 }

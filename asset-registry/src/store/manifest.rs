@@ -1,74 +1,123 @@
-//! A package's index, and the list of its files that the index is checked against.
+//! A package's index.
 
-use std::collections::{HashMap, HashSet};
-use std::fs;
-use std::path::{Path, PathBuf};
+use smol_str::SmolStr;
 
-use super::document::Header;
 use super::format::{FORMAT, check_format};
+use super::header::{Header, present};
 use super::text::Text;
-use crate::{Error, ErrorKind, Key, Object, Problem, Value};
+use crate::Value;
 
-/// The header of each file, by its path under `assets`. The manifest is only a hint, so one that
-/// is missing or damaged knows no files.
-pub(crate) fn read(path: &Path) -> HashMap<String, Header> {
-    let manifest = Text::read(path).ok().flatten().and_then(|text| text.parse().ok());
-    let manifest = manifest.filter(|manifest| check_format(manifest).is_ok()).unwrap_or_default();
-    let rows = manifest["assets"].as_list().unwrap_or_default().iter();
-    rows.filter_map(|row| Some((row["file"].as_str()?.to_owned(), Header::read(row).ok()?)))
-        .collect()
+/// A path under `assets`, and the header of the file there.
+pub(crate) type Row = (SmolStr, Header);
+
+fn opening() -> String {
+    format!("{{\n  \"format\": {FORMAT},\n  \"assets\": [")
 }
 
-/// One line for each asset. `rows` are in order of id.
-pub(crate) fn text<'a>(rows: impl Iterator<Item = (&'a Header, &'a str)>) -> Text {
-    let line = |(header, file): (&Header, &str)| {
-        let row: Object = header.entries().chain([(Key::new("file"), file.into())]).collect();
-        format!("\n    {}", Value::from(row))
-    };
-    let lines: Vec<String> = rows.map(line).collect();
-    format!("{{\n  \"format\": {FORMAT},\n  \"assets\": [{}\n  ]\n}}\n", lines.join(",")).into()
+/// The manifest is only a hint, so what cannot be read in it is passed over.
+pub(crate) fn read(text: &Text, found: impl FnMut(Row)) {
+    let row = |row: &Value| Some((row["file"].as_str()?.into(), Header::read(row).ok()?));
+    let mut lines = text.content.lines().map(|line| line.trim_ascii().trim_end_matches(','));
+    let is_ours = opening()
+        .lines()
+        .map(|line| line.trim_ascii().trim_end_matches(','))
+        .eq(lines.by_ref().take(3));
+    if is_ours && lines.clone().next().and_then(|first| first.parse::<Value>().ok()).is_some() {
+        return lines
+            .filter_map(|line| plain_row(line).or_else(|| row(&line.parse().ok()?)))
+            .for_each(found);
+    }
+    let manifest = text.parse().ok().filter(|it| check_format(it).is_ok()).unwrap_or_default();
+    manifest["assets"].as_list().unwrap_or_default().iter().filter_map(row).for_each(found);
 }
 
-/// The asset files under `folder`, sorted, with `/` between the parts of their paths.
-pub(crate) fn list_files(folder: &Path, problems: &mut Vec<Problem>) -> Vec<String> {
-    let (mut files, mut pending) = (Vec::new(), vec![String::new()]);
-    // Links are followed, and may lead in a circle.
-    let mut visited = HashSet::<PathBuf>::new();
-    while let Some(prefix) = pending.pop() {
-        let path = folder.join(&prefix);
-        if fs::canonicalize(&path).is_ok_and(|real| !visited.insert(real)) {
-            continue;
+/// Reads a line just as `text` writes it, if it has no escape and no list. That is nearly every
+/// line, and it takes a fraction of the time that building a `Value` does.
+fn plain_row(line: &str) -> Option<Row> {
+    fn quoted(text: &str) -> Option<(&str, &str)> {
+        let text = text.strip_prefix('"')?;
+        let end = text.bytes().position(|byte| byte == b'"' || byte == b'\\')?;
+        Some((&text[..end], text[end..].strip_prefix('"')?))
+    }
+    let (mut file, mut header, mut rest) = (None, Header::default(), line.strip_prefix('{')?);
+    loop {
+        let (key, after) = quoted(rest)?;
+        let after = after.strip_prefix(':')?;
+        let text;
+        (text, rest) = after
+            .strip_prefix("true")
+            .map(|rest| (None, rest))
+            .or_else(|| quoted(after).map(|(text, rest)| (Some(text), rest)))?;
+        match (key, text) {
+            ("id", Some(id)) => header.id = id.into(),
+            ("type", Some(text)) => header.type_name = present(text),
+            ("name", Some(text)) => header.name = present(text),
+            ("group", Some(text)) => header.group = present(text),
+            ("category", Some(text)) => header.category = present(text),
+            ("prototype", Some(id)) => header.prototypes = vec![id.into()],
+            ("template", None) => header.is_template = true,
+            ("excluded", None) => header.is_excluded = true,
+            ("source", Some(text)) => header.source = present(text),
+            ("file", Some(text)) => file = present(text),
+            _ => return None,
         }
-        let entries = match fs::read_dir(&path).and_then(Iterator::collect::<Result<Vec<_>, _>>) {
-            Ok(entries) => entries,
-            Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => continue,
-            Err(cause) => {
-                problems.push(Problem::error(Error::io("list the folder", &path, &cause)));
-                continue;
-            }
-        };
-        for entry in entries {
-            let Ok(name) = entry.file_name().into_string() else {
-                let error = Error::new(
-                    ErrorKind::Invalid,
-                    "this name is not Unicode, so it is passed over; rename it",
-                );
-                problems.push(Problem::warning(error.in_file(&entry.path())));
-                continue;
+        if rest == "}" {
+            return Some((file.filter(|_| !header.id.is_empty())?, header));
+        }
+        rest = rest.strip_prefix(',')?;
+    }
+}
+
+/// One line for each asset, in order of id.
+pub(crate) fn text(mut rows: Vec<Row>) -> Text {
+    rows.sort_by(|left, right| (&left.1.id, &left.0).cmp(&(&right.1.id, &right.0)));
+    let line = |(file, header): &Row| {
+        let entries = header.entries().into_iter().filter_map(|(key, value)| Some((key, value?)));
+        format!("\n    {}", Value::object(entries.chain([("file", file.as_str().into())])))
+    };
+    let lines: Vec<String> = rows.iter().map(line).collect();
+    format!("{}{}\n  ]\n}}\n", opening(), lines.join(",")).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_header_comes_back_however_the_manifest_is_laid_out() {
+        let mut random = fastrand::Rng::with_seed(4);
+        let words = ["a", "true", "é \"q\"", "back\\slash", "x,\"y\":", "{", "line\nbreak"];
+        let mut word = || present(random.choice(words).unwrap()).filter(|_| random.bool());
+        let mut row = |number: usize| {
+            let header = Header {
+                id: format!("{number:03}").into(),
+                type_name: word().or(present("T")),
+                name: word(),
+                group: word(),
+                category: word(),
+                prototypes: [word(), word()]
+                    .iter()
+                    .flatten()
+                    .map(|id| id.as_str().into())
+                    .collect(),
+                is_template: word().is_some(),
+                is_excluded: word().is_some(),
+                source: word(),
             };
-            let is_folder = entry
-                .file_type()
-                .is_ok_and(|kind| kind.is_dir() || (kind.is_symlink() && entry.path().is_dir()));
-            let is_json =
-                Path::new(&name).extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
-            // Hidden files are editors' locks and backups, and macOS's resource forks.
-            match (name.starts_with('.'), is_folder, is_json) {
-                (false, true, _) => pending.push(format!("{prefix}{name}/")),
-                (false, false, true) => files.push(format!("{prefix}{name}")),
-                _ => {}
-            }
+            (format!("{number}.json").into(), header)
+        };
+        let rows: Vec<Row> = (0..400).map(&mut row).collect();
+        let ours = text(rows.clone());
+        assert!(
+            ours.content.lines().any(|line| plain_row(line.trim().trim_end_matches(',')).is_some())
+        );
+        let pretty = Text::canonical(&ours.parse().unwrap());
+        let layouts =
+            [&ours.content, &pretty.content].map(|it| [it.clone(), it.replace('\n', "\r\n")]);
+        for layout in layouts.concat() {
+            let mut found = Vec::new();
+            read(&layout.into(), |row| found.push(row));
+            assert!(found == rows);
         }
     }
-    files.sort_unstable();
-    files
 }

@@ -1,24 +1,31 @@
 //! `asset-project.json`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use asset_core::__private::hint;
 
+use super::files::Files;
 use super::format::{FORMAT, check_format};
+use super::journal::{Expected, RealDisk, Writer};
 use super::text::Text;
-use super::write::Batch;
-use crate::{Asset, Error, ErrorKind, Problem, Result, Value, ValueError, reflect};
+use crate::inherit::{Carrier, Guide};
+use crate::metadata::Shape;
+use crate::{Asset, Error, ErrorKind, Problem, Registry, Result, Value, ValueError, reflect};
 
 pub(crate) const PROJECT_FILE: &str = "asset-project.json";
 pub(crate) const TYPES_FILE: &str = "asset-types.json";
 const FIRST_PACKAGE: &str = "main";
+const IGNORED_BY_GIT: &str = ".cache/\n.*.tmp\n.save.*\n";
 
 #[derive(Asset, Clone, Default)]
 #[asset(__internal)]
 pub(crate) struct Project {
     format: u32,
     pub(crate) packages: Vec<Package>,
-    default_package: Option<String>,
+    pub(crate) default_package: Option<String>,
+    pub(crate) groups: Vec<Group>,
+    /// The ids that only code refers to.
+    pub(crate) roots: Vec<String>,
     /// The crates whose types get prototypes. `None` means all.
     inspect_crates: Option<Vec<String>>,
 }
@@ -28,26 +35,48 @@ pub(crate) struct Project {
 pub(crate) struct Package {
     pub(crate) name: String,
     /// From the project's folder. The name, if absent.
-    path: Option<String>,
+    pub(crate) path: Option<String>,
     pub(crate) read_only: bool,
+    pub(crate) hidden: bool,
+}
+
+#[derive(Asset, Clone, Default)]
+#[asset(__internal)]
+pub(crate) struct Group {
+    pub(crate) name: String,
+    /// The types and traits that it takes. Empty means all.
+    pub(crate) types: Vec<String>,
+    /// The categories that exist even while they are empty.
+    pub(crate) categories: Vec<String>,
+}
+
+/// The project, with the file that says so.
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub(crate) project: Project,
+    pub(crate) file: Value,
+    /// The text that edits are spliced into.
+    pub(crate) origin: Text,
+    pub(crate) warnings: Vec<Problem>,
 }
 
 impl Package {
-    pub(crate) fn folder(&self) -> PathBuf {
-        self.path.as_ref().unwrap_or(&self.name).replace('\\', "/").into()
+    pub(crate) fn folder(&self) -> String {
+        let folder = self.path.as_ref().unwrap_or(&self.name).replace('\\', "/");
+        if folder.is_empty() { ".".to_owned() } else { folder.trim_end_matches('/').to_owned() }
     }
 
-    pub(crate) fn assets_folder(&self) -> PathBuf {
-        self.folder().join("assets")
+    pub(crate) fn assets_folder(&self) -> String {
+        format!("{}/assets", self.folder())
     }
 
-    pub(crate) fn manifest(&self) -> PathBuf {
-        self.folder().join(format!("{}.manifest.json", self.name))
+    pub(crate) fn manifest(&self) -> String {
+        format!("{}/{}.manifest.json", self.folder(), self.name)
     }
 }
 
-impl Project {
-    /// Writes an empty project.
+impl Settings {
+    /// Writes an empty project, unless another process has been quicker.
     pub(crate) fn create(root: &Path) -> Result<()> {
         let package = Package { name: FIRST_PACKAGE.into(), ..Package::default() };
         let assets = root.join(package.assets_folder());
@@ -57,41 +86,62 @@ impl Project {
             format: FORMAT,
             packages: vec![package],
             default_package: Some(FIRST_PACKAGE.into()),
-            inspect_crates: None,
+            ..Project::default()
         };
-        let mut batch = Batch::default();
-        if !root.join(".gitignore").exists() {
-            batch.stage(&root.join(".gitignore"), &Text::from(".cache/\n.*.tmp\n".to_owned()))?;
+        let files = [
+            (".gitignore", IGNORED_BY_GIT.to_owned().into()),
+            (PROJECT_FILE, Text::canonical(&reflect::to_value(&project)?)),
+        ];
+        let (mut disk, mut warnings) = (RealDisk, Vec::new());
+        let mut writer = Writer::begin(root, Vec::new(), &mut disk, &mut warnings)?;
+        for (path, text) in files.iter().filter(|(path, _)| !root.join(path).exists()) {
+            writer.replace(path, Some(text), Expected::Exactly(None))?;
         }
-        batch.stage(&root.join(PROJECT_FILE), &Text::canonical(&reflect::to_value(&project)?))?;
-        batch.commit()
+        writer.commit()
     }
 
-    pub(crate) fn read(root: &Path, problems: &mut Vec<Problem>) -> Result<Project> {
-        let file = root.join(PROJECT_FILE);
-        let text = Text::read(&file)?.ok_or_else(|| {
+    pub(crate) fn read(files: &Files) -> Result<Settings> {
+        let origin = files.text(PROJECT_FILE)?.ok_or_else(|| {
             let message = format!("this folder has no {PROJECT_FILE}; create a project with `asset init` or `Database::open_or_create`");
-            Error::new(ErrorKind::NoProject, message).in_file(root)
+            Error::new(ErrorKind::NoProject, message).in_file(&files.root)
         })?;
         let locate = |error: Error| {
             let position =
-                text.position_of(error.path().steps()).filter(|_| !error.path().is_empty());
-            error.at(position).in_file(&file)
+                origin.position_of(error.path().steps()).filter(|_| !error.path().is_empty());
+            error.at(position).in_file(&files.root.join(PROJECT_FILE))
         };
-        let value = text.parse().map_err(locate)?;
-        check_format(&value).map_err(locate)?;
-        problems.extend(
-            unknown_keys::<Project>(&value).map(|error| Problem::warning(locate(error.into()))),
-        );
-        for (index, package) in value["packages"].as_list().unwrap_or_default().iter().enumerate() {
-            let unknown = unknown_keys::<Package>(package)
-                .map(|error| error.within(index).within("packages"));
-            problems.extend(unknown.map(|error| Problem::warning(locate(error.into()))));
-        }
-        let project = reflect::from_value::<Project>(&value).and_then(Project::checked);
-        project.map_err(|error| locate(error.into()))
+        let file = origin.parse().map_err(locate)?;
+        check_format(&file).map_err(locate)?;
+        let unknown = unknown_keys::<Project>(&file)
+            .chain(unknown_keys_in::<Package>(&file, "packages"))
+            .chain(unknown_keys_in::<Group>(&file, "groups"));
+        let warnings = unknown.map(|error| Problem::warning(locate(error.into()))).collect();
+        let project = reflect::from_value::<Project>(&file).and_then(Project::checked);
+        Ok(Settings {
+            project: project.map_err(|error| locate(error.into()))?,
+            file,
+            origin,
+            warnings,
+        })
     }
 
+    /// These settings with another project. What the file says besides stays.
+    pub(crate) fn with_project(&self, project: Project) -> Result<Settings> {
+        let project =
+            project.checked().map_err(|error| Error::new(ErrorKind::Invalid, error.message()))?;
+        let (before, after) = (reflect::to_value(&self.project)?, reflect::to_value(&project)?);
+        let registry = Registry::new();
+        let file = Carrier::PLAIN.carry(
+            Some(&self.file),
+            &before,
+            &after,
+            Guide::new(&registry, &Shape::Value),
+        );
+        Ok(Settings { project, file, origin: self.origin.clone(), warnings: self.warnings.clone() })
+    }
+}
+
+impl Project {
     fn checked(mut self) -> Result<Project, ValueError> {
         if self.packages.is_empty() {
             self.packages.push(Package { name: FIRST_PACKAGE.into(), ..Package::default() });
@@ -100,7 +150,7 @@ impl Project {
             let is_repeat =
                 |other: &Package| other.name == package.name || other.folder() == package.folder();
             let fault = if package.name.is_empty()
-                || package.name.contains(['/', '\\', ':'])
+                || package.name.contains(|it: char| it.is_control() || r#"/\:*?"<>|"#.contains(it))
                 || package.name.starts_with('.')
             {
                 "a package needs a `name` that can be a file's; its folder goes in `path`"
@@ -121,10 +171,33 @@ impl Project {
         }
     }
 
-    /// The index of the package that takes new assets.
-    pub(crate) fn default_package(&self) -> usize {
-        let is_it = |package: &Package| Some(&package.name) == self.default_package.as_ref();
-        self.packages.iter().position(is_it).unwrap_or(0)
+    /// The name of the package that takes new assets.
+    pub(crate) fn default_package(&self) -> &str {
+        self.default_package.as_ref().unwrap_or(&self.packages[0].name)
+    }
+
+    pub(crate) fn package_mut(&mut self, name: &str) -> Result<&mut Package> {
+        let index = self.package_index(name)?;
+        Ok(&mut self.packages[index])
+    }
+
+    pub(crate) fn package_index(&self, name: &str) -> Result<usize> {
+        self.packages.iter().position(|package| package.name == name).ok_or_else(|| {
+            let known = self.packages.iter().map(|package| &*package.name);
+            Error::new(
+                ErrorKind::NotFound,
+                ValueError::no_such("the project", "package", name, known).message(),
+            )
+        })
+    }
+
+    /// The group of that name, which is added if need be.
+    pub(crate) fn group_mut(&mut self, name: &str) -> &mut Group {
+        let index = self.groups.iter().position(|group| group.name == name).unwrap_or_else(|| {
+            self.groups.push(Group { name: name.to_owned(), ..Group::default() });
+            self.groups.len() - 1
+        });
+        &mut self.groups[index]
     }
 
     /// Cargo's `my-game` and Rust's `my_game` are one crate.
@@ -141,4 +214,11 @@ fn unknown_keys<T: Asset>(value: &Value) -> impl Iterator<Item = ValueError> {
     let unknown = keys.filter(|key| !known.contains(key));
     unknown
         .map(|key| ValueError::new(format!("this key is not used{}", hint(key, known))).within(key))
+}
+
+fn unknown_keys_in<T: Asset>(file: &Value, list: &'static str) -> impl Iterator<Item = ValueError> {
+    let items = file[list].as_list().unwrap_or_default().iter().enumerate();
+    items.flat_map(move |(index, item)| {
+        unknown_keys::<T>(item).map(move |it| it.within(index).within(list))
+    })
 }

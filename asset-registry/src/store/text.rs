@@ -8,7 +8,7 @@ use asset_core::__private::syntax_tree;
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 
-use crate::{Error, ErrorKind, Result, Step, SyntaxError, Value};
+use crate::{Error, ErrorKind, Key, Result, Step, SyntaxError, Value};
 
 /// The size of the largest file that is read or written.
 pub(crate) const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -71,7 +71,7 @@ impl Text {
             .transpose()
     }
 
-    fn decode(mut bytes: Vec<u8>) -> Result<Text> {
+    pub(super) fn decode(mut bytes: Vec<u8>) -> Result<Text> {
         let (encoding, unit): (_, fn([u8; 2]) -> u16) = match bytes[..] {
             [0xFF, 0xFE, ..] | [1..=255, 0, ..] => (Encoding::Utf16Little, u16::from_le_bytes),
             [0xFE, 0xFF, ..] | [0, 1..=255, ..] => (Encoding::Utf16Big, u16::from_be_bytes),
@@ -127,25 +127,38 @@ impl Text {
     }
 
     /// The line and column of the value at a path, if the text has it.
-    pub(crate) fn position_of<'a>(
-        &self,
-        steps: impl IntoIterator<Item = &'a Step>,
-    ) -> Option<(usize, usize)> {
-        let tree = syntax_tree(&self.content).ok()?;
-        let mut node = &tree;
-        for step in steps {
-            node = match node {
-                ast::Value::Array(array) => array.elements.get(step.index()?)?,
-                ast::Value::Object(object) => match object.get_array("$items") {
-                    Some(items) => items.elements.get(step.index()?)?,
-                    None => &object.get(step.text())?.value,
-                },
-                _ => return None,
-            };
-        }
-        let place = SyntaxError::at(&self.content, node.start(), String::new());
-        Some((place.line(), place.column()))
+    pub(crate) fn position_of(&self, steps: &[Step]) -> Option<(usize, usize)> {
+        self.position_near(steps).filter(|(_, taken)| *taken == steps.len()).map(|(place, _)| place)
     }
+
+    /// The line and column of as much of a path as the text has, and the number of those steps.
+    pub(crate) fn position_near(&self, steps: &[Step]) -> Option<((usize, usize), usize)> {
+        let tree = syntax_tree(&self.content).ok()?;
+        let mut rest = steps.iter();
+        let nodes = std::iter::successors(Some(&tree), |node| member(node, rest.next()?));
+        let (taken, node) = nodes.enumerate().last()?;
+        let place = SyntaxError::at(&self.content, node.start(), String::new());
+        Some(((place.line(), place.column()), taken))
+    }
+}
+
+fn member<'n, 't>(node: &'n ast::Value<'t>, step: &Step) -> Option<&'n ast::Value<'t>> {
+    let object = match node {
+        ast::Value::Array(array) => return array.elements.get(step.index()?),
+        _ => node.as_object()?,
+    };
+    if let Some(inner) = ["$replace", "$value", "$some"].iter().find_map(|key| object.get(key)) {
+        return member(&inner.value, step);
+    }
+    let Some(items) = object.get_array("$items") else {
+        let spellings = [Key::new(step.text()), Key::for_id(step.text())];
+        return spellings.iter().find_map(|key| Some(&object.get(key.written())?.value));
+    };
+    let is_it = |item: &&ast::Value<'_>| {
+        let key = || item.as_object()?.get_string(&object.get_string("$key")?.value);
+        key().is_some_and(|key| key.value == step.text())
+    };
+    items.elements.iter().find(is_it).or_else(|| items.elements.get(step.position()?))
 }
 
 impl From<String> for Text {

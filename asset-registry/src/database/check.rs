@@ -1,0 +1,203 @@
+//! Finds what is wrong with the content.
+
+use std::collections::HashSet;
+
+use super::Database;
+use super::resolved::Resolved;
+use crate::inherit::{Fault, Link, inspect, overlay};
+use crate::store::project::PROJECT_FILE;
+use crate::{Error, ErrorKind, Problem, Severity, reflect};
+
+/// Finding a line means parsing the file, so past this many problems in one, only paths are given.
+const MOST_LOCATED: usize = 100;
+
+#[derive(Default)]
+struct Problems {
+    list: Vec<Problem>,
+    /// A type that the program lacks is reported once, not in each of its thousand uses.
+    unknown_types: HashSet<String>,
+}
+
+impl Database {
+    /// What has gone wrong without stopping the database, among the files read so far.
+    ///
+    /// That is broken files, duplicate ids, prototypes that could not be created, unknown types,
+    /// fields and variants, stale overrides and missing references.
+    pub fn problems(&self) -> Vec<Problem> {
+        let mut problems = self.general_problems();
+        let mut read: Vec<_> = self.cache.resolved.values().collect();
+        read.sort_by_key(|resolved| resolved.id());
+        read.into_iter().for_each(|resolved| self.inspect(resolved, &mut problems));
+        problems.list
+    }
+
+    /// Every problem in the project. It reads all the files, and runs the linked types' validation.
+    pub fn check(&self) -> Vec<Problem> {
+        self.by_the_files(|ids| {
+            let mut problems = self.general_problems();
+            for id in &ids {
+                if self.index().placed(id.as_str()).is_err() {
+                    continue;
+                }
+                match self.resolve(id.as_str()) {
+                    Ok(resolved) => self.check_asset(resolved, &mut problems),
+                    Err(error) => problems.list.push(Problem::error(error)),
+                }
+            }
+            for root in self.roots() {
+                if let Some(cause) = self
+                    .index()
+                    .placed(root.as_str())
+                    .err()
+                    .filter(|it| it.kind() == ErrorKind::NotFound)
+                {
+                    let error =
+                        Error::new(ErrorKind::NotFound, format!("a root is missing: {cause}"));
+                    problems
+                        .list
+                        .push(Problem::error(error.in_file(&self.root.join(PROJECT_FILE))));
+                }
+            }
+            problems.list
+        })
+    }
+
+    fn general_problems(&self) -> Problems {
+        Problems {
+            list: [&self.problems[..], &self.index().problems()].concat(),
+            ..Problems::default()
+        }
+    }
+
+    fn check_asset(&self, asset: &Resolved, problems: &mut Problems) {
+        let first = problems.list.len();
+        self.inspect(asset, problems);
+        let (id, header) = (asset.id().as_str(), &asset.document.header);
+        let misfit = self.check_group_takes(&header.folder(), &asset.type_name).err();
+        let warnings = misfit.into_iter().chain(self.idle_prototypes(asset));
+        problems.list.extend(warnings.map(|error| Problem::warning(self.blame(error, id))));
+        if !self.registry.is_linked(&asset.type_name) {
+            return;
+        }
+        let faults = match self.any_typed(asset) {
+            Err(error) => vec![error],
+            // A template is unfinished on purpose, and its descendants are validated.
+            Ok(_) if header.is_template => Vec::new(),
+            Ok(value) => reflect::complaints(value)
+                .into_iter()
+                .map(|it| self.locate(it.into(), asset))
+                .collect(),
+        };
+        // What the metadata has shown is said once, at the file that holds it.
+        let is_said = |fault: &Error| {
+            let is_inherited = fault.file() != self.blame(Error::new(fault.kind(), ""), id).file();
+            let said = if is_inherited { &problems.list[..] } else { &problems.list[first..] };
+            said.iter().any(|it| {
+                it.severity == Severity::Error
+                    && it.error.file() == fault.file()
+                    && (it.error.position(), it.error.message())
+                        == (fault.position(), fault.message())
+            })
+        };
+        let new: Vec<Problem> =
+            faults.into_iter().filter(|fault| !is_said(fault)).map(Problem::error).collect();
+        problems.list.extend(new);
+    }
+
+    /// Whatever the metadata shows in one file.
+    fn inspect(&self, asset: &Resolved, problems: &mut Problems) {
+        let document = &asset.document;
+        let unknown_keys =
+            document.unknown_keys().map(|error| self.locate_in(error.into(), document, None));
+        problems.list.extend(unknown_keys.map(Problem::warning));
+        problems.list.extend(self.check_up_to_date(asset).err().map(Problem::warning));
+        if self.registry.find(&asset.type_name).is_none()
+            && problems.unknown_types.insert(asset.type_name.clone())
+        {
+            let error =
+                self.unknown_type(self.registry.unknown(&asset.type_name).into(), &asset.type_name);
+            problems.list.push(Problem::warning(self.blame(error, asset.id().as_str())));
+        }
+        let Some(own) = &asset.own else { return };
+        let report = inspect(own, asset.inherited.as_ref(), asset.guide(&self.registry));
+        let findings = report.findings.into_iter().filter_map(|(fault, error)| match fault {
+            Fault::Invalid => Some(Problem::error(error.into())),
+            Fault::UnknownType(name) => problems
+                .unknown_types
+                .insert(name.clone())
+                .then(|| Problem::warning(self.unknown_type(error.into(), &name))),
+            Fault::UnknownName | Fault::Stale => Some(Problem::warning(error.into())),
+        });
+        let links = report.links.iter().filter_map(|link| self.check_link(asset, link));
+        let locate = |(number, Problem { severity, error })| {
+            let error = if number < MOST_LOCATED {
+                self.locate_in(error, document, Some("data"))
+            } else {
+                self.blame(error, asset.id().as_str())
+            };
+            Problem { severity, error }
+        };
+        let found: Vec<Problem> = findings.chain(links).enumerate().map(locate).collect();
+        problems.list.extend(found);
+    }
+
+    /// A program without any of the game's types has no use for advice about linkers.
+    fn unknown_type(&self, error: Error, name: &str) -> Error {
+        if self.registry.types().len() > 1 {
+            return error;
+        }
+        let message = format!(
+            "unknown type `{name}`, so its data is kept but not checked; `asset sync` in the game's own binary describes it"
+        );
+        Error::new(ErrorKind::UnknownType, message).under(error.path().steps())
+    }
+
+    fn check_link(&self, asset: &Resolved, link: &Link) -> Option<Problem> {
+        let at_link = |kind, message| Error::new(kind, message).under(link.path.steps());
+        if let Some((_, cause)) = asset.missing.iter().find(|(id, _)| *id == link.target) {
+            return Some(Problem::error(at_link(
+                cause.kind(),
+                format!("the link is kept, but its target cannot be used: {cause}"),
+            )));
+        }
+        let mut index = self.index();
+        if !index.entries.contains_key(&link.target) {
+            let cause = index.placed(link.target.as_str()).err()?;
+            return Some(Problem::error(at_link(
+                cause.kind(),
+                format!("the link is kept, but {cause}"),
+            )));
+        }
+        let is_excluded =
+            index.entries[&link.target].header.is_excluded && !asset.document.header.is_excluded;
+        drop(index);
+        let excluded = || {
+            Problem::warning(at_link(
+                ErrorKind::Invalid,
+                format!("`{}` is excluded; restore it, or refer to another", link.target),
+            ))
+        };
+        self.wrong_target(link).map(Problem::error).or_else(|| is_excluded.then(excluded))
+    }
+
+    /// Of several prototypes, those without which the asset would be the same.
+    fn idle_prototypes(&self, asset: &Resolved) -> Vec<Error> {
+        let is_idle = |index: &usize| {
+            let mut others = asset.parents.clone();
+            others.remove(*index);
+            let ancestors = super::resolved::ancestors(&others);
+            let layers = ancestors.iter().filter_map(|it| it.own.as_ref());
+            layers.fold(None, |data: Option<crate::Value>, own| {
+                overlay(data.as_ref(), own, &asset.bases).or(data)
+            }) == asset.inherited
+        };
+        let idle = (0..asset.parents.len()).filter(|_| asset.parents.len() > 1).filter(is_idle);
+        let message = |index: usize| {
+            format!(
+                "the prototype `{}` contributes nothing that the others do not give",
+                asset.parents[index].id()
+            )
+        };
+        idle.map(|index| Error::new(ErrorKind::Invalid, message(index))).collect()
+    }
+}

@@ -1,0 +1,104 @@
+//! A copy of an asset that lives in the game.
+
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+use super::resolved::Resolved;
+use crate::{AsPath, Asset, AssetId, FieldPath, Value, ValueError, reflect};
+
+/// A copy of an asset that its holder may change. It derefs to `T`.
+///
+/// Its overrides are what was given to [`Instance::set`] and whatever else differs from the
+/// prototype as it was copied. [`Database::refresh`](crate::Database::refresh) brings in the rest.
+/// Its functions are no methods, so that they cannot hide those of `T`.
+#[derive(Clone)]
+pub struct Instance<T> {
+    pub(super) link: Link,
+    pub(super) value: T,
+}
+
+/// What ties a live value to its prototype.
+#[derive(Clone)]
+pub(super) struct Link {
+    pub(super) source: Arc<Resolved>,
+    /// Boxed, because most instances never have any.
+    pub(super) record: Option<Box<Record>>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Record {
+    pub(super) settled: Option<Settled>,
+    /// What was set since.
+    pub(super) explicit: Vec<(FieldPath, Value)>,
+}
+
+/// The overrides as of the last refresh.
+#[derive(Clone)]
+pub(super) struct Settled {
+    pub(super) layer: Option<Value>,
+    /// What they resolved to, and that as the type saw it.
+    pub(super) data: Value,
+    pub(super) seen: Value,
+}
+
+impl<T> Instance<T> {
+    /// The asset that it was made from.
+    pub fn prototype(instance: &Instance<T>) -> &AssetId {
+        instance.link.source.id()
+    }
+
+    /// The plain value.
+    pub fn into_inner(instance: Instance<T>) -> T {
+        instance.value
+    }
+}
+
+impl<T: Asset> Instance<T> {
+    /// Like [`reflect::set`], and the value is an override even if it equals the prototype's.
+    pub fn set(
+        instance: &mut Instance<T>,
+        path: impl AsPath,
+        value: impl Into<Value>,
+    ) -> Result<(), ValueError> {
+        let (path, value) = (path.as_path()?.into_owned(), value.into());
+        reflect::set(&mut instance.value, &path, value.clone())?;
+        let explicit = &mut instance.link.record.get_or_insert_default().explicit;
+        // An object names fields, which a later one may leave out. Any other value names only its path.
+        explicit.retain(|(own, old)| {
+            *own != path || (old.as_object().is_some() && !same_keys(old, &value))
+        });
+        explicit.push((path, value));
+        Ok(())
+    }
+}
+
+fn same_keys(left: &Value, right: &Value) -> bool {
+    left.as_object()
+        .zip(right.as_object())
+        .is_some_and(|(left, right)| left.keys().eq(right.keys()))
+}
+
+impl<T> Deref for Instance<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}
+
+impl<T> DerefMut for Instance<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.value
+    }
+}
+
+impl<T: Asset> fmt::Debug for Instance<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_tuple("Instance")
+            .field(Instance::prototype(self))
+            .field(&(&self.value as &dyn Asset))
+            .finish()
+    }
+}

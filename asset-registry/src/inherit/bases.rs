@@ -1,0 +1,63 @@
+//! Objects that are instances of other assets: `{"$prototype": id, ..overrides}`.
+
+use std::collections::BTreeMap;
+
+use asset_core::__private::marker;
+
+use crate::{AssetId, Value};
+
+/// The data that such objects start from, by asset. An asset that cannot be used is absent.
+#[derive(Clone, Default)]
+pub(crate) struct Bases(BTreeMap<AssetId, Value>);
+
+pub(super) static NO_BASES: Bases = Bases(BTreeMap::new());
+
+impl Bases {
+    pub(crate) fn insert(&mut self, id: &AssetId, data: &Value) {
+        let Some(fields) = data.as_object() else { return };
+        let others = fields.iter().filter(|(key, _)| *key != marker::PROTOTYPE);
+        let entries = [(marker::PROTOTYPE, id.into())].into_iter();
+        let tagged = Value::object(entries.chain(others.map(|(key, it)| (key, it.clone()))));
+        self.0.insert(id.clone(), tagged);
+    }
+
+    pub(crate) fn extend(&mut self, other: &Bases) {
+        self.0.extend(other.0.iter().map(|(id, data)| (id.clone(), data.clone())));
+    }
+
+    pub(crate) fn contains(&self, id: &AssetId) -> bool {
+        self.0.contains_key(id)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// What `object` is an instance of.
+    pub(super) fn of(&self, object: &Value) -> Option<&Value> {
+        self.0.get(link(object)?)
+    }
+}
+
+pub(super) fn link(object: &Value) -> Option<&str> {
+    let link = object.get(marker::PROTOTYPE)?;
+    link.as_id().map(AssetId::as_str).or(link.as_str()).filter(|id| !id.is_empty())
+}
+
+/// The prototype of each instance in `value`, with repeats, and the number of values in it.
+pub(crate) fn instance_links(value: &Value) -> (Vec<AssetId>, u64) {
+    fn visit(value: &Value, found: &mut (Vec<AssetId>, u64)) {
+        found.1 += 1;
+        match value {
+            Value::List(items) => items.iter().for_each(|item| visit(item, found)),
+            Value::Object(object) => {
+                found.0.extend(link(value).map(AssetId::from));
+                object.iter().for_each(|(_, item)| visit(item, found));
+            }
+            _ => {}
+        }
+    }
+    let mut found = (Vec::new(), 0);
+    visit(value, &mut found);
+    found
+}

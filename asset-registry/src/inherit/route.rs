@@ -1,0 +1,201 @@
+//! A path, followed through data.
+
+use asset_core::__private::marker;
+
+use super::guide::{Content, Guide, merges_into};
+use super::keyed::key_of;
+use crate::metadata::{FieldInfo, Shape};
+use crate::{Key, Step, Value, ValueError};
+
+#[derive(Clone)]
+enum Hop {
+    Key(Key),
+    Item(usize),
+}
+
+/// The way to one place in a value.
+#[derive(Clone)]
+pub(crate) struct Route<'a> {
+    hops: Vec<Hop>,
+    /// The path under today's names, with keys rather than positions for keyed items.
+    pub(crate) steps: Vec<Step>,
+    pub(crate) guide: Guide<'a>,
+    /// The key field, if the place is a keyed item.
+    item_key: Option<&'a str>,
+    /// Whether the place is the key field of a keyed item.
+    is_item_key: bool,
+    pub(crate) has_on_change: bool,
+}
+
+impl<'a> Route<'a> {
+    /// With `may_add`, the last step may be a key that an object lacks.
+    pub(crate) fn find(
+        data: &Value,
+        steps: &[Step],
+        guide: Guide<'a>,
+        may_add: bool,
+    ) -> Result<Route<'a>, ValueError> {
+        let mut route = Route {
+            hops: Vec::new(),
+            steps: Vec::new(),
+            guide,
+            item_key: None,
+            is_item_key: false,
+            has_on_change: false,
+        };
+        let mut value = data;
+        for (taken, step) in steps.iter().enumerate() {
+            let next = route.step(value, step, may_add && taken + 1 == steps.len());
+            value = next.map_err(|error| error.under(&steps[..taken]))?;
+        }
+        Ok(route)
+    }
+
+    fn step<'v>(
+        &mut self,
+        value: &'v Value,
+        step: &Step,
+        may_add: bool,
+    ) -> Result<&'v Value, ValueError> {
+        let guide = self.guide;
+        for wrapper in [marker::VALUE, marker::SOME] {
+            if let Some(inner) = value.get(wrapper) {
+                self.hops.push(Hop::Key(wrapper.clone()));
+                self.guide = guide.entry(value, wrapper);
+                return self.step(inner, step, may_add);
+            }
+        }
+        let outer_key = self.item_key.take();
+        if let Value::List(items) = value {
+            let (index, field) = (position(items, step, guide)?, guide.bare().key);
+            let key = field.and_then(|field| key_of(&items[index], field));
+            self.hops.push(Hop::Item(index));
+            self.steps.push(key.as_ref().map_or(index.into(), Step::from));
+            (self.guide, self.item_key, self.is_item_key) = (guide.item(index), field, false);
+            return Ok(&items[index]);
+        }
+        let (key, fields) = (guide.key_named(value, step.text()), guide.fields(value));
+        let is_field = fields.map(|fields| FieldInfo::find(fields, step.text()).is_some());
+        let key = match (value.get(&key), value.key_at(step), is_field) {
+            (Some(_), ..) => key,
+            (_, Ok(found), _) => found,
+            (.., Some(false)) => {
+                let known = fields
+                    .into_iter()
+                    .flatten()
+                    .map(|field| &*field.name)
+                    .filter(|it| !it.starts_with('$'));
+                let owner = guide.type_info(value).map_or("", |info| &info.name);
+                return Err(ValueError::no_such(
+                    &format!("`{owner}`"),
+                    "field",
+                    step.text(),
+                    known,
+                ));
+            }
+            _ if may_add && value.as_object().is_some() => key,
+            (_, Err(error), _) => return Err(error),
+        };
+        self.guide = guide.entry(value, &key);
+        self.has_on_change |= self.guide.field.is_some_and(|field| field.has_on_change);
+        self.is_item_key = outer_key.is_some() && outer_key == key.text();
+        self.steps.push((&key).into());
+        self.hops.push(Hop::Key(key.clone()));
+        Ok(value.get(&key).unwrap_or(&Value::Null))
+    }
+
+    /// The value here in `data`, which has the structure that the route was found in.
+    pub(crate) fn get<'v>(&self, data: &'v Value) -> Option<&'v Value> {
+        self.hops.iter().try_fold(data, |value, hop| match hop {
+            Hop::Key(key) => value.get(key),
+            Hop::Item(index) => value.as_list()?.get(*index),
+        })
+    }
+
+    /// `data`, in which the route was found, with `new` here.
+    pub(crate) fn put(&self, data: &Value, new: Value) -> Value {
+        let mut changed = data.clone();
+        let place = self.hops.iter().try_fold(&mut changed, |value, hop| match (hop, value) {
+            (Hop::Key(key), Value::Object(object)) => {
+                if !object.contains(key) {
+                    object.insert(key, Value::Null);
+                }
+                object.get_mut(key)
+            }
+            (Hop::Item(index), Value::List(items)) => items.get_mut(*index),
+            _ => None,
+        });
+        *place.expect("the route was found in this data") = new;
+        changed
+    }
+}
+
+fn position(items: &[Value], step: &Step, guide: Guide<'_>) -> Result<usize, ValueError> {
+    let guide = guide.bare();
+    let names: Vec<Option<Key>> = match (guide.key, guide.shape) {
+        _ if step.position().is_some() => Vec::new(),
+        (Some(field), _) => items.iter().map(|item| key_of(item, field)).collect(),
+        (_, Shape::Vector { labels, .. }) => {
+            labels.iter().take(items.len()).map(|label| Some(Key::new(label))).collect()
+        }
+        _ => Vec::new(),
+    };
+    let names = names.iter().map(|name| name.as_ref().and_then(Key::text));
+    match names.clone().position(|name| name == Some(step.text())).or(step.index()) {
+        Some(index) if index < items.len() => Ok(index),
+        Some(index) => Err(ValueError::past_the_end(index, items.len())),
+        None => Err(ValueError::no_such("the list", "item", step.text(), names.flatten())),
+    }
+}
+
+/// `after` with a stand-in wherever `given`, which was set at `route`, added a value or left it as it
+/// is in `before`. Storing that first and `after` next makes those values overrides all the same.
+pub(super) fn pinned(
+    before: &Value,
+    after: &Value,
+    route: &Route<'_>,
+    given: &Value,
+    inherits: bool,
+) -> Value {
+    fn blur(
+        old: Option<&Value>,
+        new: &Value,
+        given: &Value,
+        key: Option<&str>,
+        guide: Guide<'_>,
+    ) -> Value {
+        let is_whole = matches!(guide.content(new), Content::Whole);
+        match (old, new) {
+            (_, Value::Object(entries))
+                if !is_whole && merges_into(given, old.unwrap_or(given)) =>
+            {
+                let entry = |(name, value): (&Key, &Value)| match given.get(name) {
+                    Some(given) if name.text().is_some_and(|name| Some(name) != key) => (
+                        name.clone(),
+                        blur(
+                            old.and_then(|it| it.get(name)),
+                            value,
+                            given,
+                            None,
+                            guide.entry(new, name),
+                        ),
+                    ),
+                    _ => (name.clone(), value.clone()),
+                };
+                Value::Object(entries.iter().map(entry).collect())
+            }
+            // A list that is stored anew is stored plainly, which is only right if it must replace one.
+            (_, Value::List(_)) if !guide.can_inherit || given.get(marker::ITEMS).is_some() => {
+                new.clone()
+            }
+            _ if old.is_none_or(|old| old == new) => format!("not {}", new.summary()).into(),
+            _ => new.clone(),
+        }
+    }
+    let mut guide = route.guide;
+    guide.can_inherit = inherits;
+    match route.get(after).filter(|_| !route.is_item_key) {
+        Some(new) => route.put(after, blur(route.get(before), new, given, route.item_key, guide)),
+        None => after.clone(),
+    }
+}

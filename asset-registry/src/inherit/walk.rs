@@ -1,0 +1,174 @@
+//! Visits the places of a layer.
+
+use std::collections::HashMap;
+
+use asset_core::__private::{key_for, marker};
+
+use super::guide::{Content, Guide, tags_of};
+use super::keyed::{by_key, key_field, key_of};
+use crate::{FieldPath, Key, Object, Step, Value};
+
+/// One place of a layer. `$replace` is seen through.
+pub(crate) struct Node<'a, 'v> {
+    pub(crate) path: &'v [Step],
+    pub(crate) value: &'v Value,
+    /// What it is merged into. Without one it stands for itself.
+    pub(crate) base: Option<&'v Value>,
+    /// Whether the place that holds it is merged into something.
+    pub(crate) is_override: bool,
+    /// Whether it is an object that would merge, but that no prototype gives yet.
+    pub(crate) is_open: bool,
+    /// Whether its base is the asset that its own `$prototype` names.
+    pub(crate) starts_instance: bool,
+    pub(crate) tags: Value,
+    pub(crate) guide: Guide<'a>,
+}
+
+type Visit<'a, 'f> = dyn FnMut(&Node<'a, '_>) -> bool + 'f;
+
+/// Calls `visit` with each place, outer ones first. It says whether to go further in.
+pub(crate) fn walk<'a>(
+    layer: &Value,
+    inherited: Option<&Value>,
+    guide: Guide<'a>,
+    visit: &mut Visit<'a, '_>,
+) {
+    Walk { path: Vec::new(), visit }.place(layer, inherited, inherited.is_some(), guide);
+}
+
+impl Node<'_, '_> {
+    /// The entries or items that this place drops, each with whether its base has it.
+    pub(crate) fn removals(&self) -> impl Iterator<Item = (FieldPath, bool)> {
+        let items = key_field(self.value).and_then(|field| by_key(self.base?.as_list()?, field));
+        let keys = self.value.get(marker::REMOVE).and_then(Value::as_list).unwrap_or_default();
+        keys.iter().map(key_for).map(move |key| {
+            let step = Step::from(&key);
+            let is_there = match &items {
+                Some(items) => items.contains_key(&key),
+                None => self.base.is_some_and(|base| base.key_at(&step).is_ok()),
+            };
+            (self.path.iter().cloned().chain([step]).collect(), is_there)
+        })
+    }
+}
+
+struct Walk<'a, 'b, 'f> {
+    path: Vec<Step>,
+    visit: &'b mut Visit<'a, 'f>,
+}
+
+impl<'a> Walk<'a, '_, '_> {
+    fn place(
+        &mut self,
+        value: &Value,
+        inherited: Option<&Value>,
+        is_override: bool,
+        guide: Guide<'a>,
+    ) {
+        if let Some(whole) = value.get(marker::REPLACE) {
+            // Nothing merges into `null`.
+            return self.place(whole, Some(&Value::Null), is_override, guide);
+        }
+        let field = key_field(value);
+        let base = match field {
+            Some(_) => inherited.filter(|list| list.as_list().is_some()),
+            None => guide.base_of(value, inherited),
+        };
+        let tags = if value.as_object().is_some() { tags_of(value, base) } else { Value::Null };
+        let is_open = is_override
+            && inherited.is_none()
+            && value.as_object().is_some()
+            && (field.is_some() || guide.is_always_there(value));
+        let starts_instance =
+            base.is_some_and(|base| inherited.is_none_or(|it| !std::ptr::eq(it, base)));
+        let node = Node {
+            path: &self.path,
+            value,
+            base,
+            is_override,
+            is_open,
+            starts_instance,
+            tags,
+            guide,
+        };
+        if !(self.visit)(&node) {
+            return;
+        }
+        let (tags, length) = (node.tags, self.path.len());
+        let mut below = |step: Option<Step>, value, inherited, guide| {
+            self.path.extend(step);
+            self.place(value, inherited, base.is_some() || is_open, guide);
+            self.path.truncate(length);
+        };
+        if let Some(items) = value.get(marker::ITEMS).unwrap_or(value).as_list() {
+            let old = field.and_then(|field| by_key(base?.as_list()?, field)).unwrap_or_default();
+            for (index, item) in items.iter().enumerate() {
+                let key = field.and_then(|field| key_of(item, field));
+                let inherited = key.as_ref().and_then(|key| old.get(key).copied());
+                below(
+                    Some(key.as_ref().map_or(index.into(), Step::from)),
+                    item,
+                    inherited,
+                    guide.item(index),
+                );
+            }
+        } else if let Value::Object(object) = value {
+            let is_whole = matches!(guide.content(&tags), Content::Whole);
+            for (key, item) in object.iter().filter(|(key, _)| !is_whole && holds_data(key)) {
+                let step = key.text().map(Step::from);
+                below(step, item, base.and_then(|base| base.get(key)), guide.entry(&tags, key));
+            }
+        }
+    }
+}
+
+pub(super) fn holds_data(key: &Key) -> bool {
+    key.text().is_some() || key == marker::VALUE || key == marker::SOME
+}
+
+/// The deepest paths at which two layers differ.
+pub(crate) fn changed_paths(old: Option<&Value>, new: Option<&Value>) -> Vec<FieldPath> {
+    let mut found = Vec::new();
+    compare(old, new, FieldPath::default(), &mut found);
+    found
+}
+
+fn compare(old: Option<&Value>, new: Option<&Value>, path: FieldPath, found: &mut Vec<FieldPath>) {
+    if old == new {
+        return;
+    }
+    let count = found.len();
+    let is_same_kind = old.zip(new).is_none_or(|(old, new)| super::guide::same_tags(old, new));
+    if let Some((old, new)) = members(old).zip(members(new)).filter(|_| is_same_kind) {
+        let places: HashMap<&Key, &Value> = new.iter().collect();
+        for (key, value) in old.iter() {
+            compare(Some(value), places.get(key).copied(), path.join(key), found);
+        }
+        for (key, value) in new.iter().filter(|(key, _)| !old.contains(*key)) {
+            compare(None, Some(value), path.join(key), found);
+        }
+    }
+    if found.len() == count {
+        found.push(path);
+    }
+}
+
+/// The entries or keyed items of a layer, with a marker in place of each that it removes.
+fn members(layer: Option<&Value>) -> Option<Object> {
+    let Some(layer) = layer else { return Some(Object::new()) };
+    let mut members: Object = match key_field(layer) {
+        Some(field) => {
+            let unnamed = |item: &Value| {
+                let mut rest = item.clone();
+                rest.as_object_mut()?.remove(field);
+                Some((key_of(item, field)?, rest))
+            };
+            layer.get(marker::ITEMS)?.as_list()?.iter().map(unnamed).collect::<Option<_>>()?
+        }
+        None => layer.as_object()?.clone(),
+    };
+    members.retain(|key, _| key.text().is_some());
+    let removed = layer.get(marker::REMOVE).and_then(Value::as_list).unwrap_or_default();
+    members.extend(removed.iter().map(|key| (key_for(key), Value::from(marker::REMOVE.written()))));
+    Some(members)
+}

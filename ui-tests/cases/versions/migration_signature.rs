@@ -1,0 +1,11 @@
+use asset_registry::prelude::*;
+
+#[derive(Asset, Clone, Default)]
+#[asset(version = 2, migrate(from = 1, with = "upgrade"))] // mistake
+pub struct Car;
+
+impl Car {
+    fn upgrade(&mut self) {}
+}
+
+fn main() {}

@@ -240,6 +240,7 @@ fn edit_and_revert<T: Asset + Random + Clone>() {
         for own in db.overrides(&child).unwrap().into_iter().rev() {
             db.revert(&child, own.path).unwrap();
         }
-        assert_eq!(db.data(&child), db.data(&parent), "seed {seed}");
+        let [own, inherited] = [&child, &parent].map(|it| db.data(it).unwrap());
+        assert!(own == inherited, "seed {seed}: {:?}", db.overrides(&child));
     }
 }

@@ -141,7 +141,9 @@ fn position(items: &[Value], step: &Step, guide: Guide<'_>) -> Result<usize, Val
         _ => Vec::new(),
     };
     let names = names.iter().map(|name| name.as_ref().and_then(Key::text));
-    match names.clone().position(|name| name == Some(step.text())).or(step.index()) {
+    // In a list that is keyed by numbers, a key that is gone must not be taken for a position.
+    let index = if guide.key.is_some() { step.position() } else { step.index() };
+    match names.clone().position(|name| name == Some(step.text())).or(index) {
         Some(index) if index < items.len() => Ok(index),
         Some(index) => Err(ValueError::past_the_end(index, items.len())),
         None => Err(ValueError::no_such("the list", "item", step.text(), names.flatten())),

@@ -4,7 +4,7 @@
 //! as JSON by its name, so that nothing that a game would need is optimised away.
 
 use crate::report::Peer;
-use crate::runtime::JSON;
+use crate::workload::JSON;
 
 const FIELDS: &str = "pub mass: f32, pub drag: f32, pub grip: f32, pub gears: u32, pub price: u32, \
     pub turbo: bool, pub name: String, pub description: String, pub torque: Vec<f32>, pub centre: Point";

@@ -1,8 +1,5 @@
 //! The rows that are timed in this process. Each result is checked before it is timed.
 
-mod timing;
-mod workload;
-
 use std::any::TypeId;
 use std::hint::black_box;
 
@@ -15,9 +12,8 @@ use serde::de::DeserializeSeed;
 use crate::Outcome;
 use crate::report::Peer::{self, *};
 use crate::report::row;
-use timing::{contender, race};
-pub use workload::JSON;
-use workload::{Tagged, bevy, bevy_opted_in, faceted, ours, plain};
+use crate::timing::{contender, race};
+use crate::workload::{JSON, Tagged, bevy, bevy_opted_in, faceted, ours, plain};
 
 pub fn run() -> Outcome {
     let mut registry = TypeRegistry::new();

@@ -4,7 +4,9 @@
 
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/attributes.md")]
+#[doc = include_str!("../docs/changing-types.md")]
 #[doc = include_str!("../docs/database.md")]
+#[doc = include_str!("../docs/inheritance.md")]
 #[doc = include_str!("../docs/linking.md")]
 #[doc = include_str!("../docs/reflection.md")]
 mod manual {}

@@ -106,3 +106,78 @@ fn a_closed_pipe_is_no_failure() {
     let output = command.arg("types").stdout(writer).stderr(Stdio::piped()).output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
 }
+
+fn data(folder: &Path, id: &str) -> Value {
+    rows(folder, &["show", id])[0]["data"].clone()
+}
+
+fn ids(folder: &Path, arguments: &[&str]) -> Vec<String> {
+    rows(folder, arguments).iter().map(|row| row["id"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn an_asset_is_derived_set_reverted_reset_and_reparented() {
+    let folder = project();
+    let root = folder.path();
+    assert_eq!(ids(root, &["derive", "RigidBody", "--id", "crate"]), ["crate"]);
+    rows(root, &["set", "RigidBody", "mass", "20"]);
+    rows(root, &["set", "crate", "mass", "35"]);
+    assert_eq!(data(root, "crate")["mass"], 35);
+    rows(root, &["revert", "crate", "mass"]);
+    assert_eq!(data(root, "crate")["mass"], 20);
+    rows(root, &["reparent", "crate", "--none"]);
+    rows(root, &["reset", "RigidBody", "mass"]);
+    assert_eq!(data(root, "RigidBody")["mass"], 10.0);
+    assert_eq!(data(root, "crate")["mass"], 20);
+
+    let (status, _, errors) = asset(root, &["set", "crate", "mass", "-1"]);
+    assert!(status == 1 && errors.contains("1.0..=50000.0"), "{errors}");
+    assert_eq!(asset(root, &["set", "crate", "mass", "heavy"]).0, 2);
+    assert_eq!(asset(root, &["reparent", "crate", "Nitro"]).0, 1);
+}
+
+#[test]
+fn assets_are_organised_and_removal_respects_references() {
+    let folder = project();
+    let root = folder.path();
+    rows(root, &["new", "Track", "--id", "alps", "--name", "Alps"]);
+    rows(root, &["set", "alps", "pickups", r#"[{"$asset": "Nitro"}]"#]);
+    rows(root, &["rename", "alps", "High Alps"]);
+    rows(root, &["move", "alps", "Tracks/Snow"]);
+    assert_eq!(ids(root, &["list", "high", "--folder", "Tracks"]), ["alps"]);
+    assert_eq!(ids(root, &["deps", "alps"]), ["Nitro"]);
+    assert_eq!(ids(root, &["deps", "Nitro", "--reverse"]), ["alps"]);
+
+    rows(root, &["exclude", "OilSlick"]);
+    assert!(rows(root, &["sync"]).is_empty());
+    assert_eq!(ids(root, &["list", "--excluded"]), ["OilSlick"]);
+    rows(root, &["restore", "OilSlick"]);
+    let roots = r#"{"roots": ["alps", "BulletVehicle"]}"#;
+    fs::write(root.join("content/asset-project.json"), roots).unwrap();
+    assert_eq!(ids(root, &["unused"]), ["OilSlick", "RigidBody"]);
+
+    let (status, _, errors) = asset(root, &["remove", "Nitro"]);
+    assert!(status == 1 && errors.contains("used by `alps`"), "{errors}");
+    assert!(rows(root, &["check"]).is_empty());
+    assert_eq!(asset(root, &["remove", "Nitro", "--force"]).0, 0);
+    let (status, output, _) = asset(root, &["--json", "check"]);
+    let problem: Value = serde_json::from_str(&output).unwrap();
+    assert_eq!((status, &problem["file"]), (1, &json!("main/assets/alps.asset.json")));
+}
+
+/// Case 25, with a write that the system really refuses.
+#[test]
+#[cfg(unix)]
+fn a_full_disk_leaves_the_project_as_it_was() {
+    let folder = project();
+    let root = folder.path();
+    rows(root, &["new", "Track", "--id", "alps"]);
+    let before = data(root, "alps");
+    let text = format!("\"{}\"", "long ".repeat(2000));
+    let script = r#"trap '' XFSZ; ulimit -f 4; exec "$0" set alps briefing "$1""#;
+    let (status, _, errors) =
+        run("sh", root, &["-c", script, env!("CARGO_BIN_EXE_demo-asset"), &text]);
+    assert!(status == 1 && errors.contains("cannot write the file"), "{errors}");
+    assert_eq!(data(root, "alps"), before);
+    assert_eq!(fs::read_dir(root.join("content/main/assets")).unwrap().count(), 6);
+}

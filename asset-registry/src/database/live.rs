@@ -1,5 +1,6 @@
 //! Makes instances, keeps them up to date and saves them.
 
+use std::any::TypeId;
 use std::sync::Arc;
 
 use asset_core::__private::{Mode, PartMut, Reader};
@@ -21,20 +22,25 @@ impl Database {
     /// A copy of an asset of exactly the type `T`, to change at will.
     ///
     /// A template is refused, and so is a type marked `#[asset(shared)]`.
-    #[inline]
+    #[inline(always)]
     pub fn instantiate<T: Asset>(&self, id: impl AsRef<str>) -> Result<Instance<T>> {
-        let source = self.resolve(id.as_ref())?;
-        let typed = self.typed(source, T::reflect_describe())?;
-        match (&*typed.value as &dyn std::any::Any).downcast_ref::<T>() {
-            Some(value) if !typed.is_shared_type && !source.document.header.is_template => {
-                Ok(Instance {
-                    value: value.reflect_clone(),
-                    link: Link { source: Arc::clone(source), record: None },
-                })
-            }
-            Some(_) => Err(not_instantiable(source)),
-            None => Err(self.wrong_type(source, T::reflect_describe())),
+        // Inlined and kept small, because each further move of the value shows beside a bare clone.
+        let cached = self.cache.resolved.get(id.as_ref()).and_then(|it| Some((it, it.original()?)));
+        let (source, original) = match cached {
+            Some(found) => found,
+            None => self.load_original::<T>(id.as_ref())?,
+        };
+        let link = Link { source: Arc::clone(source), record: None };
+        Ok(Instance { link, value: original.reflect_clone() })
+    }
+
+    #[cold]
+    fn load_original<T: Asset>(&self, id: &str) -> Result<(&Arc<Resolved>, &T)> {
+        let source = self.resolve(id)?;
+        if self.typed(source, T::reflect_describe())?.value.descriptor().id() != TypeId::of::<T>() {
+            return Err(self.wrong_type(source, T::reflect_describe()));
         }
+        Ok((source, source.original().ok_or_else(|| not_instantiable(source))?))
     }
 
     /// Gives an instance the edits of its prototype that it has not overridden, and says whether

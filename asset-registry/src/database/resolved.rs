@@ -1,5 +1,6 @@
 //! An asset with everything that it inherits.
 
+use std::any::Any;
 use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 
@@ -53,6 +54,13 @@ impl Resolved {
     #[inline]
     pub(super) fn id(&self) -> &AssetId {
         &self.document.header.id
+    }
+
+    /// What instances are copied from, if it is loaded, is exactly a `T` and may be instantiated.
+    #[inline]
+    pub(super) fn original<T: Asset>(&self) -> Option<&T> {
+        let typed = self.typed.get().filter(|it| !it.is_shared_type)?;
+        (&*typed.value as &dyn Any).downcast_ref().filter(|_| !self.document.header.is_template)
     }
 
     pub(super) fn guide<'a>(&'a self, registry: &'a Registry) -> Guide<'a> {

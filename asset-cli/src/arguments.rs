@@ -3,23 +3,10 @@
 use std::path::PathBuf;
 
 use asset_registry::{FieldPath, Value};
-use clap::{Args, Parser, Subcommand};
-
-const EXAMPLES: &str = "\
-Examples:
-  asset --project content init
-  asset list --type BulletVehicle
-  asset derive BulletVehicle --id rally-car --name \"Rally Car\"
-  asset set rally-car mass 950
-  asset --json show rally-car";
-
-const SET_EXAMPLES: &str = r#"Examples:
-  asset set rally-car mass 950
-  asset set rally-car tyres '{"$asset": "gravel"}'
-  asset set torch components '{"$remove": ["Lamp"]}'"#;
+use clap::{Args, Parser, Subcommand, ValueEnum};
 
 #[derive(Parser)]
-#[command(name = "asset", version, about = "Works with a project of game assets", after_help = EXAMPLES)]
+#[command(name = "asset", version, about = "Works with a project of game assets")]
 pub struct Arguments {
     /// The project's folder [default: the nearest folder, or `content` in it, that has a project]
     #[arg(long, global = true, value_name = "DIR")]
@@ -67,7 +54,93 @@ pub enum Verb {
     /// List the assets that none of the project's roots leads to
     Unused,
     /// Report every problem in the project
-    Check,
+    Check {
+        /// Fail on warnings too
+        #[arg(long)]
+        deny_warnings: bool,
+        /// First rebuild stale manifests, and migrate old files
+        #[arg(long)]
+        fix: bool,
+    },
+    /// Print how two files differ, by field path
+    #[command(override_usage = "asset diff <OLD> <NEW>")]
+    Diff {
+        /// The old file and the new, or the arguments that git gives a diff driver
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+    },
+    /// Merge two versions of an asset or a manifest into OURS
+    Merge(Merge),
+    /// Make git use `merge` and `diff` for this project's files
+    InstallGit {
+        /// The program for git to run [default: this one]
+        #[arg(long, value_name = "PATH")]
+        program: Option<PathBuf>,
+    },
+    /// Write a JSON Schema for asset files
+    Schema {
+        /// Where to write it [default: standard output]
+        file: Option<PathBuf>,
+    },
+    /// Edit the assets of a type in a spreadsheet
+    #[command(subcommand)]
+    Table(Table),
+    /// Print a script that completes verbs and flags in a shell
+    Completions {
+        /// The shell that will run it
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct Merge {
+    /// The version that both started from
+    pub base: PathBuf,
+    /// Our version, which becomes the result
+    pub ours: PathBuf,
+    /// Their version
+    pub theirs: PathBuf,
+    /// The path that messages name [default: OURS]
+    #[arg(long)]
+    pub path: Option<PathBuf>,
+    /// The length of conflict markers
+    #[arg(long, value_name = "N", default_value_t = 7)]
+    pub marker_size: u8,
+}
+
+#[derive(Subcommand)]
+pub enum Table {
+    /// Write the assets of a type as CSV or TSV, with a column for each field
+    Export(TableFile),
+    /// Create and update assets from CSV, TSV or xlsx, all or nothing
+    Import {
+        #[command(flatten)]
+        table: TableFile,
+        /// Print what would change, and change nothing
+        #[arg(long)]
+        dry_run: bool,
+        /// The sheet of a workbook [default: the one named TYPE, or the only one with ids]
+        #[arg(long, value_name = "NAME")]
+        sheet: Option<String>,
+    },
+}
+
+#[derive(Args)]
+pub struct TableFile {
+    /// The type of the assets, without its subtypes
+    #[arg(value_name = "TYPE")]
+    pub type_name: String,
+    /// The table
+    pub file: PathBuf,
+    /// The decimal mark. With a comma, an export has semicolons between its cells
+    #[arg(long, value_name = "MARK")]
+    pub decimal: Option<Decimal>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Decimal {
+    Point,
+    Comma,
 }
 
 #[derive(Args)]
@@ -108,7 +181,6 @@ pub enum Edit {
         place: Place,
     },
     /// Set one value
-    #[command(after_help = SET_EXAMPLES)]
     Set {
         id: String,
         /// The field, such as wheels[2].radius

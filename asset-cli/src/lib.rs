@@ -17,14 +17,17 @@ mod arguments;
 mod assets;
 mod check;
 mod edit;
+mod git;
+mod help;
 mod output;
 mod project;
 mod references;
+mod table;
 mod types;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::FromArgMatches;
 
 use arguments::{Arguments, Verb};
 use output::Output;
@@ -34,7 +37,8 @@ use output::Output;
 /// The status is 0 when done, 1 for a problem in the content and 2 for wrong usage.
 #[must_use = "return it from `main`, or failures exit with status 0"]
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::from_arg_matches(&help::command().get_matches());
+    let arguments = arguments.unwrap_or_else(|error| error.exit());
     let mut output = Output::new(arguments.json);
     let folder = project::folder(&arguments);
     let outcome = match &arguments.verb {
@@ -47,7 +51,20 @@ pub fn main() -> ExitCode {
         Verb::Edit(edit) => edit::run(&folder, edit, &mut output),
         Verb::Deps { id, reverse } => references::deps(&folder, id, *reverse, &mut output),
         Verb::Unused => references::unused(&folder, &mut output),
-        Verb::Check => check::run(&folder, &mut output),
+        Verb::Check { deny_warnings, fix } => {
+            check::run(&folder, *deny_warnings, *fix, &mut output)
+        }
+        Verb::Diff { files } => git::diff(files, &mut output),
+        Verb::Merge(merge) => git::merge(merge, &mut output),
+        Verb::InstallGit { program } => git::install(&folder, program.as_deref(), &mut output),
+        Verb::Schema { file } => {
+            types::schema(&folder, arguments.project.is_some(), file.as_deref(), &mut output)
+        }
+        Verb::Table(table) => table::run(&folder, table, &mut output),
+        Verb::Completions { shell } => {
+            help::completions(*shell, &mut output);
+            Ok(())
+        }
         Verb::Show { ids, .. } => assets::show(&folder, ids, &mut output),
     };
     if let Err(error) = outcome {

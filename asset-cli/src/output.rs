@@ -6,11 +6,14 @@ use std::io::{self, BufWriter, StdoutLock, Write};
 use std::path::{MAIN_SEPARATOR, Path};
 use std::process::ExitCode;
 
+use anstream::{AutoStream, ColorChoice};
 use asset_registry::{Database, Error, Severity, Value};
+use clap::builder::styling::AnsiColor;
 
 pub struct Output {
     is_json: bool,
-    out: BufWriter<StdoutLock<'static>>,
+    has_colour: bool,
+    out: BufWriter<AutoStream<StdoutLock<'static>>>,
     write_error: Option<io::Error>,
     reported: HashSet<String>,
     has_failed: bool,
@@ -18,15 +21,53 @@ pub struct Output {
 
 impl Output {
     pub fn new(is_json: bool) -> Output {
-        let out = BufWriter::new(io::stdout().lock());
-        Output { is_json, out, write_error: None, reported: HashSet::new(), has_failed: false }
+        let has_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+        // Only an old Windows console needs its colours translated. Nothing is to be stripped.
+        let choice = if has_colour { ColorChoice::Always } else { ColorChoice::AlwaysAnsi };
+        let out = BufWriter::new(AutoStream::new(io::stdout().lock(), choice));
+        Output {
+            is_json,
+            has_colour,
+            out,
+            write_error: None,
+            reported: HashSet::new(),
+            has_failed: false,
+        }
     }
 
     /// Prints one result, as JSON or for people.
     pub fn row(&mut self, json: impl FnOnce() -> Value, text: impl FnOnce() -> String) {
-        let line = if self.is_json { json().to_string() } else { printable(&text()) };
+        self.line(&if self.is_json { json().to_string() } else { printable(&text()) });
+    }
+
+    /// Like `row`, and on a terminal a line that starts with `+`, `-` or `~` has its colour.
+    pub fn change(&mut self, indent: &str, json: impl FnOnce() -> Value, text: &str) {
+        let colour = match text.chars().next() {
+            Some('+') => AnsiColor::Green,
+            Some('-') => AnsiColor::Red,
+            _ => AnsiColor::Yellow,
+        };
+        let text = || painted(&printable(text), Some(colour).filter(|_| self.has_colour));
+        self.line(&if self.is_json { json().to_string() } else { [indent, &text()].concat() });
+    }
+
+    /// Prints a problem as a result, with its line of the file.
+    pub fn finding(&mut self, severity: Severity, error: &Error, json: impl FnOnce() -> Value) {
+        let text = || labelled(severity, &printable(&format!("{error:#}")), self.has_colour);
+        self.line(&if self.is_json { json().to_string() } else { text() });
+    }
+
+    /// Prints text that is ours, as it is.
+    pub fn line(&mut self, line: &str) {
         if self.write_error.is_none() {
             self.write_error = writeln!(self.out, "{line}").err();
+        }
+    }
+
+    /// Prints a result that people are told of in another way.
+    pub fn json_row(&mut self, row: impl Into<Value>) {
+        if self.is_json {
+            self.line(&row.into().to_string());
         }
     }
 
@@ -38,7 +79,7 @@ impl Output {
     }
 
     pub fn error(&mut self, error: &Error) {
-        self.report(Severity::Error, error);
+        [error].into_iter().chain(error.others()).for_each(|it| self.report(Severity::Error, it));
     }
 
     /// Reports the database's problems, none as worse than `at_most`.
@@ -54,10 +95,10 @@ impl Output {
 
     pub fn report(&mut self, severity: Severity, message: &dyn Display) {
         self.has_failed |= severity == Severity::Error;
-        let message = printable(&message.to_string());
+        let message = printable(&format!("{message:#}"));
         if self.reported.insert(message.clone()) {
             // With standard error closed there is nowhere left to complain.
-            let _ = writeln!(io::stderr(), "{severity}: {message}");
+            let _ = writeln!(anstream::stderr(), "{}", labelled(severity, &message, true));
         }
     }
 
@@ -69,6 +110,16 @@ impl Output {
         }
         ExitCode::from(u8::from(self.has_failed))
     }
+}
+
+fn painted(text: &str, colour: Option<AnsiColor>) -> String {
+    let style = colour.map(AnsiColor::on_default).unwrap_or_default();
+    format!("{style}{text}{style:#}")
+}
+
+fn labelled(severity: Severity, message: &str, has_colour: bool) -> String {
+    let colour = if severity == Severity::Error { AnsiColor::Red } else { AnsiColor::Yellow };
+    format!("{}: {message}", painted(&severity.to_string(), has_colour.then_some(colour)))
 }
 
 /// Keeps a name in someone's file from sending commands to the terminal.

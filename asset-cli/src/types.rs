@@ -1,30 +1,62 @@
-//! `types`.
+//! `types` and `schema`.
 
 use std::path::Path;
 
 use asset_registry::metadata::{FieldInfo, TypeInfo};
-use asset_registry::{ErrorKind, Registry, Result, Severity, Value, reflect};
+use asset_registry::{Database, ErrorKind, Registry, Result, Severity, Value, reflect};
 
 use crate::output::{Output, aligned};
 use crate::project;
 
-/// Without a project it shows the linked types, unless a project was asked for.
+const NO_TYPES: &str = "the game's types are not known: run `sync` once in the game's own binary, which writes asset-types.json";
+
+/// Without a project the linked types will do, unless a project was asked for.
+fn project_if_any(folder: &Path, needs_project: bool) -> Result<Option<Database>> {
+    match project::read(folder) {
+        Err(error) if error.kind() == ErrorKind::NoProject && !needs_project => Ok(None),
+        opened => opened.map(Some),
+    }
+}
+
+pub fn schema(
+    folder: &Path,
+    needs_project: bool,
+    file: Option<&Path>,
+    output: &mut Output,
+) -> Result<()> {
+    let (schema, registry) = match project_if_any(folder, needs_project)? {
+        Some(database) => (database.json_schema(), database.registry().clone()),
+        None => Registry::current().map(|registry| (registry.json_schema(), registry))?,
+    };
+    if lacks_game_types(&registry) {
+        output.report(Severity::Warning, &NO_TYPES);
+    }
+    match file.map(|file| (file, std::fs::write(file, format!("{schema:#}\n")))) {
+        None => output.row(|| schema.clone(), || format!("{schema:#}")),
+        Some((file, Ok(()))) => output.remark(format!("wrote {}", file.display())),
+        Some((file, Err(cause))) => {
+            output.report(
+                Severity::Error,
+                &format_args!("{}: cannot write the file: {cause}", file.display()),
+            );
+        }
+    }
+    Ok(())
+}
+
+fn lacks_game_types(registry: &Registry) -> bool {
+    registry.types().all(|info| info.name.starts_with("std."))
+}
+
 pub fn show(
     folder: &Path,
     needs_project: bool,
     name: Option<&str>,
     output: &mut Output,
 ) -> Result<()> {
-    let registry = match project::read(folder) {
-        Err(error) if error.kind() == ErrorKind::NoProject && !needs_project => {
-            Registry::current()?
-        }
-        opened => {
-            let database = opened?;
-            output.problems(&database, Severity::Warning);
-            database.registry().clone()
-        }
-    };
+    let database = project_if_any(folder, needs_project)?;
+    database.iter().for_each(|database| output.problems(database, Severity::Warning));
+    let registry = database.map_or_else(Registry::current, |it| Ok(it.registry().clone()))?;
     if let Some(name) = name {
         let info = registry.require(name)?;
         let (json, text) = (json(info)?, in_full(info)?);
@@ -40,11 +72,8 @@ pub fn show(
         let json = json(info)?;
         output.row(|| json, || line);
     }
-    if registry.types().all(|info| info.name.starts_with("std.")) {
-        output.remark(
-            "the game's types are not known: run `sync` once in the game's own binary, which writes asset-types.json"
-                .into(),
-        );
+    if lacks_game_types(&registry) {
+        output.remark(NO_TYPES.into());
     }
     Ok(())
 }

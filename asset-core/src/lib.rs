@@ -42,7 +42,7 @@ pub use migration::Migration;
 pub use part::{FieldMut, FieldRef};
 pub use path::{AsPath, FieldPath, Step};
 pub use reflect::{Asset, AssetType, Described, Reflect};
-pub use value::parse::SyntaxError;
+pub use value::syntax_error::SyntaxError;
 pub use value::{AsKey, Key, Number, Object, Value};
 
 /// How deep values, files and paths may nest. Anything deeper is refused.
@@ -90,7 +90,8 @@ pub mod __private {
     pub use crate::reflect::Request;
     pub use crate::suggest::{hint, nearest};
     pub use crate::value::marker;
-    pub use crate::value::parse::{syntax_tree, value_of};
+    pub use crate::value::parse::{mistake_at, syntax_tree, value_of};
+    pub use crate::value::syntax_error::Position;
     pub use crate::view::*;
     pub use crate::{Asset, AssetType, Described, Descriptor, Migration, Reflect};
 }

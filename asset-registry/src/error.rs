@@ -3,12 +3,17 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use asset_core::__private::Position;
+
 use crate::{AssetId, FieldPath, Step, SyntaxError, ValueError};
 
 /// The result of a call that can fail with an [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A failure, with its cause and as much of its place as is known.
+///
+/// `{}` prints one line, which counts the [others](Self::others). `{:#}` prints this failure alone,
+/// and adds the line of the file with a mark under the place.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error(Box<Details>);
 
@@ -17,9 +22,10 @@ struct Details {
     kind: ErrorKind,
     message: String,
     file: Option<PathBuf>,
-    position: Option<(usize, usize)>,
+    position: Option<Position>,
     asset: Option<AssetId>,
     path: FieldPath,
+    others: Vec<Error>,
 }
 
 /// The kind of an [`Error`], for a program to act on.
@@ -46,7 +52,7 @@ pub enum ErrorKind {
     Duplicate,
     /// Assets inherit from each other, or contain each other, in a loop.
     Cycle,
-    /// A file changed on disk after it was read.
+    /// A file changed on disk after it was read, and the changes cannot be merged.
     Conflict,
     /// The asset's package may not be changed.
     ReadOnly,
@@ -78,7 +84,25 @@ impl Error {
 
     /// The line and column in that file, from 1.
     pub fn position(&self) -> Option<(usize, usize)> {
-        self.0.position
+        self.0.position.as_ref().map(|it| (it.line, it.column))
+    }
+
+    /// The text of that line. Of a long line it is the part around the column.
+    pub fn source_line(&self) -> Option<&str> {
+        self.0.position.as_ref().map(|it| &*it.excerpt)
+    }
+
+    /// The further failures that the same call found, such as the other bad cells of a table.
+    pub fn others(&self) -> &[Error] {
+        &self.0.others
+    }
+
+    /// Fails with the first of `errors`, which carries the rest, unless there are none.
+    pub(crate) fn unless_empty(errors: impl IntoIterator<Item = Error>) -> Result<()> {
+        let mut errors = errors.into_iter();
+        let Some(mut first) = errors.next() else { return Ok(()) };
+        first.0.others.extend(errors);
+        Err(first)
     }
 
     /// The asset at fault.
@@ -93,8 +117,16 @@ impl Error {
 
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
-        let (message, path) = (message.into(), FieldPath::default());
-        Error(Box::new(Details { kind, message, file: None, position: None, asset: None, path }))
+        let (message, path, others) = (message.into(), FieldPath::default(), Vec::new());
+        Error(Box::new(Details {
+            kind,
+            message,
+            file: None,
+            position: None,
+            asset: None,
+            path,
+            others,
+        }))
     }
 
     pub(crate) fn io(doing: &str, file: &Path, cause: &std::io::Error) -> Error {
@@ -118,8 +150,26 @@ impl Error {
         self
     }
 
-    pub(crate) fn at(mut self, position: Option<(usize, usize)>) -> Error {
-        self.0.position = self.0.position.or(position);
+    pub(crate) fn advising(mut self, advice: &str) -> Error {
+        self.0.message = format!("{}; {advice}", self.0.message);
+        self
+    }
+
+    pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Error {
+        self.0.kind = kind;
+        self
+    }
+
+    /// Drops the first step of the path, if that is `key`.
+    pub(crate) fn inside(mut self, key: &str) -> Error {
+        if let Some(rest) = self.0.path.steps().strip_prefix(&[key.into()]) {
+            self.0.path = rest.iter().cloned().collect();
+        }
+        self
+    }
+
+    pub(crate) fn at(mut self, position: Option<Position>) -> Error {
+        self.0.position = self.0.position.take().or(position);
         self
     }
 }
@@ -138,7 +188,7 @@ impl From<SyntaxError> for Error {
     fn from(cause: SyntaxError) -> Error {
         let mut error = Error::new(ErrorKind::Syntax, cause.message());
         error.0.path = cause.path().clone();
-        error.at(Some((cause.line(), cause.column())))
+        error.at(Some(cause.position().clone()))
     }
 }
 
@@ -158,14 +208,20 @@ impl fmt::Display for Error {
         if !self.path().is_empty() {
             write!(formatter, "`{}`: ", self.path())?;
         }
-        formatter.write_str(self.message())
+        formatter.write_str(self.message())?;
+        if !self.others().is_empty() && !formatter.alternate() {
+            write!(formatter, " (and {} more)", self.others().len())?;
+        }
+        let shown = self.0.position.as_ref().filter(|_| formatter.alternate());
+        shown.map_or(Ok(()), |position| write!(formatter, "\n{position}"))
     }
 }
 
 /// Reads as the message does, because this is what a `main` that returns the error prints.
 impl fmt::Debug for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{self} ({:?})", self.kind())
+        write!(formatter, "{:?}: {self:#}", self.kind())?;
+        self.others().iter().try_for_each(|other| write!(formatter, "\n{other:#}"))
     }
 }
 
@@ -209,6 +265,7 @@ impl fmt::Display for Severity {
 
 impl fmt::Display for Problem {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}: {}", self.severity, self.error)
+        write!(formatter, "{}: ", self.severity)?;
+        self.error.fmt(formatter)
     }
 }

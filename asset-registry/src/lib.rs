@@ -36,9 +36,12 @@ mod entity;
 mod error;
 mod guard;
 mod inherit;
+pub mod merge;
 pub mod metadata;
 pub mod reflect;
 mod registry;
+#[cfg(feature = "schema")]
+mod schema;
 mod store;
 
 pub use asset_core::{
@@ -50,6 +53,8 @@ pub use asset_registry_derive::{
     Asset, asset_actions, asset_selector, asset_trait, click_support, common_component_type,
     component_type, ignore_common_component_type, ignore_component_type,
 };
+#[cfg(feature = "tables")]
+pub use database::table::{DecimalMark, ImportedRow, TableOptions, TableReport};
 pub use database::{
     AssetInfo, Change, Choices, Database, GroupInfo, Instance, NewAsset, OpenOptions, Origin,
     Override, OverrideKind, PackageInfo, Search, Shared,

@@ -70,7 +70,36 @@ fn migrations_run_in_order_on_nested_values_components_and_overrides() {
     assert_eq!(*db.get::<Anvil>("second").unwrap(), Anvil { grams: 7000, is_legacy: false });
     let forge = db.get::<Entity>("forge").unwrap();
     assert_eq!((forge.find(), forge.find()), (Some(&legacy(3000)), Some(&Heat(2))));
-    assert_eq!((lines(db.check()), project.files()), (String::new(), before));
+    assert_eq!((lines(db.problems()), project.files()), (String::new(), before));
+}
+
+#[test]
+fn check_reports_old_files_and_fix_migrates_them_without_changing_a_value() {
+    let project = smithies();
+    let ids = ["old", "heavier", "same"];
+    let values = |db: &Database| ids.map(|id| db.data(id).unwrap());
+    let mut db = project.open();
+    let (before, found) = (values(&db), db.check());
+    assert_mentions(
+        lines(found.clone()),
+        &["`heavier`: it holds an old version", "`old`: it holds"],
+    );
+    assert_eq!(db.fix().unwrap().len(), found.len());
+    let mut db = project.open();
+    assert_eq!((values(&db), lines(db.check())), (before, String::new()));
+    assert_eq!(project.stored("heavier"), json(r#"{"main": {"grams": 5000}}"#));
+    let files = project.files();
+    assert_eq!((db.fix().unwrap(), project.files()), (vec![], files));
+}
+
+#[test]
+fn a_save_migrates_the_edit_of_someone_with_an_older_game_before_merging_it() {
+    let project = smithies();
+    let mut db = project.open();
+    db.set("heavier", "name", "Mine").unwrap();
+    project.write("heavier", project.read("heavier").replace('5', "6"));
+    db.save().unwrap();
+    assert_eq!(project.stored("heavier"), json(r#"{"name": "Mine", "main": {"grams": 6000}}"#));
 }
 
 #[test]

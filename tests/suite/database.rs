@@ -154,7 +154,7 @@ fn a_file_that_changed_on_disk_is_not_overwritten() {
     let mut db = project.open();
     db.add(Barrel, "0").unwrap();
     db.edit("a", |it: &mut Crate| it.mass = 1.0).unwrap();
-    project.write("a", r#"{"id": "a", "type": "Crate", "name": "Theirs"}"#);
+    project.write("a", r#"{"id": "a", "type": "Crate", "data": {"mass": 2}}"#);
     let before = project.files();
     assert_eq!(db.save().unwrap_err().kind(), ErrorKind::Conflict);
     assert_eq!((project.files(), db.unsaved().len()), (before, 2));

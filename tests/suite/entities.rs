@@ -90,6 +90,7 @@ fn a_slot_stands_for_its_type_unless_type_says_otherwise() {
     project.asset("by-hand", r#""prototype": "torch", "data": {"components": {"Bulb": {"$type": "Bulb", "range": 9}, "Hitpoints": 8}}"#);
     let entity = db.get::<Entity>("by-hand").unwrap();
     assert_eq!((lantern(&entity), entity.find()), ((100, 9), Some(&Hitpoints(8))));
+    db.save().unwrap();
     assert_eq!(lines(db.check()), "");
 }
 

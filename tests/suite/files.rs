@@ -52,7 +52,7 @@ fn a_bad_file_names_its_place_and_stops_no_other() {
         (b"{\"id\": \"a\",\n  \"type\" \"Crate\"}", &["a.asset.json:2:10", "colon"]),
         (
             b"{\"id\": \"a\", \"type\": \"Crate\",\n\"data\": {\"mass\": 1, \"mass\": 2}}",
-            &[":2:21", "`data.mass`", "twice"],
+            &[":2:21", "`mass`", "twice"],
         ),
         (
             b"{\"id\": \"a\", \"type\": \"Crate\",\n\"data\": {\"mass\": \"1\"}}",

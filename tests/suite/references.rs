@@ -29,6 +29,7 @@ fn case_10_a_ring_and_a_self_reference_load_check_save_and_go_together() {
     let around = (0..4).fold(start.clone(), |at, _| db.get(at.inner.as_ref().unwrap()).unwrap());
     assert!(std::ptr::eq(&*start, &*around));
     db.add_root("c").unwrap();
+    db.save().unwrap();
     assert_eq!((db.unused(), db.check()), (vec!["me".into()], vec![]));
     assert_mentions(db.remove(&["a", "b", "c", "d"]).unwrap_err(), &["roots"]);
     db.remove_root("c").unwrap();

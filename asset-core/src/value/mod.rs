@@ -9,6 +9,7 @@ pub(crate) mod parse;
 pub(crate) mod print;
 mod serde_impls;
 pub(crate) mod serializer;
+pub(crate) mod syntax_error;
 
 pub use key::{AsKey, Key};
 pub use number::Number;

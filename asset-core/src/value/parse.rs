@@ -1,71 +1,14 @@
 //! Reads JSON as people write it: with comments and trailing commas.
 
-use std::fmt;
 use std::str::FromStr;
 
 use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::ParseErrorKind;
-use jsonc_parser::{CollectOptions, ParseOptions, ast};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, ast};
 
 use super::{Key, Number, Object, Value};
-use crate::{FieldPath, MAX_DEPTH, Step};
-
-/// Text that is no JSON, or that could mean two things.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SyntaxError {
-    message: String,
-    line: usize,
-    column: usize,
-    path: FieldPath,
-}
-
-impl SyntaxError {
-    /// An error at the byte `offset` of `text`.
-    #[doc(hidden)]
-    pub fn at(text: &str, offset: usize, message: String) -> SyntaxError {
-        let before = &text[..text.floor_char_boundary(offset)];
-        let line_start = before.rfind('\n').map_or(0, |index| index + 1);
-        SyntaxError {
-            message,
-            line: before.matches('\n').count() + 1,
-            column: before[line_start..].chars().count() + 1,
-            path: FieldPath::default(),
-        }
-    }
-
-    /// The cause, without the place.
-    pub fn message(&self) -> &str {
-        &self.message
-    }
-
-    /// The line, from 1.
-    pub fn line(&self) -> usize {
-        self.line
-    }
-
-    /// The column in characters, from 1.
-    pub fn column(&self) -> usize {
-        self.column
-    }
-
-    /// The field that holds the mistake, where that is known.
-    pub fn path(&self) -> &FieldPath {
-        &self.path
-    }
-
-    fn within(mut self, step: Step) -> SyntaxError {
-        self.path.prepend(step);
-        self
-    }
-}
-
-impl fmt::Display for SyntaxError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "line {}, column {}: {}", self.line, self.column, self.message)
-    }
-}
-
-impl std::error::Error for SyntaxError {}
+use crate::{MAX_DEPTH, Step, SyntaxError};
 
 impl FromStr for Value {
     type Err = SyntaxError;
@@ -92,7 +35,12 @@ pub fn syntax_tree(text: &str) -> Result<ast::Value<'_>, SyntaxError> {
     let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &OPTIONS);
     let parsed = parsed.map_err(|error| {
         let mut message = match error.kind() {
-            ParseErrorKind::NestingDepthExceeded => too_deep(),
+            ParseErrorKind::NestingDepthExceeded => {
+                return SyntaxError::at(text, error.range().start, too_deep());
+            }
+            _ if text[error.range().start..].starts_with("<<<<<<<") => {
+                "a merge left a conflict here; keep one side and delete the markers".to_owned()
+            }
             _ if is_special_float(&text[error.range().start..]) => {
                 r#"JSON has no word for this number; write {"$float": "nan"}, "inf" or "-inf""#
                     .to_owned()
@@ -102,9 +50,32 @@ pub fn syntax_tree(text: &str) -> Result<ast::Value<'_>, SyntaxError> {
         if let Some(first) = message.get_mut(..1) {
             first.make_ascii_lowercase();
         }
-        SyntaxError::at(text, error.range().start, message)
+        mistake_at(text, error.range().start, message)
     })?;
     parsed.value.ok_or_else(|| SyntaxError::at(text, 0, "expected JSON, found nothing".to_owned()))
+}
+
+/// An error at the byte `offset` of a text that does not parse, with the field that is open there.
+pub fn mistake_at(text: &str, offset: usize, message: String) -> SyntaxError {
+    let before = &text[..text.floor_char_boundary(offset)];
+    let mut scanner = Scanner::new(before, &ScannerOptions::default());
+    // `None` is an object that waits for its next key.
+    let mut open: Vec<Option<Step>> = Vec::new();
+    while let Ok(Some(token)) = scanner.scan() {
+        match (token, open.last_mut()) {
+            (Token::OpenBrace, _) => open.push(None),
+            (Token::OpenBracket, _) => open.push(Some(0.into())),
+            (Token::CloseBrace | Token::CloseBracket, _) => drop(open.pop()),
+            (Token::String(key), Some(step @ None)) => *step = Some((&*key).into()),
+            (Token::Comma, Some(step)) => {
+                *step = step.as_ref().and_then(Step::position).map(|index| (index + 1).into());
+            }
+            _ => {}
+        }
+    }
+    let mut error = SyntaxError::at(text, offset, message);
+    error.path = open.into_iter().flatten().take(MAX_DEPTH).collect();
+    error
 }
 
 fn is_special_float(text: &str) -> bool {

@@ -1,12 +1,17 @@
 //! Finds what is wrong with the content.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::Database;
 use super::resolved::Resolved;
-use crate::inherit::{Fault, Link, inspect, overlay};
+use super::save::Extent;
+use crate::inherit::{Fault, Guide, Link, Versions, inspect, normalised, overlay};
+use crate::metadata::Shape;
+use crate::store::document::Document;
+use crate::store::journal::RealDisk;
 use crate::store::project::PROJECT_FILE;
-use crate::{Error, ErrorKind, Problem, Severity, reflect};
+use crate::{Error, ErrorKind, Problem, Result, Severity, Value, reflect};
 
 /// Finding a line means parsing the file, so past this many problems in one, only paths are given.
 const MOST_LOCATED: usize = 100;
@@ -41,9 +46,13 @@ impl Database {
                 }
                 match self.resolve(id.as_str()) {
                     Ok(resolved) => self.check_asset(resolved, &mut problems),
-                    Err(error) => problems.list.push(Problem::error(error)),
+                    Err(error) => {
+                        problems.list.push(Problem::error(error));
+                        self.check_unresolved(id.as_str(), &mut problems);
+                    }
                 }
             }
+            problems.list.extend(self.index().stale_manifests());
             for root in self.roots() {
                 if let Some(cause) = self
                     .index()
@@ -62,6 +71,56 @@ impl Database {
         })
     }
 
+    /// Repairs what can be repaired without a guess, saves, and returns the problems that are gone.
+    ///
+    /// It rebuilds stale manifests, and rewrites the files that hold an old version of a linked
+    /// type. No resolved value changes. Unsaved edits are saved too.
+    pub fn fix(&mut self) -> Result<Vec<Problem>> {
+        self.reload()?;
+        let old: Vec<(Arc<Resolved>, Problem)> = self.by_the_files(|ids| {
+            let assets = ids.iter().filter_map(|id| self.resolve(id.as_str()).ok());
+            assets.filter_map(|it| Some((Arc::clone(it), self.pending_migration(it)?))).collect()
+        });
+        let mut fixed = self.index().stale_manifests();
+        self.transaction("Migrate", |db| {
+            old.iter().try_for_each(|(asset, _)| db.rewrite(asset, asset.own.clone()))
+        })?;
+        self.save_on(&mut RealDisk, Extent::Manifests)?;
+        fixed.extend(old.into_iter().map(|(_, problem)| problem));
+        Ok(fixed)
+    }
+
+    /// A warning if the asset's file is migrated each time it is read, and could be rewritten.
+    fn pending_migration(&self, asset: &Resolved) -> Option<Problem> {
+        let index = self.index();
+        let location = &index.entries.get(asset.id())?.location;
+        let is_due = asset.has_migrated && asset.blocked_by.is_none();
+        (is_due && index.check_writable(location).is_ok()).then(|| {
+            let message = "it holds an old version of a type; `asset check --fix` migrates it";
+            Problem::warning(index.blame(Error::new(ErrorKind::Invalid, message), asset.id()))
+        })
+    }
+
+    /// What an asset's own file shows, when its prototype is missing or broken.
+    fn check_unresolved(&self, id: &str, problems: &mut Problems) -> Option<()> {
+        let document = self.index().placed(id).ok()?.document;
+        let name = self.index().type_of(&document.header).unwrap_or_default().to_owned();
+        let shape = Shape::Named { name };
+        let guide = Guide::new(&self.registry, &shape);
+        let versions = Versions::read(document.versions(), &self.registry).ok()?;
+        let own = normalised(document.data()?, None, guide, Some(&versions)).ok()?;
+        let own = as_partial(own);
+        let report = inspect(&own, None, guide);
+        let findings = report.findings.into_iter().filter_map(|(fault, error)| match fault {
+            Fault::Invalid => Some(Problem::error(error.into())),
+            Fault::UnknownName => Some(Problem::warning(error.into())),
+            Fault::UnknownType(_) | Fault::Stale => None,
+        });
+        let links = report.links.iter().filter_map(|link| self.check_target(&document, link));
+        problems.list.extend(self.located(&document, findings.chain(links)));
+        Some(())
+    }
+
     fn general_problems(&self) -> Problems {
         Problems {
             list: [&self.problems[..], &self.index().problems()].concat(),
@@ -72,6 +131,7 @@ impl Database {
     fn check_asset(&self, asset: &Resolved, problems: &mut Problems) {
         let first = problems.list.len();
         self.inspect(asset, problems);
+        problems.list.extend(self.pending_migration(asset));
         let (id, header) = (asset.id().as_str(), &asset.document.header);
         let misfit = self.check_group_takes(&header.folder(), &asset.type_name).err();
         let warnings = misfit.into_iter().chain(self.idle_prototypes(asset));
@@ -129,16 +189,21 @@ impl Database {
             Fault::UnknownName | Fault::Stale => Some(Problem::warning(error.into())),
         });
         let links = report.links.iter().filter_map(|link| self.check_link(asset, link));
+        let found = self.located(document, findings.chain(links));
+        problems.list.extend(found);
+    }
+
+    /// Gives problems in a file's data their lines.
+    fn located(&self, document: &Document, found: impl Iterator<Item = Problem>) -> Vec<Problem> {
         let locate = |(number, Problem { severity, error })| {
             let error = if number < MOST_LOCATED {
                 self.locate_in(error, document, Some("data"))
             } else {
-                self.blame(error, asset.id().as_str())
+                self.blame(error, document.header.id.as_str())
             };
             Problem { severity, error }
         };
-        let found: Vec<Problem> = findings.chain(links).enumerate().map(locate).collect();
-        problems.list.extend(found);
+        found.enumerate().map(locate).collect()
     }
 
     /// A program without any of the game's types has no use for advice about linkers.
@@ -153,13 +218,15 @@ impl Database {
     }
 
     fn check_link(&self, asset: &Resolved, link: &Link) -> Option<Problem> {
+        let Some((_, cause)) = asset.missing.iter().find(|(id, _)| *id == link.target) else {
+            return self.check_target(&asset.document, link);
+        };
+        let message = format!("the link is kept, but its target cannot be used: {cause}");
+        Some(Problem::error(Error::new(cause.kind(), message).under(link.path.steps())))
+    }
+
+    fn check_target(&self, document: &Document, link: &Link) -> Option<Problem> {
         let at_link = |kind, message| Error::new(kind, message).under(link.path.steps());
-        if let Some((_, cause)) = asset.missing.iter().find(|(id, _)| *id == link.target) {
-            return Some(Problem::error(at_link(
-                cause.kind(),
-                format!("the link is kept, but its target cannot be used: {cause}"),
-            )));
-        }
         let mut index = self.index();
         if !index.entries.contains_key(&link.target) {
             let cause = index.placed(link.target.as_str()).err()?;
@@ -169,7 +236,7 @@ impl Database {
             )));
         }
         let is_excluded =
-            index.entries[&link.target].header.is_excluded && !asset.document.header.is_excluded;
+            index.entries[&link.target].header.is_excluded && !document.header.is_excluded;
         drop(index);
         let excluded = || {
             Problem::warning(at_link(
@@ -187,7 +254,7 @@ impl Database {
             others.remove(*index);
             let ancestors = super::resolved::ancestors(&others);
             let layers = ancestors.iter().filter_map(|it| it.own.as_ref());
-            layers.fold(None, |data: Option<crate::Value>, own| {
+            layers.fold(None, |data: Option<Value>, own| {
                 overlay(data.as_ref(), own, &asset.bases).or(data)
             }) == asset.inherited
         };
@@ -200,4 +267,13 @@ impl Database {
         };
         idle.map(|index| Error::new(ErrorKind::Invalid, message(index))).collect()
     }
+}
+
+/// Marks every object as an override, so that none is blamed for what a prototype may give it.
+fn as_partial(mut value: Value) -> Value {
+    if let Value::Object(object) = &mut value {
+        object.iter_mut().for_each(|(_, inner)| *inner = as_partial(std::mem::take(inner)));
+        object.insert(asset_core::__private::marker::PATCH, true);
+    }
+    value
 }

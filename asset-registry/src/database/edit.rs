@@ -101,13 +101,15 @@ impl Database {
 
     /// Makes `layer` what the asset stores. It fails if the asset then no longer resolves.
     pub(super) fn store(&mut self, resolved: &Resolved, layer: Option<Value>) -> Result<()> {
-        let id = resolved.id();
         let emptied =
             || resolved.own.as_ref().and(resolved.data.as_object()).map(|_| Object::new().into());
         let layer = layer.or_else(emptied);
-        if layer == resolved.own {
-            return Ok(());
-        }
+        if layer == resolved.own { Ok(()) } else { self.rewrite(resolved, layer) }
+    }
+
+    /// Like `store`, even if the layer is the same: an old file then gets its migrated form.
+    pub(super) fn rewrite(&mut self, resolved: &Resolved, layer: Option<Value>) -> Result<()> {
+        let id = resolved.id();
         self.check_up_to_date(resolved)?;
         let Placed { location, document } = self.index().placed(id.as_str())?;
         // The file was moved and changed while this edit was worked out.

@@ -3,6 +3,7 @@
 mod add;
 mod cache;
 mod check;
+mod conflicts;
 mod edit;
 mod folders;
 mod history;
@@ -27,6 +28,8 @@ mod save;
 mod select;
 mod set;
 mod shared;
+#[cfg(feature = "tables")]
+pub(crate) mod table;
 
 use std::fmt;
 use std::path::{Path, PathBuf};

@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, channel};
 use super::Database;
 use super::history::Snapshot;
 use super::index::Placed;
-use crate::inherit::changed_paths;
+use crate::merge::changed_paths;
 use crate::store::header::Header;
 use crate::{AssetId, FieldPath};
 

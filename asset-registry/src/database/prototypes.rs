@@ -53,7 +53,10 @@ impl Database {
         self.rescan();
         for (descriptor, place) in self.lacking_prototypes() {
             match self.create_prototype(descriptor, place) {
-                Ok(id) => self.created.push(id),
+                Ok(id) => {
+                    self.index().note_as_created(&id);
+                    self.created.push(id);
+                }
                 Err(error) => self.problems.push(Problem::error(error)),
             }
         }

@@ -6,37 +6,53 @@ use std::sync::Arc;
 use super::history::Snapshot;
 use super::index::Scan;
 use super::{Change, Database};
+use crate::merge::{Base, Side, merge_file};
 use crate::store::files::Files;
-use crate::store::project::Settings;
-use crate::{AssetId, Result};
+use crate::store::project::{PROJECT_FILE, Settings};
+use crate::{AssetId, Error, Result};
 
 impl Database {
     /// Reads again the project file and the assets read so far, and finds added and removed files.
     ///
-    /// What has unsaved edits stays as it is. If a change concerns an asset in the undo history,
-    /// that history is forgotten.
+    /// Unsaved edits are merged with the changes to their files. Where the two
+    /// [conflict](Self::conflicts), the asset stays as it is. If a change concerns an asset in the
+    /// undo history, that history is forgotten.
     pub fn reload(&mut self) -> Result<()> {
-        self.outside_transaction("reload")?;
-        let on_disk = Arc::new(Settings::read(&Files::new(&self.root, &mut Vec::new()))?);
-        let mut index = self.index();
-        let is_new = index.settings.file == index.saved_settings.file
-            && on_disk.origin != index.saved_settings.origin;
-        if is_new {
-            index.saved_settings = Arc::clone(&on_disk);
-            index.put_settings(on_disk);
-        }
-        drop(index);
-        if is_new {
-            self.history.forget();
-            self.forget_resolved();
-            self.tell(vec![Change::Settings]);
-        }
-        self.read_again();
-        Ok(())
+        self.reload_and_merge().map(drop)
     }
 
-    /// Drops the unsaved edits of an asset in favour of what is on disk. This is the way out of a
-    /// conflict, and it cannot be undone.
+    /// Returns the conflicts.
+    pub(super) fn reload_and_merge(&mut self) -> Result<Vec<Error>> {
+        self.outside_transaction("reload")?;
+        let mut conflicts = self.reload_settings()?;
+        self.read_again();
+        conflicts.extend(self.merge_outdated());
+        Ok(conflicts)
+    }
+
+    fn reload_settings(&mut self) -> Result<Vec<Error>> {
+        let on_disk = Arc::new(Settings::read(&Files::new(&self.root, &mut Vec::new()))?);
+        let mut index = self.index();
+        if on_disk.origin == index.saved_settings.origin {
+            return Ok(Vec::new());
+        }
+        let base = Base::Known(&index.saved_settings.file);
+        let (file, conflicts) = merge_file(base, &index.settings.file, &on_disk.file, Side::Ours);
+        if !conflicts.is_empty() {
+            let (file, advice) = (self.root.join(PROJECT_FILE), "`discard_settings` takes theirs");
+            return Ok(conflicts.iter().map(|it| it.to_error(advice).in_file(&file)).collect());
+        }
+        let merged = Settings::parse(on_disk.origin.edited(&file)?, &self.root)?;
+        index.saved_settings = on_disk;
+        index.put_settings(merged.into());
+        drop(index);
+        self.history.forget();
+        self.forget_resolved();
+        self.tell(vec![Change::Settings]);
+        Ok(Vec::new())
+    }
+
+    /// Drops the unsaved edits of an asset in favour of what is on disk. It cannot be undone.
     pub fn discard(&mut self, id: impl AsRef<str>) -> Result<()> {
         self.outside_transaction("discard edits")?;
         let id = AssetId::new(id.as_ref());

@@ -1,17 +1,27 @@
 //! Writes what has changed.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Database;
-use super::index::{Index, Location, State};
+use super::index::Index;
 use crate::store::document::Document;
 use crate::store::files::Files;
 use crate::store::journal::{Disk, Expected, RealDisk, Writer};
-use crate::store::manifest::{self, Row};
 use crate::store::project::{PROJECT_FILE, Settings, TYPES_FILE};
 use crate::store::text::Text;
-use crate::{AssetId, ErrorKind, Problem, Registry, Result};
+use crate::{AssetId, Error, ErrorKind, Problem, Registry, Result};
+
+/// How often a save merges and starts again because another process was quicker.
+const MOST_ATTEMPTS: usize = 100;
+
+/// What a save writes anew, besides what was edited.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Extent {
+    Changes,
+    Manifests,
+    ManifestsAndTypes,
+}
 
 impl Database {
     /// The assets that differ from their files, have none yet, or are removed but still have one.
@@ -29,10 +39,11 @@ impl Database {
 
     /// Writes what has changed: all of it or nothing, even in a crash, and durably once this returns.
     ///
-    /// Files that would not change are not touched. A file that changed on disk since it was read
-    /// stops the save. After an error everything stays unsaved.
+    /// Files that would not change are not touched. If one has changed on disk since it was read,
+    /// the database [reloads](Self::reload), which merges the two, and only a conflict stops the
+    /// save. After an error everything stays unsaved.
     pub fn save(&mut self) -> Result<()> {
-        self.save_on(&mut RealDisk, false)
+        self.save_on(&mut RealDisk, Extent::Changes)
     }
 
     /// Brings the project in line with the code and the files, and saves.
@@ -43,16 +54,25 @@ impl Database {
         self.reload()?;
         self.rescan();
         self.complete_prototypes()?;
-        self.save_on(&mut RealDisk, true)
+        self.save_on(&mut RealDisk, Extent::ManifestsAndTypes)
     }
 
-    fn save_on(&mut self, disk: &mut dyn Disk, is_sync: bool) -> Result<()> {
+    pub(super) fn save_on(&mut self, disk: &mut dyn Disk, extent: Extent) -> Result<()> {
         self.outside_transaction("save")?;
-        let types = is_sync.then(|| types_text(&self.registry, &self.root)).transpose()?.flatten();
-        let mut warnings = Vec::new();
-        let outcome = self.index().save(disk, is_sync, types, &mut warnings);
-        self.problems.extend(warnings);
-        outcome
+        let mut attempts = 1..=MOST_ATTEMPTS;
+        loop {
+            let has_types = extent == Extent::ManifestsAndTypes;
+            let types = has_types.then(|| types_text(&self.registry, &self.root)).transpose()?;
+            let mut warnings = Vec::new();
+            let outcome =
+                self.index().save(disk, extent != Extent::Changes, types.flatten(), &mut warnings);
+            self.problems.extend(warnings);
+            let is_outdated = outcome.as_ref().is_err_and(|it| it.kind() == ErrorKind::Conflict);
+            if !is_outdated || attempts.next().is_none() {
+                return outcome;
+            }
+            Error::unless_empty(self.reload_and_merge()?)?;
+        }
     }
 }
 
@@ -79,7 +99,7 @@ impl Index {
     fn save(
         &mut self,
         disk: &mut dyn Disk,
-        is_sync: bool,
+        rebuilds_manifests: bool,
         types: Option<Text>,
         warnings: &mut Vec<Problem>,
     ) -> Result<()> {
@@ -105,7 +125,7 @@ impl Index {
             }));
         }
         for mount in written {
-            if let Some(text) = self.manifest_text(mount, is_sync) {
+            if let Some(text) = self.manifest_text(mount, rebuilds_manifests) {
                 writer.replace(
                     &self.mounts[mount].package.manifest(),
                     Some(&text),
@@ -135,7 +155,7 @@ impl Index {
     }
 
     /// Whether a save may write in this package. One whose folder has gone missing is left alone.
-    fn is_written(&self, mount: usize) -> bool {
+    pub(super) fn is_written(&self, mount: usize) -> bool {
         let (package, is_connected) =
             (&self.mounts[mount].package, self.mounts[mount].is_connected);
         let is_new = || {
@@ -149,52 +169,6 @@ impl Index {
             || (is_connected
                 && !package.read_only
                 && (self.files.root.join(package.folder()).is_dir() || is_new()))
-    }
-
-    /// `None` if the manifest is right as it is.
-    fn manifest_text(&self, mount: usize, is_sync: bool) -> Option<Text> {
-        let path = self.mounts[mount].package.manifest();
-        let is_here = |location: &&Location| location.mount == mount;
-        let mut changes: BTreeMap<_, _> = (self.corrections.iter().filter(|it| is_here(&it.0)))
-            .map(|(location, header)| (&location.file, header.as_ref()))
-            .collect();
-        for (location, pending) in self.pending.iter().filter(|it| is_here(&it.0)) {
-            let [old, new] =
-                [&pending.on_disk, &pending.now].map(|it| it.as_ref().map(|it| &it.header));
-            if old != new {
-                changes.insert(&location.file, new);
-            }
-        }
-        if !is_sync && changes.is_empty() && self.files.root.join(&path).exists() {
-            return None;
-        }
-        let old = self.files.text(&path).ok().flatten();
-        let mut rows: Vec<Row> = Vec::new();
-        if let Some(old) = old.as_ref().filter(|_| !is_sync) {
-            // The rows on disk may hold what another process has saved since we read them.
-            let mut seen = foldhash::HashSet::default();
-            manifest::read(old, |row| {
-                rows.extend(
-                    (!changes.contains_key(&row.0) && seen.insert(row.0.clone())).then_some(row),
-                )
-            });
-            rows.extend(
-                changes
-                    .iter()
-                    .filter_map(|(file, header)| Some(((*file).clone(), (*header)?.clone()))),
-            );
-        } else {
-            // Of a broken file, only a row that it had before says enough.
-            let has_row = |entry: &super::index::Entry| {
-                !matches!(entry.state, State::Broken(_)) || self.type_of(&entry.header).is_some()
-            };
-            let entries =
-                self.entries.values().filter(|it| it.location.mount == mount && has_row(it));
-            rows.extend(entries.map(|entry| (entry.location.file.clone(), entry.header.clone())));
-        }
-        let new = manifest::text(rows);
-        // One that git checked out with other line ends is as good.
-        old.is_none_or(|old| !old.content.lines().eq(new.content.lines())).then_some(new)
     }
 }
 

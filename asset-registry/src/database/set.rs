@@ -120,7 +120,7 @@ impl Database {
     }
 
     /// Whether a user may not bring this fault in. Without the game's types, every type is unknown.
-    fn is_refused(&self, fault: &Fault) -> bool {
+    pub(super) fn is_refused(&self, fault: &Fault) -> bool {
         !matches!(fault, Fault::UnknownType(_)) || self.registry.types().len() > 1
     }
 

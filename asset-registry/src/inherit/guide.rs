@@ -23,9 +23,9 @@ pub(crate) struct Guide<'a> {
     pub(super) part: Part,
     /// Whether the value here can vanish from a prototype: an entry, an item or a `Some`.
     pub(super) is_optional: bool,
-    pub(super) is_nullable: bool,
+    pub(crate) is_nullable: bool,
     /// The key field, if this is a keyed list.
-    pub(super) key: Option<&'a str>,
+    pub(crate) key: Option<&'a str>,
     /// Whether a prototype has a value here, or could come to have one.
     pub(super) can_inherit: bool,
 }
@@ -83,7 +83,7 @@ impl<'a> Guide<'a> {
         Guide { shape, is_optional, is_nullable: false, key: None, implied: None, part, ..self }
     }
 
-    fn at_field(self, field: Option<&'a FieldInfo>) -> Guide<'a> {
+    pub(crate) fn at_field(self, field: Option<&'a FieldInfo>) -> Guide<'a> {
         let shape = field.map_or(&Shape::Value, |field| &field.shape);
         let key = field.and_then(|field| field.key.as_deref());
         Guide { field, outer_field: None, key, ..self.with(shape, false) }
@@ -202,7 +202,7 @@ impl<'a> Guide<'a> {
     }
 
     /// The place under `key` in the object `value`.
-    pub(super) fn entry(self, value: &Value, key: &Key) -> Guide<'a> {
+    pub(crate) fn entry(self, value: &Value, key: &Key) -> Guide<'a> {
         let entry = match (self.content(value), key.text()) {
             _ if key == marker::SOME => self.bare(),
             (_, None) if key == marker::VALUE => match self.type_info(value) {
@@ -232,7 +232,7 @@ impl<'a> Guide<'a> {
     }
 
     /// The place at `index` in a list.
-    pub(super) fn item(self, index: usize) -> Guide<'a> {
+    pub(crate) fn item(self, index: usize) -> Guide<'a> {
         let bare = self.bare();
         let item = match self.content(&Value::Null) {
             Content::Other(Shape::List { item } | Shape::Set { item }) => bare.with(item, true),
@@ -249,7 +249,7 @@ impl<'a> Guide<'a> {
     }
 
     /// The key under which today's files hold what `name` names in an object here.
-    pub(super) fn key_named(self, value: &Value, name: &str) -> Key {
+    pub(crate) fn key_named(self, value: &Value, name: &str) -> Key {
         match self.content(value) {
             _ if self.part == Part::Components => Key::new(self.registry.stored_name(name)),
             Content::Other(Shape::Map { key, .. }) if !name.is_empty() => {

@@ -13,7 +13,7 @@ use super::overlay::{is_partial, listed_keys, overlay};
 use super::overrides::overrides;
 use crate::{Key, Object, Value};
 
-pub(super) fn key_field(layer: &Value) -> Option<&str> {
+pub(crate) fn key_field(layer: &Value) -> Option<&str> {
     layer.get(marker::ITEMS)?.as_list()?;
     layer.get(marker::KEY)?.as_str()
 }
@@ -22,7 +22,7 @@ fn items_of(layer: &Value) -> &[Value] {
     layer.get(marker::ITEMS).unwrap_or(layer).as_list().unwrap_or_default()
 }
 
-pub(super) fn key_of(item: &Value, field: &str) -> Option<Key> {
+pub(crate) fn key_of(item: &Value, field: &str) -> Option<Key> {
     item.get(marker::REPLACE).unwrap_or(item).get(field).map(key_for)
 }
 

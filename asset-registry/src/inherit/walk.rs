@@ -1,12 +1,10 @@
 //! Visits the places of a layer.
 
-use std::collections::HashMap;
-
 use asset_core::__private::{key_for, marker};
 
 use super::guide::{Content, Guide, tags_of};
 use super::keyed::{by_key, key_field, key_of};
-use crate::{FieldPath, Key, Object, Step, Value};
+use crate::{FieldPath, Key, Step, Value};
 
 /// One place of a layer. `$replace` is seen through.
 pub(crate) struct Node<'a, 'v> {
@@ -124,51 +122,4 @@ impl<'a> Walk<'a, '_, '_> {
 
 pub(super) fn holds_data(key: &Key) -> bool {
     key.text().is_some() || key == marker::VALUE || key == marker::SOME
-}
-
-/// The deepest paths at which two layers differ.
-pub(crate) fn changed_paths(old: Option<&Value>, new: Option<&Value>) -> Vec<FieldPath> {
-    let mut found = Vec::new();
-    compare(old, new, FieldPath::default(), &mut found);
-    found
-}
-
-fn compare(old: Option<&Value>, new: Option<&Value>, path: FieldPath, found: &mut Vec<FieldPath>) {
-    if old == new {
-        return;
-    }
-    let count = found.len();
-    let is_same_kind = old.zip(new).is_none_or(|(old, new)| super::guide::same_tags(old, new));
-    if let Some((old, new)) = members(old).zip(members(new)).filter(|_| is_same_kind) {
-        let places: HashMap<&Key, &Value> = new.iter().collect();
-        for (key, value) in old.iter() {
-            compare(Some(value), places.get(key).copied(), path.join(key), found);
-        }
-        for (key, value) in new.iter().filter(|(key, _)| !old.contains(*key)) {
-            compare(None, Some(value), path.join(key), found);
-        }
-    }
-    if found.len() == count {
-        found.push(path);
-    }
-}
-
-/// The entries or keyed items of a layer, with a marker in place of each that it removes.
-fn members(layer: Option<&Value>) -> Option<Object> {
-    let Some(layer) = layer else { return Some(Object::new()) };
-    let mut members: Object = match key_field(layer) {
-        Some(field) => {
-            let unnamed = |item: &Value| {
-                let mut rest = item.clone();
-                rest.as_object_mut()?.remove(field);
-                Some((key_of(item, field)?, rest))
-            };
-            layer.get(marker::ITEMS)?.as_list()?.iter().map(unnamed).collect::<Option<_>>()?
-        }
-        None => layer.as_object()?.clone(),
-    };
-    members.retain(|key, _| key.text().is_some());
-    let removed = layer.get(marker::REMOVE).and_then(Value::as_list).unwrap_or_default();
-    members.extend(removed.iter().map(|key| (key_for(key), Value::from(marker::REMOVE.written()))));
-    Some(members)
 }

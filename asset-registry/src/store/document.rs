@@ -5,7 +5,7 @@ use std::sync::Arc;
 use asset_core::__private::hint;
 
 use super::format::{FORMAT, check_format};
-use super::header::{Header, KEYS};
+use super::header::{Header, KEYS, put_in_order};
 use super::text::Text;
 use crate::{Error, Key, Object, Result, Value, ValueError};
 
@@ -69,19 +69,8 @@ impl Document {
         }
     }
 
-    /// A new key goes before the first that belongs after it.
     fn put(&mut self, key: &str, value: Option<Value>) {
-        let file = self.file.as_object_mut().expect("a header was read from it");
-        let Some(value) = value else { return drop(file.remove(key)) };
-        if file.contains(key) {
-            return drop(file.insert(key, value));
-        }
-        let rank = |name: &str| KEYS.iter().position(|own| *own == name);
-        let mut entries: Vec<_> =
-            file.iter().map(|(key, value)| (key.clone(), value.clone())).collect();
-        let place = entries.iter().position(|(other, _)| rank(other.written()) > rank(key));
-        entries.insert(place.unwrap_or(entries.len()), (Key::new(key), value));
-        *file = Object::from_iter(entries);
+        put_in_order(self.file.as_object_mut().expect("a header was read from it"), key, value);
     }
 
     /// The text to save.

@@ -3,7 +3,7 @@
 use asset_core::__private::nearest;
 use smol_str::SmolStr;
 
-use crate::{AssetId, Key, Result, Value, ValueError};
+use crate::{AssetId, Key, Object, Result, Value, ValueError};
 
 /// What a file says about its asset, apart from the data. A manifest repeats it.
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -122,6 +122,20 @@ impl Header {
             ("source", text(&self.source)),
         ]
     }
+}
+
+/// Sets or removes a key of an asset's file. A new key goes before the first that belongs after it.
+pub(crate) fn put_in_order(file: &mut Object, key: &str, value: Option<Value>) {
+    let Some(value) = value else { return drop(file.remove(key)) };
+    if file.contains(key) {
+        return drop(file.insert(key, value));
+    }
+    let rank = |name: &str| KEYS.iter().position(|own| *own == name);
+    let mut entries: Vec<_> =
+        file.iter().map(|(key, value)| (key.clone(), value.clone())).collect();
+    let place = entries.iter().position(|(other, _)| rank(other.written()) > rank(key));
+    entries.insert(place.unwrap_or(entries.len()), (Key::new(key), value));
+    *file = Object::from_iter(entries);
 }
 
 pub(crate) fn present(text: &str) -> Option<SmolStr> {

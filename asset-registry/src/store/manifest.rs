@@ -5,30 +5,48 @@ use smol_str::SmolStr;
 use super::format::{FORMAT, check_format};
 use super::header::{Header, present};
 use super::text::Text;
-use crate::Value;
+use crate::{Result, Value, ValueError};
 
 /// A path under `assets`, and the header of the file there.
 pub(crate) type Row = (SmolStr, Header);
 
-fn opening() -> String {
+pub(crate) fn opening() -> String {
     format!("{{\n  \"format\": {FORMAT},\n  \"assets\": [")
 }
 
-/// The manifest is only a hint, so what cannot be read in it is passed over.
-pub(crate) fn read(text: &Text, found: impl FnMut(Row)) {
-    let row = |row: &Value| Some((row["file"].as_str()?.into(), Header::read(row).ok()?));
-    let mut lines = text.content.lines().map(|line| line.trim_ascii().trim_end_matches(','));
-    let is_ours = opening()
-        .lines()
-        .map(|line| line.trim_ascii().trim_end_matches(','))
-        .eq(lines.by_ref().take(3));
-    if is_ours && lines.clone().next().and_then(|first| first.parse::<Value>().ok()).is_some() {
-        return lines
-            .filter_map(|line| plain_row(line).or_else(|| row(&line.parse().ok()?)))
-            .for_each(found);
-    }
-    let manifest = text.parse().ok().filter(|it| check_format(it).is_ok()).unwrap_or_default();
-    manifest["assets"].as_list().unwrap_or_default().iter().filter_map(row).for_each(found);
+/// What `keep` makes of each row.
+pub(crate) fn read<T>(text: &Text, keep: impl Fn(Row) -> T) -> Result<Vec<T>> {
+    let by_lines = || -> Option<Vec<T>> {
+        let inside = text.content.trim_ascii_end().strip_suffix('}')?.trim_ascii_end();
+        let mut lines = inside.strip_suffix(']')?.trim_ascii_end().lines();
+        opening().lines().eq(lines.by_ref().take(3)).then_some(())?;
+        lines.map(|line| row_on(line).map(&keep)).collect()
+    };
+    by_lines().map_or_else(|| Ok(parse(text)?.into_iter().map(&keep).collect()), Ok)
+}
+
+/// The rows, however they are laid out. The manifest is only a hint, so a bad row is passed over.
+pub(crate) fn parse(text: &Text) -> Result<Vec<Row>> {
+    let manifest = text.parse()?;
+    check_format(&manifest)?;
+    let rows = manifest["assets"].as_list();
+    let rows = rows.ok_or_else(|| ValueError::expected("a list `assets`", &manifest))?;
+    Ok(rows.iter().filter_map(row_of).collect())
+}
+
+/// The row that has this line to itself.
+pub(crate) fn row_on(line: &str) -> Option<Row> {
+    let line = line.trim_ascii().trim_end_matches(',');
+    plain_row(line).or_else(|| row_of(&line.parse().ok()?))
+}
+
+pub(crate) fn row_of(row: &Value) -> Option<Row> {
+    Some((row["file"].as_str()?.into(), Header::read(row).ok()?))
+}
+
+pub(crate) fn row_value((file, header): &Row) -> Value {
+    let entries = header.entries().into_iter().filter_map(|(key, value)| Some((key, value?)));
+    Value::object(entries.chain([("file", file.as_str().into())]))
 }
 
 /// Reads a line just as `text` writes it, if it has no escape and no list. That is nearly every
@@ -71,11 +89,7 @@ fn plain_row(line: &str) -> Option<Row> {
 /// One line for each asset, in order of id.
 pub(crate) fn text(mut rows: Vec<Row>) -> Text {
     rows.sort_by(|left, right| (&left.1.id, &left.0).cmp(&(&right.1.id, &right.0)));
-    let line = |(file, header): &Row| {
-        let entries = header.entries().into_iter().filter_map(|(key, value)| Some((key, value?)));
-        format!("\n    {}", Value::object(entries.chain([("file", file.as_str().into())])))
-    };
-    let lines: Vec<String> = rows.iter().map(line).collect();
+    let lines: Vec<String> = rows.iter().map(|row| format!("\n    {}", row_value(row))).collect();
     format!("{}{}\n  ]\n}}\n", opening(), lines.join(",")).into()
 }
 
@@ -115,9 +129,7 @@ mod tests {
         let layouts =
             [&ours.content, &pretty.content].map(|it| [it.clone(), it.replace('\n', "\r\n")]);
         for layout in layouts.concat() {
-            let mut found = Vec::new();
-            read(&layout.into(), |row| found.push(row));
-            assert!(found == rows);
+            assert!(read(&layout.into(), |row| row).unwrap() == rows);
         }
     }
 }

@@ -5,8 +5,10 @@ pub(crate) mod files;
 pub(crate) mod format;
 pub(crate) mod header;
 pub(crate) mod journal;
+#[cfg(any(feature = "git", feature = "tables"))]
+pub(crate) mod loose;
 pub(crate) mod manifest;
 pub(crate) mod names;
 pub(crate) mod project;
-mod splice;
+pub(crate) mod splice;
 pub(crate) mod text;

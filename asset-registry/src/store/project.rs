@@ -105,10 +105,14 @@ impl Settings {
             let message = format!("this folder has no {PROJECT_FILE}; create a project with `asset init` or `Database::open_or_create`");
             Error::new(ErrorKind::NoProject, message).in_file(&files.root)
         })?;
+        Settings::parse(origin, &files.root)
+    }
+
+    pub(crate) fn parse(origin: Text, root: &Path) -> Result<Settings> {
         let locate = |error: Error| {
             let position =
                 origin.position_of(error.path().steps()).filter(|_| !error.path().is_empty());
-            error.at(position).in_file(&files.root.join(PROJECT_FILE))
+            error.at(position).in_file(&root.join(PROJECT_FILE))
         };
         let file = origin.parse().map_err(locate)?;
         check_format(&file).map_err(locate)?;

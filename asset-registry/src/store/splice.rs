@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 
 use asset_core::__private::{syntax_tree, value_of};
-use jsonc_parser::ast;
 use jsonc_parser::common::{Range, Ranged};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{Scanner, ScannerOptions, ast};
 
 use crate::{Key, Object, Result, Value};
 
 pub(super) fn splice(text: &str, new: &Value) -> Result<String> {
     let tree = syntax_tree(text)?;
-    let splicer = Splicer { text, line_end: if text.contains("\r\n") { "\r\n" } else { "\n" } };
+    let splicer = Splicer { text, line_end: super::text::line_end(text) };
     let body = splicer.value(&tree, &value_of(&tree, text, 0)?, new);
     Ok([&text[..tree.start()], &body, &text[tree.end()..]].concat())
 }
@@ -47,7 +48,12 @@ impl Splicer<'_> {
             (ast::Value::Array(node), Value::List(old), Value::List(new)) => {
                 (node.elements.iter().map(Ranged::range).collect(), self.items(node, old, new))
             }
-            _ => return self.fresh(new, self.indent_at(node.start())),
+            _ => {
+                let indent = self.indent_at(node.start());
+                let comments = comments_in(node.text(self.text))
+                    .map(|it| [it, self.line_end, indent].concat());
+                return comments.collect::<String>() + &self.fresh(new, indent);
+            }
         };
         let inside = &self.text[node.start() + 1..node.end() - 1];
         if ranges.is_empty() && inside.trim().is_empty() {
@@ -139,10 +145,10 @@ impl Splicer<'_> {
         let mut orphans = (0..old.len()).filter(|index| !is_kept[*index]).peekable();
         let mut keep_comments_before = |limit: usize, out: &mut Output| {
             while let Some(index) = orphans.next_if(|index| *index < limit) {
-                for comment in [&gaps[index].before, &gaps[index + 1].after].map(|it| it.trim()) {
-                    if !comment.is_empty() {
-                        out.trivia(&[self.line_end, indent, comment].concat());
-                    }
+                let inside = &self.text[old[index].start..old[index].end];
+                for text in [&gaps[index].before, inside, &gaps[index + 1].after] {
+                    comments_in(text)
+                        .for_each(|it| out.trivia(&[self.line_end, indent, it].concat()));
                 }
             }
         };
@@ -224,6 +230,22 @@ impl Gap {
         }
         gap
     }
+}
+
+fn comments_in(text: &str) -> impl Iterator<Item = &str> {
+    comment_ranges(text).map(|range| &text[range])
+}
+
+/// Where the comments stand in a text that is JSON, or a part of it between tokens.
+pub(crate) fn comment_ranges(text: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
+    let mut scanner = Scanner::new(text, &ScannerOptions::default());
+    let next = move || loop {
+        if let Token::CommentLine(_) | Token::CommentBlock(_) = scanner.scan().ok()?? {
+            let start = scanner.token_start();
+            return Some(start..start + text[start..scanner.token_end()].trim_end().len());
+        }
+    };
+    std::iter::from_fn(next)
 }
 
 /// Splits what stands between two tokens into whole comments and single characters.

@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use asset_core::__private::syntax_tree;
+use asset_core::__private::{Position, mistake_at, syntax_tree};
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 
-use crate::{Error, ErrorKind, Key, Result, Step, SyntaxError, Value};
+use crate::{Error, ErrorKind, Key, Result, Step, Value};
 
 /// The size of the largest file that is read or written.
 pub(crate) const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -71,7 +71,7 @@ impl Text {
             .transpose()
     }
 
-    pub(super) fn decode(mut bytes: Vec<u8>) -> Result<Text> {
+    pub(crate) fn decode(mut bytes: Vec<u8>) -> Result<Text> {
         let (encoding, unit): (_, fn([u8; 2]) -> u16) = match bytes[..] {
             [0xFF, 0xFE, ..] | [1..=255, 0, ..] => (Encoding::Utf16Little, u16::from_le_bytes),
             [0xFE, 0xFF, ..] | [0, 1..=255, ..] => (Encoding::Utf16Big, u16::from_be_bytes),
@@ -79,9 +79,8 @@ impl Text {
                 let has_mark = bytes.starts_with("\u{FEFF}".as_bytes());
                 bytes.drain(..if has_mark { 3 } else { 0 });
                 let content = String::from_utf8(bytes).map_err(|error| {
-                    undecodable(&String::from_utf8_lossy(
-                        &error.as_bytes()[..error.utf8_error().valid_up_to()],
-                    ))
+                    let text = String::from_utf8_lossy(error.as_bytes());
+                    undecodable(&text, error.utf8_error().valid_up_to())
                 })?;
                 return Ok(Text {
                     content,
@@ -97,13 +96,13 @@ impl Text {
             let letter = letter
                 .ok()
                 .filter(|letter| *letter != '\0')
-                .ok_or_else(|| undecodable(&content))?;
+                .ok_or_else(|| undecodable(&content, content.len()))?;
             content.push(letter);
         }
         if odd_byte.is_empty() {
             Ok(Text { content, encoding })
         } else {
-            Err(undecodable(&content))
+            Err(undecodable(&content, content.len()))
         }
     }
 
@@ -123,22 +122,26 @@ impl Text {
 
     /// This text, changed only as far as it takes to say `value`.
     pub(crate) fn edited(&self, value: &Value) -> Result<Text> {
-        Ok(Text { content: super::splice::splice(&self.content, value)?, ..*self })
+        Ok(self.with_content(super::splice::splice(&self.content, value)?))
+    }
+
+    /// Another text in this one's encoding.
+    pub(crate) fn with_content(&self, content: String) -> Text {
+        Text { content, ..*self }
     }
 
     /// The line and column of the value at a path, if the text has it.
-    pub(crate) fn position_of(&self, steps: &[Step]) -> Option<(usize, usize)> {
+    pub(crate) fn position_of(&self, steps: &[Step]) -> Option<Position> {
         self.position_near(steps).filter(|(_, taken)| *taken == steps.len()).map(|(place, _)| place)
     }
 
     /// The line and column of as much of a path as the text has, and the number of those steps.
-    pub(crate) fn position_near(&self, steps: &[Step]) -> Option<((usize, usize), usize)> {
+    pub(crate) fn position_near(&self, steps: &[Step]) -> Option<(Position, usize)> {
         let tree = syntax_tree(&self.content).ok()?;
         let mut rest = steps.iter();
         let nodes = std::iter::successors(Some(&tree), |node| member(node, rest.next()?));
         let (taken, node) = nodes.enumerate().last()?;
-        let place = SyntaxError::at(&self.content, node.start(), String::new());
-        Some(((place.line(), place.column()), taken))
+        Some((Position::of(&self.content, node.start()), taken))
     }
 }
 
@@ -161,17 +164,18 @@ fn member<'n, 't>(node: &'n ast::Value<'t>, step: &Step) -> Option<&'n ast::Valu
     items.elements.iter().find(is_it).or_else(|| items.elements.get(step.position()?))
 }
 
+/// How the lines of `text` end.
+pub(crate) fn line_end(text: &str) -> &'static str {
+    if text.contains("\r\n") { "\r\n" } else { "\n" }
+}
+
 impl From<String> for Text {
     fn from(content: String) -> Text {
         Text { content, encoding: Encoding::Utf8 }
     }
 }
 
-fn undecodable(before: &str) -> Error {
-    SyntaxError::at(
-        before,
-        before.len(),
-        "this is neither UTF-8 nor UTF-16; save the file as UTF-8".into(),
-    )
-    .into()
+fn undecodable(text: &str, offset: usize) -> Error {
+    let message = "this is neither UTF-8 nor UTF-16; save the file as UTF-8";
+    mistake_at(text, offset, message.into()).into()
 }

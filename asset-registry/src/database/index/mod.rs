@@ -1,5 +1,7 @@
 //! Which asset is in which file, the files that have been read, and the changes that wait for a save.
 
+mod manifests;
+mod outdated;
 mod pending;
 mod scan;
 
@@ -10,6 +12,7 @@ use std::sync::Arc;
 use asset_core::__private::nearest;
 use smol_str::SmolStr;
 
+pub(super) use outdated::Outdated;
 pub(super) use pending::Pending;
 pub(super) use scan::Scan;
 
@@ -72,6 +75,8 @@ pub(super) struct Index {
     pub(super) exact_calls: usize,
     /// Whether no header is a mere hint any longer.
     pub(super) is_verified: bool,
+    /// The prototypes as start-up made them, which is also how a colleague's start-up made them.
+    created: HashMap<AssetId, Arc<Document>>,
     /// The files of each mount in lower case, because some disks do not tell case apart.
     taken: HashMap<usize, HashSet<String>>,
     /// The ids that a rescan has already failed to find, each with its error.
@@ -107,6 +112,7 @@ impl Index {
             strays: Vec::new(),
             exact_calls: 0,
             is_verified: false,
+            created: HashMap::new(),
             taken: HashMap::new(),
             missing: HashMap::new(),
             scan_problems: Vec::new(),

@@ -45,7 +45,7 @@ impl Index {
     }
 
     /// Forgets a change that has come back to what is on disk.
-    fn settle(&mut self, location: &Location) {
+    pub(super) fn settle(&mut self, location: &Location) {
         let Some(Pending { on_disk, now }) = self.pending.get(location) else { return };
         let is_saved = on_disk.as_ref().map(|it| &it.file) == now.as_ref().map(|it| &it.file);
         let (on_disk, is_used) = (on_disk.clone(), !is_saved || on_disk.is_some());

@@ -46,13 +46,15 @@ impl Index {
             if was_connected.get(mount) != Some(&true) {
                 self.is_verified = false;
                 let text = self.files.text(&package.manifest()).ok().flatten().unwrap_or_default();
-                manifest::read(&text, |(file, header)| {
-                    hints.push(Box::new(Entry {
+                let hint = |(file, header)| {
+                    Box::new(Entry {
                         header,
                         location: Location { mount, file },
                         state: State::Hint,
-                    }));
-                });
+                    })
+                };
+                // Without a manifest that can be read, every file is, and the next save writes a new one.
+                hints.extend(manifest::read(&text, hint).unwrap_or_default());
             }
         }
         if !self.mounts.iter().map(|mount| &mount.is_connected).eq(&was_connected) {
@@ -142,7 +144,8 @@ impl Index {
         let (header, state) = match self.files.text(&path).transpose()?.and_then(Document::parse) {
             Ok(document) => (document.header.clone(), State::Read(document.into())),
             Err(error) => {
-                let error = error.in_file(&self.path(location));
+                // As everywhere, a path names a field from the asset's data.
+                let error = error.inside("data").in_file(&self.path(location));
                 let salvaged = || {
                     Some(Header {
                         id: salvage_id(&self.files.bytes(&path).ok()??)?,

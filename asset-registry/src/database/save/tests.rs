@@ -5,6 +5,7 @@ use std::fs::{self, Permissions};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::Extent;
 use crate::store::journal::{Disk, RealDisk};
 use crate::{Database, Entity, NewAsset, Registry, Search};
 
@@ -113,7 +114,7 @@ fn edited() -> (tempfile::TempDir, PathBuf, Database) {
     for id in ["edited", "moved", "removed"] {
         db.add(Entity::new(), NewAsset::named(id).id(id)).unwrap();
     }
-    db.save_on(&mut Faulty::new(Mishap::Error, usize::MAX), false).unwrap();
+    db.save_on(&mut Faulty::new(Mishap::Error, usize::MAX), Extent::Changes).unwrap();
     db.set("edited", "components.Lamp", 1).unwrap();
     db.create_package("more", "deep/more").unwrap();
     db.move_to_package("moved", "more").unwrap();
@@ -133,13 +134,13 @@ fn assert_tidy(root: &Path) {
 fn a_save_is_all_or_nothing_whatever_happens_at_any_step() {
     let mut counter = Faulty::new(Mishap::Error, usize::MAX);
     let (_folder, _, mut db) = edited();
-    db.save_on(&mut counter, false).unwrap();
+    db.save_on(&mut counter, Extent::Changes).unwrap();
     for mishap in [Mishap::Error, Mishap::Kill].into_iter().chain((0..4).map(Mishap::PowerCut)) {
         let mut outcomes = Vec::new();
         for at in 0..=counter.calls {
             let ((_folder, root, mut db), mut disk) = (edited(), Faulty::new(mishap, at));
             let (old, new, old_files) = (state(&open(&root)), state(&db), files(&root));
-            let is_saved = db.save_on(&mut disk, false).is_ok();
+            let is_saved = db.save_on(&mut disk, Extent::Changes).is_ok();
             let is_durable = is_saved && disk.calls <= at;
             disk.cut_power();
 
@@ -160,7 +161,8 @@ fn a_save_is_all_or_nothing_whatever_happens_at_any_step() {
                 assert_eq!(state(&open(&root)), new);
             } else {
                 // The next writer may die while it recovers, too.
-                let _ = open(&root).save_on(&mut Faulty::new(Mishap::Kill, at % 7), false);
+                let _ =
+                    open(&root).save_on(&mut Faulty::new(Mishap::Kill, at % 7), Extent::Changes);
                 open(&root).save().unwrap();
                 assert_eq!(state(&open(&root)), found, "{mishap:?} at {at}");
             }
@@ -175,7 +177,7 @@ fn a_save_is_all_or_nothing_whatever_happens_at_any_step() {
 fn a_file_edited_after_a_crash_is_not_overwritten_by_the_recovery() {
     let committed = (0..).map(|at| {
         let (folder, root, mut db) = edited();
-        let _ = db.save_on(&mut Faulty::new(Mishap::Kill, at), false);
+        let _ = db.save_on(&mut Faulty::new(Mishap::Kill, at), Extent::Changes);
         (folder, root)
     });
     let (_folder, root) =

@@ -72,7 +72,7 @@ impl<'a> Writer<'a> {
         if let Expected::Exactly(expected) = expected
             && !old.map(Text::decode).transpose().is_ok_and(|old| old.as_ref() == expected)
         {
-            let message = "the file changed on disk after it was read, so nothing was saved; discard your edits to it and repeat them";
+            let message = "the file keeps changing on disk, so nothing was saved; try again";
             return Err(Error::new(ErrorKind::Conflict, message).in_file(&file));
         }
         if file.metadata().is_ok_and(|facts| facts.permissions().readonly()) {

@@ -55,5 +55,7 @@ fn any_edit_of_any_layout_reads_back() {
         }
         let result = splice(&text, &new).unwrap();
         assert_eq!(result.parse(), Ok(new), "{text}\nbecame\n{result}");
+        let comments = |text: &str| super::comment_ranges(text).count();
+        assert_eq!(comments(&result), comments(&text), "{text}\nbecame\n{result}");
     }
 }

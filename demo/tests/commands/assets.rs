@@ -1,33 +1,10 @@
-//! The demo and the command line, run as a user runs them.
+//! The demo, and the verbs that read and edit assets.
 
 use std::fs;
-use std::path::Path;
-use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-/// The exit status, standard output and standard error.
-fn run(program: &str, folder: &Path, arguments: &[&str]) -> (i32, String, String) {
-    let output = Command::new(program).args(arguments).current_dir(folder).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
-}
-
-fn asset(folder: &Path, arguments: &[&str]) -> (i32, String, String) {
-    run(env!("CARGO_BIN_EXE_demo-asset"), folder, arguments)
-}
-
-fn rows(folder: &Path, arguments: &[&str]) -> Vec<Value> {
-    let (status, output, errors) = asset(folder, &[&["--json"], arguments].concat());
-    assert_eq!((status, &*errors), (0, ""));
-    output.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
-
-fn project() -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    assert_eq!(rows(folder.path(), &["--project", "content", "init"]).len(), 5);
-    folder
-}
+use crate::{asset, data, ids, project, rows, run};
 
 #[test]
 fn the_demo_prints_its_tree_and_creates_nothing_the_second_time() {
@@ -96,23 +73,6 @@ fn the_status_tells_content_problems_from_wrong_usage() {
     let (status, output, errors) = asset(folder.path(), &["show", "--all"]);
     assert!(status == 1 && output.contains("RigidBody") && errors.contains("bad.json:1:1"));
     assert_eq!(asset(folder.path(), &["list"]).0, 0);
-}
-
-#[test]
-fn a_closed_pipe_is_no_failure() {
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    let mut command = Command::new(env!("CARGO_BIN_EXE_demo-asset"));
-    let output = command.arg("types").stdout(writer).stderr(Stdio::piped()).output().unwrap();
-    assert!(output.status.success() && output.stderr.is_empty());
-}
-
-fn data(folder: &Path, id: &str) -> Value {
-    rows(folder, &["show", id])[0]["data"].clone()
-}
-
-fn ids(folder: &Path, arguments: &[&str]) -> Vec<String> {
-    rows(folder, arguments).iter().map(|row| row["id"].as_str().unwrap().to_owned()).collect()
 }
 
 #[test]

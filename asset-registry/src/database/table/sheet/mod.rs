@@ -1,0 +1,107 @@
+//! The cells of a file, however a spreadsheet saved it.
+
+pub(super) mod delimited;
+mod workbook;
+
+use std::path::Path;
+
+use super::DecimalMark;
+use super::heading::{Heading, Headings};
+use crate::store::loose::existing;
+use crate::{Error, ErrorKind, Result};
+
+/// As many as Excel has.
+pub(super) const MOST_COLUMNS: usize = 16_384;
+const MOST_CELLS: usize = 10_000_000;
+/// How many rows that are not blank may stand above the headings.
+const MOST_TITLE_ROWS: usize = 100;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Text,
+    /// A workbook's number, in Rust's spelling.
+    Number,
+    /// The text says why.
+    Unusable,
+}
+
+pub(super) struct Cell {
+    pub(super) text: String,
+    pub(super) kind: Kind,
+}
+
+/// A row that is not blank.
+pub(super) struct Row {
+    /// From 1.
+    pub(super) number: usize,
+    /// The cells that are not blank, in order of column.
+    pub(super) cells: Vec<(usize, Cell)>,
+    /// Where its line ends. A cell past that is not even blank.
+    pub(super) width: usize,
+}
+
+impl Row {
+    pub(super) fn cell(&self, column: usize) -> Option<&Cell> {
+        let place = self.cells.binary_search_by_key(&column, |(own, _)| *own).ok()?;
+        Some(&self.cells[place].1)
+    }
+}
+
+pub(super) struct Sheet {
+    /// The first has the headings.
+    pub(super) rows: Vec<Row>,
+    pub(super) usual_mark: DecimalMark,
+}
+
+pub(super) fn read(
+    file: &Path,
+    sheet: Option<&str>,
+    type_name: &str,
+    headings: &Headings<'_>,
+) -> Result<Sheet> {
+    let bytes = existing(file)?;
+    let read = match bytes[..] {
+        [b'P', b'K', 3, 4, ..] => workbook::read(&bytes, sheet, type_name, headings),
+        [0xD0, 0xCF, 0x11, 0xE0, ..] => Err(invalid(
+            "this is an old or a protected workbook; save it as xlsx or CSV, without a password",
+        )),
+        _ => delimited::read(bytes, headings),
+    };
+    read.map_err(|error| error.in_file(file))
+}
+
+fn invalid(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Invalid, message)
+}
+
+fn no_headings() -> Error {
+    invalid(
+        "no row of headings with a column `id` was found; `asset table export` writes an example",
+    )
+}
+
+fn too_many_cells() -> Error {
+    Error::new(
+        ErrorKind::Limit,
+        format!("it has more than {MOST_CELLS} cells, or {MOST_COLUMNS} columns"),
+    )
+}
+
+/// How many headings the likeliest row of headings has, and its index. A title may say `id` too.
+fn find_headings(rows: &[Row], headings: &Headings<'_>) -> Option<(usize, usize)> {
+    let score = |(index, row): (usize, &Row)| {
+        let found: Vec<Heading> =
+            row.cells.iter().filter_map(|(_, cell)| headings.find(&cell.text)).collect();
+        found.contains(&Heading::Id).then_some((found.len(), index))
+    };
+    let scores = rows.iter().take(MOST_TITLE_ROWS + 1).enumerate().filter_map(score);
+    scores.rev().max_by_key(|(score, _)| *score)
+}
+
+/// A column's name in a spreadsheet: A to Z, then AA.
+pub(super) fn letters(column: usize) -> String {
+    let last = char::from(b'A' + (column % 26) as u8);
+    (column / 26)
+        .checked_sub(1)
+        .map_or_else(|| last.to_string(), |rest| format!("{}{last}", letters(rest)))
+}

@@ -1,0 +1,74 @@
+//! Tells git to use the drivers.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::store::loose::replace;
+use crate::store::project::{PROJECT_FILE, TYPES_FILE};
+use crate::store::text::{line_end, read_bytes};
+use crate::{Database, Error, ErrorKind, Result};
+
+const ATTRIBUTES: &str = "merge=asset diff=asset";
+
+impl Database {
+    /// Makes git merge and diff this project's files with `program`, which is the `asset` command
+    /// or a game's own. Returns the `.gitattributes` files that it changed, which are to be committed.
+    ///
+    /// Git does not share a repository's settings, so each clone needs this once.
+    pub fn install_git_drivers(&self, program: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+        let program = program.as_ref();
+        let not_text =
+            || Error::new(ErrorKind::Invalid, "this path is not Unicode").in_file(program);
+        // Git hands the command to a shell, on Windows too.
+        let program =
+            program.to_str().ok_or_else(not_text)?.replace(std::path::MAIN_SEPARATOR, "/");
+        let program = format!("'{}'", program.replace('\'', r"'\''"));
+        let merge =
+            format!("{} merge --path=%P --marker-size=%L -- %O %A %B", program.replace('%', "%%"));
+        let diff = format!("{program} diff --");
+        let configure = |folder: &Path| {
+            git_config(folder, "merge.asset.name", "game assets, by field")?;
+            git_config(folder, "merge.asset.driver", &merge)?;
+            git_config(folder, "diff.asset.command", &diff)
+        };
+        configure(self.root())?;
+        let mut changed = Vec::new();
+        changed.extend(add_attributes(self.root(), &[PROJECT_FILE, TYPES_FILE])?);
+        for package in self.packages().iter().filter(|package| !package.is_read_only) {
+            // A package may be in another repository, or in none.
+            let folder = self.root().join(&package.folder);
+            if configure(&folder).is_ok() {
+                changed.extend(add_attributes(&folder, &["*.manifest.json", "assets/**/*.json"])?);
+            }
+        }
+        Ok(changed)
+    }
+}
+
+fn git_config(folder: &Path, key: &str, value: &str) -> Result<()> {
+    let ran =
+        Command::new("git").current_dir(folder).args(["config", "--local", key, value]).output();
+    let output = ran.map_err(|cause| Error::io("run git", folder, &cause))?;
+    if output.status.success() {
+        return Ok(());
+    }
+    let cause = String::from_utf8_lossy(&output.stderr);
+    let message = format!("git refused the setting ({}); is this in a repository?", cause.trim());
+    Err(Error::new(ErrorKind::Io, message).in_file(folder))
+}
+
+/// Returns the file, unless it had all the lines.
+fn add_attributes(folder: &Path, patterns: &[&str]) -> Result<Option<PathBuf>> {
+    let file = folder.join(".gitattributes");
+    let mut bytes = read_bytes(&file)?.unwrap_or_default();
+    let old = String::from_utf8_lossy(&bytes).into_owned();
+    let lines = patterns.iter().map(|pattern| format!("/{pattern} {ATTRIBUTES}"));
+    let lacking: Vec<String> = lines.filter(|line| !old.lines().any(|own| own == line)).collect();
+    if lacking.is_empty() {
+        return Ok(None);
+    }
+    let end = line_end(&old);
+    let start = if old.is_empty() || old.ends_with('\n') { "" } else { end };
+    bytes.extend([start, &lacking.join(end), end].concat().bytes());
+    replace(&file, &bytes).map(|()| Some(file))
+}

@@ -52,6 +52,22 @@ impl Serialize for Writer<'_> {
     }
 }
 
+/// A value that is known to be a struct or an enum.
+struct Nested<'a>(Writer<'a>, &'a dyn Reflect);
+
+impl Serialize for Nested<'_> {
+    #[inline]
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.record(self.1, serializer)
+    }
+}
+
+/// Vertices and samples make the longest lists, and need no dispatch for each item.
+#[inline]
+fn as_floats(list: &dyn List) -> Option<&Vec<f32>> {
+    (list as &dyn Any).downcast_ref()
+}
+
 impl<'a> Writer<'a> {
     #[inline]
     fn inner(self, part: impl Into<Part<'a>>) -> Writer<'a> {
@@ -100,8 +116,7 @@ impl<'a> Writer<'a> {
     }
 
     fn list<S: Serializer>(self, list: &'a dyn List, serializer: S) -> Result<S::Ok, S::Error> {
-        // Vertices and samples make the longest lists, and need no dispatch for each item.
-        if let Some(floats) = (list as &dyn Any).downcast_ref::<Vec<f32>>() {
+if let Some(floats) = as_floats(list) {
             return floats.serialize(serializer);
         }
         let mut items = (0..list.length()).filter_map(|index| Some(self.inner(list.item(index)?)));
@@ -136,15 +151,19 @@ impl<'a> Writer<'a> {
                         state.skip_field(name)?;
                     } else {
                         // The commonest fields go straight to the format's own code for their type.
-                        match value
-                            .reflect_field(index)
-                            .map_or(View::Record, |field| field.reflect_view())
-                        {
+                        let found = value.reflect_field(index);
+                        match found.map_or(View::Record, |field| field.reflect_view()) {
                             View::F32(number) => state.serialize_field(name, number),
                             View::U32(number) => state.serialize_field(name, number),
                             View::I32(number) => state.serialize_field(name, number),
                             View::Bool(flag) => state.serialize_field(name, &flag),
                             View::Text(text) => state.serialize_field(name, text),
+                            View::List(list) if let Some(floats) = as_floats(list) => {
+                                state.serialize_field(name, floats)
+                            }
+                            View::Record if let Some(inner) = found => {
+                                state.serialize_field(name, &Nested(self.inner(inner), inner))
+                            }
                             _ => state.serialize_field(name, &at(index)),
                         }?;
                     }

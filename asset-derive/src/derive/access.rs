@@ -123,7 +123,8 @@ fn select(container: &Container<'_>, access: Access) -> TokenStream {
         _ => Vec::new(),
     };
     let binding = format_ident!("__field");
-    let mut arms = TokenStream::new();
+    let (mut arms, mut has_casts) = (TokenStream::new(), false);
+    let mut calls = Vec::new();
     for (variant, record) in variants {
         for (index, field) in
             record.saved.iter().enumerate().filter(|it| it.1.is_foreign == access.foreign)
@@ -131,7 +132,8 @@ fn select(container: &Container<'_>, access: Access) -> TokenStream {
             let (member, ty) = (&field.member, field.ty);
             // A plain cast compiles faster than the call below.
             if variant.is_none() && field.primitive().is_some() {
-                arms.extend(quote!(#index => __a::Some(#borrow self.#member),));
+                arms.extend(quote!(#index => #borrow self.#member,));
+                has_casts = true;
                 continue;
             }
             let (pattern, place) = match variant {
@@ -141,15 +143,15 @@ fn select(container: &Container<'_>, access: Access) -> TokenStream {
                 None => (quote!(#index), quote!(#borrow self.#member)),
             };
             let found = quote!(<#ty as __a::#method(#place));
-            arms.extend(if access.foreign {
-                quote!(#pattern => __a::Some(#found),)
-            } else {
-                quote!(#pattern => #found,)
-            });
+            calls.push((pattern, if access.foreign { quote!(__a::Some(#found)) } else { found }));
         }
     }
+    let exit = has_casts.then(|| quote!(return));
+    arms.extend(calls.iter().map(|(pattern, call)| quote!(#pattern => #exit #call,)));
     match &container.body {
         _ if arms.is_empty() => quote!(__a::None),
+        // One `Some` around them all compiles faster than one for each.
+        _ if has_casts => quote!(__a::Some(match __index { #arms _ => return __a::None })),
         Body::Enum(_) => quote!(match (self, __index) { #arms _ => __a::None }),
         _ => quote!(match __index { #arms _ => __a::None }),
     }

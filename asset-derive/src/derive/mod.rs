@@ -59,7 +59,6 @@ fn impls(container: &Container<'_>) -> TokenStream {
         impl #parameters __a::Reflect for #name #arguments #conditions {
             #describe { #descriptor }
 
-            #[inline]
             fn reflect_clone(&self) -> Self {
                 #clone(self)
             }

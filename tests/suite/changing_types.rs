@@ -6,7 +6,7 @@ use asset_registry::{Entity, ErrorKind, Migration, Value};
 use crate::project::{Project, assert_mentions, id, json, lines, registry};
 
 #[derive(Asset, Clone, Debug, Default, PartialEq)]
-#[asset(version = 3, migrate(from = 2, with = "to_grams"), migrate(from = 1, with = "rename"))]
+#[asset(version = 3, migrate_from(2, "to_grams"), migrate_from(1, "rename"))]
 struct Anvil {
     grams: u32,
     is_legacy: bool,
@@ -24,7 +24,7 @@ impl Anvil {
 }
 
 #[derive(Asset, Clone, Debug, Default, PartialEq)]
-#[asset(version = 2, migrate(from = 1, with = "double"))]
+#[asset(version = 2, migrate_from(1, "double"))]
 struct Heat(u32);
 
 impl Heat {

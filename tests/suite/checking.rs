@@ -52,6 +52,39 @@ fn one_run_reports_every_kind_of_problem() {
 }
 
 #[test]
+fn each_fault_is_reported_once_with_or_without_the_types() {
+    let cases = [
+        (r#"{"warm_up": 2.5}"#, "expected a duration"),
+        (r#"{"mass": 5, "weight": 6}"#, "given twice"),
+        (
+            r#"{"hubs": [{"corner": "a", "radius": 1, "width": 0.5}, {"corner": "a", "radius": 1, "width": 0.5}]}"#,
+            "a `corner` of its own",
+        ),
+        (
+            r#"{"spare": {"radius": 1}}"#,
+            "`spare.width`: expected a number in 0.1..1.0, found 0.0; that is its default",
+        ),
+        (r#"{"extras": {"$remov": ["a"]}}"#, "did you mean `$remove`?"),
+        (
+            r#"{"hubs": {"$key": "corner", "$remove": ["rear", "gone"]}, "warm_up": {"secs": 1}}"#,
+            "`hubs.gone`: this is removed here",
+        ),
+    ];
+    let project = garage();
+    for (data, expected) in cases {
+        project.asset(
+            "rally",
+            &format!(r#""type": "Coupe", "name": "rally", "prototype": "base", "data": {data}"#),
+        );
+        for mut db in [project.open(), project.open_with(Registry::new())] {
+            db.derive("rally", "Child").unwrap();
+            let found = lines(db.check());
+            assert!(found.contains(expected) && found.lines().count() == 1, "{found}");
+        }
+    }
+}
+
+#[test]
 fn what_is_ambiguous_is_shown_with_its_line() {
     let cases: [(&[u8], &str, &str); 4] = [
         (
@@ -101,7 +134,8 @@ fn every_file_reads_the_same_however_it_was_saved() {
     let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
         format!("\u{FEFF}{text}").encode_utf16().flat_map(bytes).collect()
     };
-    let ways: [&dyn Fn(&str) -> Vec<u8>; 7] = [
+    type Way<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let ways: [Way; 7] = [
         &|text| format!("\u{FEFF}{text}").into(),
         &|text| utf16(text, u16::to_le_bytes),
         &|text| utf16(&text.replace('\n', "\r\n"), u16::to_be_bytes),
@@ -134,7 +168,8 @@ fn every_file_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn a_stale_manifest_is_a_warning_that_fix_ends() {
-    let spoilers: [(&dyn Fn(&Project), &str); 4] = [
+    type Spoiler<'a> = &'a dyn Fn(&Project);
+    let spoilers: [(Spoiler, &str); 4] = [
         (&|it| it.asset("new", r#""prototype": "base""#), "no row for `new.asset.json`"),
         (&|it| fs::remove_file(it.asset_path("rally")).unwrap(), "a row too many"),
         (

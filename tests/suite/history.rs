@@ -102,7 +102,8 @@ fn a_conflict_loses_neither_side_and_discard_is_the_way_out() {
 fn a_file_that_changed_or_appeared_on_disk_is_neither_removed_nor_replaced() {
     let project = crates();
     project.asset("a", r#""type": "Crate""#);
-    let edits: [(&str, fn(&mut Database)); 2] = [
+    type Edit = fn(&mut Database);
+    let edits: [(&str, Edit); 2] = [
         ("a", |db| db.remove_forced(&["a"]).unwrap()),
         ("b", |db| drop(db.add(Crate::default(), id("b")))),
     ];

@@ -172,6 +172,68 @@ fn an_edit_of_what_the_other_side_took_away_conflicts() {
 }
 
 #[test]
+fn an_edit_never_lands_on_something_else() {
+    // Git has taken a removed asset and a new one for a renamed file.
+    let [base, edited] = ["{'a': 1}", "{'a': 2}"].map(|data| file(ROOT, data));
+    let other = base.replacen("\"a\"", "\"other\"", 1);
+    let (merged, conflicts) = merge([&base, &other, &edited]);
+    assert_eq!(
+        (conflicts, keeping(Side::Ours, &merged), keeping(Side::Theirs, &merged)),
+        (vec!["id".into()], json(&other), json(&edited))
+    );
+
+    let list = |[a, b, c, d]: [u8; 4]| {
+        format!("{{'l': [{{'k': {a}, 'v': {b}}}, {{'k': {c}, 'v': {d}}}]}}")
+    };
+    assert_conflicts(
+        ROOT,
+        [&list([1, 0, 2, 0]), &list([1, 0, 2, 9]), &list([2, 5, 3, 0])],
+        &["data.l"],
+    );
+}
+
+#[test]
+fn parts_of_two_values_make_no_third() {
+    let times = [(3, 0), (3, 5), (5, 0)]
+        .map(|(secs, nanos)| format!("{{'t': {{'secs': {secs}, 'nanos': {nanos}}}}}"));
+    assert_conflicts(ROOT, times.each_ref().map(String::as_str), &["data.t"]);
+    assert_conflicts(ROOT, ["{'e': 'A'}", "{'e': {'B': {}}}", "{'e': {'C': null}}"], &["data.e"]);
+}
+
+#[test]
+fn comments_anywhere_survive_a_merge() {
+    let mut rng = fastrand::Rng::with_seed(5);
+    for _ in 0..400 {
+        let mut commented = |data: &str, side: &str| {
+            let mut notes = 0..;
+            let piece = |letter: char| match (rng.u8(..8), notes.next().unwrap()) {
+                (0, number) if "{[,:]}".contains(letter) => {
+                    format!("{letter} // {side}{number};\n")
+                }
+                (1, number) if "{[,:]}".contains(letter) => {
+                    format!("{letter}/* {side}{number};\n */")
+                }
+                (2, _) if "{[,:]}".contains(letter) => format!("{letter}\n"),
+                _ => letter.to_string(),
+            };
+            file(ROOT, data).chars().map(piece).collect::<String>()
+        };
+        let base = file(ROOT, "{'a': 1, 'b': {'c': [1]}, 'd': {}}");
+        let (ours, theirs) = (
+            commented("{'a': 2, 'd': {'x': 1}}", "#o"),
+            commented("{'a': 1, 'b': {'c': [1]}, 'e': [{}]}", "#t"),
+        );
+        let (merged, conflicts) = merge([&base, &ours, &theirs]);
+        assert_eq!(conflicts, ["data.d"]);
+        assert_eq!(keeping(Side::Theirs, &merged), json(&file(ROOT, "{'a': 2, 'e': [{}]}")));
+        let notes = [&ours, &theirs].into_iter().flat_map(|text| text.split('#').skip(1));
+        notes.for_each(|note| {
+            assert_mentions(&merged, &[note.split_inclusive(';').next().unwrap()])
+        });
+    }
+}
+
+#[test]
 fn two_different_orders_conflict() {
     let order = |keys: [u8; 3]| keyed(&keys.map(|key| format!("{{'k': {key}}}")).join(", "));
     assert_conflicts(ROOT, [&order([1, 2, 3]), &order([2, 1, 3]), &order([1, 3, 2])], &["data.l"]);

@@ -145,6 +145,29 @@ fn cells_switch_variants_and_add_items_entries_and_options() {
 }
 
 #[test]
+fn a_heading_or_a_cell_touches_no_more_than_it_names() {
+    let project = garage();
+    let mut db = project.open();
+    import(
+        &mut db,
+        "id,\"hubs[\"\"Front Left\"\"].Radius\",hubs.rear\nrally,0.5,\"{\"\"width\"\": 0.5}\"",
+    )
+    .unwrap();
+    let paths: Vec<String> =
+        db.overrides("rally").unwrap().iter().map(|it| it.path.to_string()).collect();
+    assert_eq!(paths, ["mass", "hubs[\"front left\"].radius", "hubs.rear.width"]);
+    let found = errors(import(
+        &mut db,
+        "label,id,hubs[2].radius,motor.power\nx,# old,1,1\n,base,1,1\n,new,,\n,New,,",
+    ));
+    assert_mentions(
+        &found,
+        &["an index below 2", "`Pedals` has no field `power`", "did you mean `new`?"],
+    );
+    assert_eq!(found.lines().count(), 3, "{found}");
+}
+
+#[test]
 fn a_blank_cell_gives_up_the_assets_own_value() {
     let project = garage();
     let mut db = project.open();
@@ -205,8 +228,22 @@ fn every_bad_cell_is_named_and_nothing_changes() {
 #[test]
 fn text_stays_text_in_a_spreadsheet_and_comes_back() {
     let risky = [
-        "=1+1", "+1", "-x", "@a", "\t=a", "'=a", "007", "1/2", "1e5", "Mar 1", "TRUE", "null", " ",
-        "\"\"", "#1",
+        "=1+1",
+        "+1",
+        "-x",
+        "@a",
+        "\t=a",
+        "'=a",
+        "007",
+        "1/2",
+        "1e5",
+        "Mar 1",
+        "2024-01-01T10:00:00",
+        "TRUE",
+        "null",
+        " ",
+        "\"\"",
+        "#1",
     ];
     let harmless = ["'tis", "a=b", "line\nbreak", "é;\"q\",", "2 cars"];
     let [source, copy] = [(); 2].map(|()| Project::new(registry![Tread]));

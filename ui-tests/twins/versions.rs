@@ -21,7 +21,7 @@ pub mod migration_without_version {
     use asset_registry::prelude::*;
 
     #[derive(Asset, Clone, Default)]
-    #[asset(version = 2, migrate(from = 1, with = "upgrade"))]
+    #[asset(version = 2, migrate_from(1, "upgrade"))]
     pub struct Car;
 
     impl Car {
@@ -35,7 +35,7 @@ pub mod migration_past_version {
     use asset_registry::prelude::*;
 
     #[derive(Asset, Clone, Default)]
-    #[asset(version = 2, migrate(from = 1, with = "upgrade"))]
+    #[asset(version = 2, migrate_from(1, "upgrade"))]
     pub struct Car;
 
     impl Car {
@@ -49,7 +49,7 @@ pub mod migration_twice {
     use asset_registry::prelude::*;
 
     #[derive(Asset, Clone, Default)]
-    #[asset(version = 2, migrate(from = 1, with = "upgrade"))]
+    #[asset(version = 2, migrate_from(1, "upgrade"))]
     pub struct Car;
 
     impl Car {
@@ -63,7 +63,7 @@ pub mod migration_without_from {
     use asset_registry::prelude::*;
 
     #[derive(Asset, Clone, Default)]
-    #[asset(version = 2, migrate(from = 1, with = "upgrade"))]
+    #[asset(version = 2, migrate_from(1, "upgrade"))]
     pub struct Car;
 
     impl Car {
@@ -77,7 +77,7 @@ pub mod migration_key_misspelt {
     use asset_registry::prelude::*;
 
     #[derive(Asset, Clone, Default)]
-    #[asset(version = 2, migrate(from = 1, with = "upgrade"))]
+    #[asset(version = 2, migrate_from(1, "upgrade"))]
     pub struct Car;
 
     impl Car {
@@ -91,7 +91,7 @@ pub mod migration_signature {
     use asset_registry::prelude::*;
 
     #[derive(Asset, Clone, Default)]
-    #[asset(version = 2, migrate(from = 1, with = "upgrade"))]
+    #[asset(version = 2, migrate_from(1, "upgrade"))]
     pub struct Car;
 
     impl Car {

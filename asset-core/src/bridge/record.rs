@@ -1,5 +1,6 @@
 //! Reads structs, tuples and enums, with serde's rules for missing, repeated and unknown fields.
 
+use std::any::Any;
 use std::fmt;
 
 use serde::de::{
@@ -224,6 +225,10 @@ impl<'de> Visitor<'de> for Fields<'_> {
                 ViewMut::I32(number) => *number = entries.next_value()?,
                 ViewMut::Bool(flag) => *flag = entries.next_value()?,
                 ViewMut::Text(text) => *text = entries.next_value()?,
+                ViewMut::List(list) => match (list as &mut dyn Any).downcast_mut::<Vec<f32>>() {
+                    Some(floats) => *floats = entries.next_value()?,
+                    None => entries.next_value_seed(Slot(&mut self, index))?,
+                },
                 _ => entries.next_value_seed(Slot(&mut self, index))?,
             }
         }

@@ -116,7 +116,7 @@ impl<'a> Writer<'a> {
     }
 
     fn list<S: Serializer>(self, list: &'a dyn List, serializer: S) -> Result<S::Ok, S::Error> {
-if let Some(floats) = as_floats(list) {
+        if let Some(floats) = as_floats(list) {
             return floats.serialize(serializer);
         }
         let mut items = (0..list.length()).filter_map(|index| Some(self.inner(list.item(index)?)));

@@ -32,3 +32,9 @@ pub const ITEMS: &Key = &Key::fixed("$items");
 pub const ORDER: &Key = &Key::fixed("$order");
 /// The asset that a nested object is an instance of.
 pub const PROTOTYPE: &Key = &Key::fixed("$prototype");
+
+/// Every key above.
+pub const ALL: [&Key; 14] = [
+    ASSET, FLOAT, NUMBER, SOME, TYPE, VALUE, VARIANT, REPLACE, REMOVE, PATCH, KEY, ITEMS, ORDER,
+    PROTOTYPE,
+];

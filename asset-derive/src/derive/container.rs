@@ -36,7 +36,7 @@ pub const KEYS: Keys = Keys {
         "bound",
         "crate",
     ],
-    repeatable: &["alias", "implements", "validate", "attr", "migrate"],
+    repeatable: &["alias", "implements", "validate", "attr", "migrate_from"],
 };
 
 pub struct Container<'a> {
@@ -129,7 +129,7 @@ impl<'a> Container<'a> {
             "generic_editor" => add(quote!(NoGenericEditor)),
             "validate" => add(editor::validate(argument)?),
             "shared" if argument.flag()? => add(quote!(Shared)),
-            "shared" | "version" | "migrate" => {}
+            "shared" | "version" | "migrate_from" => {}
             "on_attach" => {
                 let method = argument.method()?.bound(quote!(fn(&mut Self, &__a::Entity)));
                 add(

@@ -113,7 +113,7 @@ impl Database {
         let report = inspect(&own, None, guide);
         let findings = report.findings.into_iter().filter_map(|(fault, error)| match fault {
             Fault::Invalid => Some(Problem::error(error.into())),
-            Fault::UnknownName => Some(Problem::warning(error.into())),
+            Fault::UnknownName | Fault::RepeatedKey => Some(Problem::warning(error.into())),
             Fault::UnknownType(_) | Fault::Stale => None,
         });
         let links = report.links.iter().filter_map(|link| self.check_target(&document, link));
@@ -134,12 +134,25 @@ impl Database {
         problems.list.extend(self.pending_migration(asset));
         let (id, header) = (asset.id().as_str(), &asset.document.header);
         let misfit = self.check_group_takes(&header.folder(), &asset.type_name).err();
-        let warnings = misfit.into_iter().chain(self.idle_prototypes(asset));
+        let warnings =
+            misfit.into_iter().chain(self.idle_prototypes(asset)).chain(self.bad_defaults(asset));
         problems.list.extend(warnings.map(|error| Problem::warning(self.blame(error, id))));
         if !self.registry.is_linked(&asset.type_name) {
             return;
         }
+        let is_inherited =
+            |fault: &Error| fault.file() != self.blame(Error::new(fault.kind(), ""), id).file();
         let faults = match self.any_typed(asset) {
+            // The asset whose file holds the value has the same error.
+            Err(error) if is_inherited(&error) => Vec::new(),
+            // The metadata and the type may word one fault in two ways.
+            Err(error)
+                if problems.list[first..].iter().any(|it| {
+                    it.severity == Severity::Error && it.error.path() == error.path()
+                }) =>
+            {
+                Vec::new()
+            }
             Err(error) => vec![error],
             // A template is unfinished on purpose, and its descendants are validated.
             Ok(_) if header.is_template => Vec::new(),
@@ -150,8 +163,8 @@ impl Database {
         };
         // What the metadata has shown is said once, at the file that holds it.
         let is_said = |fault: &Error| {
-            let is_inherited = fault.file() != self.blame(Error::new(fault.kind(), ""), id).file();
-            let said = if is_inherited { &problems.list[..] } else { &problems.list[first..] };
+            let said =
+                if is_inherited(fault) { &problems.list[..] } else { &problems.list[first..] };
             said.iter().any(|it| {
                 it.severity == Severity::Error
                     && it.error.file() == fault.file()
@@ -186,7 +199,9 @@ impl Database {
                 .unknown_types
                 .insert(name.clone())
                 .then(|| Problem::warning(self.unknown_type(error.into(), &name))),
-            Fault::UnknownName | Fault::Stale => Some(Problem::warning(error.into())),
+            Fault::UnknownName | Fault::Stale | Fault::RepeatedKey => {
+                Some(Problem::warning(error.into()))
+            }
         });
         let links = report.links.iter().filter_map(|link| self.check_link(asset, link));
         let found = self.located(document, findings.chain(links));
@@ -245,6 +260,32 @@ impl Database {
             ))
         };
         self.wrong_target(link).map(Problem::error).or_else(|| is_excluded.then(excluded))
+    }
+
+    /// The fields that no file gives and whose defaults are out of range, unless a prototype has them too.
+    fn bad_defaults(&self, asset: &Resolved) -> Vec<Error> {
+        let faults = |asset: &Resolved| {
+            let complete = asset.complete(&self.registry);
+            if asset.document.header.is_template || complete == asset.data {
+                return Vec::new();
+            }
+            let findings = |data| inspect(data, None, asset.guide(&self.registry)).findings;
+            let (mut all, given) = (findings(&complete), findings(&asset.data));
+            all.retain(|it| {
+                it.0 == Fault::Invalid && !given.iter().any(|own| own.1.path() == it.1.path())
+            });
+            all
+        };
+        let mut own = faults(asset);
+        for parent in &asset.parents {
+            let inherited = if own.is_empty() { break } else { faults(parent) };
+            own.retain(|fault| !inherited.contains(fault));
+        }
+        own.into_iter()
+            .map(|(_, error)| {
+                Error::from(error).advising("that is its default, so give it a value")
+            })
+            .collect()
     }
 
     /// Of several prototypes, those without which the asset would be the same.

@@ -121,7 +121,10 @@ impl Database {
 
     /// Whether a user may not bring this fault in. Without the game's types, every type is unknown.
     pub(super) fn is_refused(&self, fault: &Fault) -> bool {
-        !matches!(fault, Fault::UnknownType(_)) || self.registry.types().len() > 1
+        match fault {
+            Fault::UnknownType(_) => self.registry.types().len() > 1,
+            other => *other != Fault::RepeatedKey,
+        }
     }
 
     /// Like `store`, but refuses faults that the asset did not have.

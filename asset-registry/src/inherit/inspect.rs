@@ -1,10 +1,12 @@
 //! Checks a layer against metadata, so that it needs no linked type.
 
-use asset_core::__private::{Mode, Reader, marker};
+use std::time::Duration;
+
+use asset_core::__private::{Mode, Reader, marker, nearest};
 
 use super::guide::{Content, Guide, Part};
 use super::keyed::{by_key, key_field};
-use super::overlay::is_partial;
+use super::overlay::{is_partial, overlay};
 use super::walk::{Node, walk};
 use crate::metadata::{FieldInfo, Layout, Shape, TypeInfo};
 use crate::{AssetId, Bytes, FieldPath, Object, Reflect, Value, ValueError};
@@ -19,6 +21,8 @@ pub(crate) enum Fault {
     UnknownType(String),
     /// An override whose base is gone.
     Stale,
+    /// A keyed list whose items cannot be told apart, as may happen while it is being edited.
+    RepeatedKey,
 }
 
 pub(crate) type Finding = (Fault, ValueError);
@@ -60,12 +64,19 @@ impl Report {
                 ValueError::new("this is removed here, but it is no longer inherited; revert it");
             self.findings.push((Fault::Stale, error.under(path.steps())));
         }
+        self.check_keys_of(node);
         let guide = node.guide.bare();
         if (node.value.is_null() && guide.is_nullable) || node.value.get(marker::SOME).is_some() {
             return true;
         }
         let outcome = self.check_type(node).and_then(|()| match node.guide.content(&node.tags) {
             _ if node.value.get(marker::VALUE).is_some() => Ok(()),
+            Content::Whole if *guide.shape == Shape::Duration => {
+                let whole = overlay(node.base, node.value, guide.bases).unwrap_or_default();
+                let fault =
+                    |_| ValueError::expected(r#"a duration, {"secs": 1, "nanos": 0}"#, &whole);
+                crate::reflect::from_value::<Duration>(&whole).map(drop).map_err(fault)
+            }
             Content::Whole => Ok(()),
             Content::Struct(info) => self.check_record(node, &info.name, info.layout, &info.fields),
             Content::Enum(info) => self.check_variant(node, info),
@@ -74,6 +85,26 @@ impl Report {
         let is_sound = outcome.is_ok();
         outcome.unwrap_or_else(|error| self.add(node, Fault::Invalid, error));
         is_sound
+    }
+
+    fn check_keys_of(&mut self, node: &Node<'_, '_>) {
+        if let Some((items, field)) = node.value.as_list().zip(node.guide.bare().key)
+            && by_key(items, field).is_none()
+        {
+            let message =
+                format!("each item needs a `{field}` of its own, or none can be overridden");
+            self.add(node, Fault::RepeatedKey, ValueError::new(message));
+        }
+        // An unknown marker may be a later release's, unless it is nearly one of ours.
+        let keys = node.value.as_object().into_iter().flat_map(Object::keys);
+        for key in keys.filter(|key| key.text().is_none() && !marker::ALL.contains(key)) {
+            let Some(meant) = nearest(key.written(), marker::ALL.map(crate::Key::written)) else {
+                continue;
+            };
+            let message =
+                format!("`{}` is kept but not used; did you mean `{meant}`?", key.written());
+            self.add(node, Fault::UnknownName, ValueError::new(message));
+        }
     }
 
     fn note_links(&mut self, node: &Node<'_, '_>) {

@@ -14,8 +14,8 @@ use super::overrides::overrides;
 use crate::{Key, Object, Value};
 
 pub(crate) fn key_field(layer: &Value) -> Option<&str> {
-    layer.get(marker::ITEMS)?.as_list()?;
-    layer.get(marker::KEY)?.as_str()
+    let field = layer.get(marker::KEY)?.as_str()?;
+    layer.get(marker::ITEMS).is_none_or(|items| items.as_list().is_some()).then_some(field)
 }
 
 fn items_of(layer: &Value) -> &[Value] {

@@ -74,6 +74,12 @@ impl<'a> Route<'a> {
             (self.guide, self.item_key, self.is_item_key) = (guide.item(index), field, false);
             return Ok(&items[index]);
         }
+        if let (Some(name), Content::Enum(_)) = (value.as_str(), guide.content(value)) {
+            return Err(ValueError::new(format!(
+                "the variant `{name}` has no field `{}` here",
+                step.text()
+            )));
+        }
         let (key, fields) = (guide.key_named(value, step.text()), guide.fields(value));
         let is_field = fields.map(|fields| FieldInfo::find(fields, step.text()).is_some());
         let key = match (value.get(&key), value.key_at(step), is_field) {

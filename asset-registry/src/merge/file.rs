@@ -32,6 +32,12 @@ pub(crate) fn merge_file(
     let is_settings = ours.get("id").is_none();
     let place = Place { is_sparse, has_no_base, is_settings, ..Place::default() };
     let mut merger = Merger::new(winner);
+    // Git pairs a removed file with a new one that is much like it, but they are two assets.
+    if ours.get("id") != theirs.get("id") && files.agreed().is_none() {
+        let ids = files.map(|file| file.get("id").cloned());
+        merger.within("id".into(), |merger| merger.note_conflict(ids));
+        return (winner.pick(ours, theirs).clone(), merger.conflicts);
+    }
     let contents = files.map(|file| (file.get("versions"), file.get("data")));
     let mut files = files.map(|file| (*file).clone());
     if !is_settings && contents.agreed().is_none() {

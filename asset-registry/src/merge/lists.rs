@@ -65,10 +65,16 @@ impl Merger {
 fn edited_items(old: &[Value], new: &[Value]) -> Option<Vec<usize>> {
     let differs = |index: &usize| new.get(*index) != Some(&old[*index]);
     let edited: Vec<usize> = (0..old.len()).filter(differs).collect();
-    let before: HashSet<String> = edited.iter().map(|index| old[*index].to_string()).collect();
+    let facts = |item: &Value| -> Vec<String> {
+        let fields = item.as_object().into_iter().flat_map(Object::iter);
+        fields.map(|(key, value)| format!("{key:?}{value}")).collect()
+    };
+    let before: HashSet<String> = edited.iter().flat_map(|index| facts(&old[*index])).collect();
+    // An item that has taken on a value of another changed item may well be that one.
     let has_stayed = |index: &usize| {
+        let own: HashSet<String> = facts(&old[*index]).into_iter().collect();
         old[*index].as_object().and(new[*index].as_object()).is_some()
-            && !before.contains(&new[*index].to_string())
+            && facts(&new[*index]).iter().all(|fact| own.contains(fact) || !before.contains(fact))
     };
     (old.len() == new.len() && !edited.is_empty() && edited.iter().all(has_stayed))
         .then_some(edited)

@@ -47,7 +47,7 @@ impl Members {
         };
         values.remove(marker::REMOVE);
         if let Some(field) = key_field(value) {
-            let items = values.remove(marker::ITEMS)?;
+            let items = values.remove(marker::ITEMS).unwrap_or(Vec::new().into());
             values.keys().all(|key| key.text().is_none()).then_some(())?;
             let items = items_by(items.as_list()?, field)?;
             values.extend(items.iter().map(|(key, item)| (key.clone(), item.clone())));

@@ -85,6 +85,13 @@ impl Merger {
             |it: &Value, other: &Value| is_partial(other) && kind(it) == kind(&Value::Null);
         let is_alike = kind(ours) == kind(theirs)
             || (base.is_none() && (is_bare(ours, theirs) || is_bare(theirs, ours)));
+        // Parts of two durations make a third. What was a name has become two variants in serde's form.
+        let is_duration = ours.get("secs").is_some() && ours.get("nanos").is_some();
+        if is_duration
+            || (base.is_some_and(|it| it.as_str().is_some()) && kind(ours) == kind(&Value::Null))
+        {
+            return None;
+        }
         let common = base.filter(|base| kind(base) == kind(ours)).and_then(Members::of);
         let is_new = common.is_none();
         // Two new items under one key are two things, and no mix of them is what anyone meant.

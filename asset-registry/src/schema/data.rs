@@ -137,7 +137,7 @@ impl<'a> Definitions<'a> {
                 let keyed = record(
                     keyed.into_iter().map(|(key, it)| (Key::from_written(key), it)).collect(),
                 );
-                any_of([list, with(keyed, "required", Some(vec!["$key".into(), "$items".into()]))])
+                any_of([list, with(keyed, "required", Some(vec!["$key".into()]))])
             }
             Shape::Array { item, length } => exactly(*length, self.of(item, range)),
             Shape::Tuple { items } => {

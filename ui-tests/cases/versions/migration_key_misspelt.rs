@@ -1,7 +1,7 @@
 use asset_registry::prelude::*;
 
 #[derive(Asset, Clone, Default)]
-#[asset(version = 2, migrate(form = 1, with = "upgrade"))] // mistake
+#[asset(version = 2, migrate_form(1, "upgrade"))] // mistake
 pub struct Car;
 
 impl Car {

@@ -1,7 +1,7 @@
 use asset_registry::prelude::*;
 
 #[derive(Asset, Clone, Default)]
-#[asset(version = 2, migrate(from = 2, with = "upgrade"))] // mistake
+#[asset(version = 2, migrate_from(2, "upgrade"))] // mistake
 pub struct Car;
 
 impl Car {

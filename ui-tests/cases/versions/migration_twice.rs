@@ -1,7 +1,7 @@
 use asset_registry::prelude::*;
 
 #[derive(Asset, Clone, Default)]
-#[asset(version = 2, migrate(from = 1, with = "upgrade"), migrate(from = 1, with = "upgrade"))] // mistake
+#[asset(version = 2, migrate_from(1, "upgrade"), migrate_from(1, "upgrade"))] // mistake
 pub struct Car;
 
 impl Car {

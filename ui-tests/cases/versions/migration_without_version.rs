@@ -1,7 +1,7 @@
 use asset_registry::prelude::*;
 
 #[derive(Asset, Clone, Default)]
-#[asset(migrate(from = 1, with = "upgrade"))] // mistake
+#[asset(migrate_from(1, "upgrade"))] // mistake
 pub struct Car;
 
 impl Car {

@@ -171,8 +171,13 @@ impl<'a> Edit<'a> {
 
     /// `given` in today's notation and with its defaults, unless it has a fault of its own.
     fn checked(&self, given: &Value, old: &Value, guide: Guide<'_>) -> Result<Value> {
-        let given = normalised(given, None, guide, None)?;
-        let report = inspect(&given, None, guide);
+        // The fields that a cell leaves out of a struct stay as they are.
+        let base = Some(old).filter(|_| {
+            matches!(guide.bare().shape, Shape::Named { .. })
+                && matches!(guide.content(old), Content::Struct(_))
+        });
+        let given = normalised(given, base, guide, None)?;
+        let report = inspect(&given, base, guide);
         if let Some((_, error)) =
             report.findings.into_iter().find(|(fault, _)| self.db.is_refused(fault))
         {
@@ -185,7 +190,7 @@ impl<'a> Edit<'a> {
             self.db.info(&link.target)?;
             self.db.wrong_target(link).map_or(Ok(()), Err::<(), Error>)?;
         }
-        Ok(completed(&overlay(None, &given, &Bases::default()).unwrap_or_default(), None, guide))
+        Ok(completed(&overlay(base, &given, &Bases::default()).unwrap_or_default(), None, guide))
     }
 
     /// The way to a place. The entries, items and options that lead to it are made if need be.
@@ -202,7 +207,8 @@ impl<'a> Edit<'a> {
             }
             let above = Route::find(&self.data, &way[..depth - 1], self.guide, false)?;
             let list = above.get(&self.data).and_then(Value::as_list).zip(above.guide.bare().key);
-            self.data = match list {
+            let is_key = way[depth - 1].position().is_none();
+            self.data = match list.filter(|_| is_key) {
                 Some((items, field)) => {
                     let item =
                         new_item(above.guide.item(items.len()), field, way[depth - 1].text());

@@ -77,8 +77,18 @@ impl<'a> Headings<'a> {
                 .exact
                 .get(text)
                 .or_else(|| self.exact.get(&text.to_lowercase()).filter(|_| text.starts_with('$')));
-            // A map's key keeps its case, even beside another that is like it.
-            let field = || path().filter(|_| loosely(text) != "id").map(Heading::Field);
+            // Keys that differ in punctuation are two keys, but one in another case is a slip.
+            let in_known_case = |path: FieldPath| {
+                let (text, heading) = (path.to_string(), Heading::Field(path));
+                let is_alike = |it: &&Heading| matches!(it, Heading::Field(own) if own.to_string().to_lowercase() == text.to_lowercase());
+                self.loose
+                    .get(&loosely(&text))
+                    .and_then(Option::as_ref)
+                    .filter(is_alike)
+                    .cloned()
+                    .unwrap_or(heading)
+            };
+            let field = || path().filter(|_| loosely(text) != "id").map(in_known_case);
             exact.cloned().or_else(field).or_else(|| self.loose.get(&loosely(text))?.clone())
         };
         let text = unshielded_name(cell);

@@ -212,7 +212,7 @@ impl Import<'_> {
 
     fn targets<'s>(&mut self, db: &Database, sheet: &'s Sheet) -> Vec<Target<'s>> {
         let (top, id_column) = (&sheet.rows[0], self.column_of(&Heading::Id));
-        let by_case: HashMap<String, AssetId> =
+        let mut by_case: HashMap<String, AssetId> =
             db.index().entries.keys().map(|id| (id.as_str().to_lowercase(), id.clone())).collect();
         let (mut targets, mut numbers) = (Vec::new(), HashMap::default());
         for row in &sheet.rows[1..] {
@@ -222,10 +222,8 @@ impl Import<'_> {
                 .filter(|(index, _)| top.cell(*index).is_none_or(|it| !is_note(&it.text)));
             let repeats_headings =
                 row.cells.iter().map(|it| &it.1.text).eq(top.cells.iter().map(|it| &it.1.text));
-            let is_comment =
-                row.cell(0).or(id_column.and_then(|it| row.cell(it))).is_some_and(|it| {
-                    is_note(&it.text) && (id_column == Some(0) || row.cells.len() == 1)
-                });
+            let first = id_column.and_then(|it| row.cell(it)).unwrap_or(&row.cells[0].1);
+            let is_comment = is_note(&first.text);
             if repeats_headings || is_comment || cells.clone().next().is_none() {
                 continue;
             }
@@ -241,7 +239,9 @@ impl Import<'_> {
                     ErrorKind::Duplicate,
                     format!("row {other} has the id `{id}` too"),
                 )),
-                None => Ok(Target { row, id: id.into(), old: self.existing(db, id, &by_case)? }),
+                None => {
+                    Ok(Target { row, id: id.into(), old: self.existing(db, id, &mut by_case)? })
+                }
             });
             match target {
                 Ok(target) => targets.push(target),
@@ -255,13 +255,13 @@ impl Import<'_> {
         &self,
         db: &Database,
         id: &str,
-        by_case: &HashMap<String, AssetId>,
+        by_case: &mut HashMap<String, AssetId>,
     ) -> Result<Option<Arc<Resolved>>> {
         if db.index().entries.contains_key(id) {
             return self.of_the_type(db, id).map(Some);
         }
         // Spreadsheets capitalise what is typed.
-        let twin = by_case.get(&id.to_lowercase());
+        let twin = by_case.insert(id.to_lowercase(), id.into());
         twin.map_or(Ok(None), |twin| {
             Err(invalid(format!("no asset has the id `{id}`; did you mean `{twin}`?")))
         })

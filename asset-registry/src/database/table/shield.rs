@@ -29,7 +29,7 @@ fn looks_like_number_or_date(text: &str) -> bool {
     let is_part = |word: &str| {
         let word = word.to_ascii_lowercase();
         let is_month = word.len() <= 9 && MONTHS.iter().any(|month| word.starts_with(month));
-        is_month || ["", "e", "am", "pm"].contains(&&*word)
+        is_month || ["", "e", "am", "pm", "t", "z"].contains(&&*word)
     };
     text.contains(|letter: char| letter.is_ascii_digit())
         && text

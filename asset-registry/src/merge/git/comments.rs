@@ -118,7 +118,13 @@ impl<'a> Commented<'a> {
         let mut insertions: Vec<(usize, String)> = comments.map(insertion).collect();
         insertions.sort_by_key(|(offset, _)| *offset);
         let (mut merged, mut copied) = (String::new(), 0);
+        let mut ends_in_comment = false;
         for (offset, text) in insertions {
+            if ends_in_comment && offset == copied {
+                merged.push_str(line_end(self.text));
+            }
+            ends_in_comment =
+                text.trim_start().starts_with("//") && !text.trim_start().contains('\n');
             merged.push_str(&self.text[copied..offset]);
             merged.push_str(&text.replace('\n', line_end(self.text)));
             copied = offset;

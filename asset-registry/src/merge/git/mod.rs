@@ -14,7 +14,7 @@ use super::{Base, Conflict, Side, merge_file};
 use crate::store::format::check_format;
 use crate::store::loose::{existing, replace};
 use crate::store::text::Text;
-use crate::{Error, Result, Value, ValueError};
+use crate::{Error, ErrorKind, Result, Value, ValueError};
 
 /// Choices for [`merge_files`].
 #[derive(Clone, Debug)]
@@ -79,7 +79,8 @@ pub fn merge_files(
             (&our_text, &our_value),
             (&their_text, &their_value),
             options,
-        )?
+        )
+        .map_err(|error| error.in_file(options.name.as_deref().unwrap_or(ours)))?
     };
     replace(ours, &merged.to_bytes()).map(|()| conflicts)
 }
@@ -100,6 +101,12 @@ fn merge_texts(
     let old = base_text.filter(|_| base_value.is_some()).map(|text| &*text.content);
     let mut merged =
         comments::carried(old, &their_text.content, our_text.edited(&with_ours)?.content)?;
+    // A comment in the wrong place could swallow a value, and no such text may be written.
+    if merged.parse::<Value>().as_ref() != Ok(&with_ours) {
+        let message =
+            "the comments cannot be merged, so nothing of theirs was; merge this file by hand";
+        return Err(Error::new(ErrorKind::Conflict, message));
+    }
     if !conflicts.is_empty() {
         let (with_theirs, _) = merge_file(base, ours, theirs, Side::Theirs);
         merged = markers::marked(&merged, &with_theirs, options.marker_size)?;

@@ -44,7 +44,8 @@ pub(super) fn read(bytes: Vec<u8>, headings: &Headings<'_>) -> Result<Sheet> {
         find_headings(&top, headings).map(|(score, first)| (score, first, delimiter))
     };
     let best = DELIMITERS.into_iter().filter_map(fit).max_by_key(|(score, ..)| *score);
-    let (_, first, delimiter) = best.ok_or_else(no_headings)?;
+    let (_, first, delimiter) =
+        best.ok_or_else(|| no_headings(rows(&text, b',').next().as_ref()))?;
     let (mut all, mut count) = (Vec::new(), 0);
     for row in rows(&text, delimiter).skip(first) {
         count += row.cells.len();

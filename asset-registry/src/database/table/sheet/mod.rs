@@ -74,7 +74,14 @@ fn invalid(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Invalid, message)
 }
 
-fn no_headings() -> Error {
+/// `first` is the table's first row.
+fn no_headings(first: Option<&Row>) -> Error {
+    // That is a byte-order mark, read as Windows-1252.
+    if first.is_some_and(|row| row.cells[0].1.text.starts_with("ï»¿")) {
+        return invalid(
+            "the spreadsheet has garbled this table's text; open the CSV again, as UTF-8",
+        );
+    }
     invalid(
         "no row of headings with a column `id` was found; `asset table export` writes an example",
     )

@@ -74,16 +74,20 @@ fn choose_sheet(
         (None, None) => {}
     }
     let mut found: Option<(&str, Vec<Row>)> = None;
+    let mut lacking = no_headings(None);
     for name in &names {
         let mut rows = rows(&mut workbook, name)?;
-        let Some((_, first)) = find_headings(&rows, headings) else { continue };
+        let Some((_, first)) = find_headings(&rows, headings) else {
+            lacking = no_headings(rows.first());
+            continue;
+        };
         if let Some((other, _)) = found.replace((name, rows.split_off(first))) {
             return Err(invalid(format!(
                 "both `{other}` and `{name}` have a column `id`; choose one with `--sheet`"
             )));
         }
     }
-    found.map(|(_, rows)| rows).ok_or_else(no_headings)
+    found.map(|(_, rows)| rows).ok_or(lacking)
 }
 
 /// Cell by cell, because one stray cell far out would make a grid of the sheet enormous.

@@ -132,6 +132,12 @@ fn a_damaged_file_is_an_error_and_never_a_panic() {
     assert_mentions(errors(import(&mut db, "")), &["column `id`"]);
     assert_mentions(errors(import(&mut db, b"\xD0\xCF\x11\xE0")), &["save it as xlsx"]);
     assert_mentions(errors(import(&mut db, "ï»¿id,label\n")), &["as UTF-8"]);
+    let footers = errors(import(&mut db, "id,mass\nnew,\nTotal,5\nAs of May,\n---"));
+    assert_mentions(
+        &footers,
+        &["row 3, column A (`id`): this looks like a note", "row 4", "row 5"],
+    );
+    assert!(!footers.contains("row 2"));
     let mut rng = fastrand::Rng::with_seed(3);
     let csv = crate::tables::export(&db, "Coupe", &TableOptions::default()).into_bytes();
     for whole in [csv, workbook(|_| {})] {

@@ -42,7 +42,7 @@ pub fn syntax_tree(text: &str) -> Result<ast::Value<'_>, SyntaxError> {
                 "a merge left a conflict here; keep one side and delete the markers".to_owned()
             }
             _ if is_special_float(&text[error.range().start..]) => {
-                r#"JSON has no word for this number; write {"$float": "nan"}, "inf" or "-inf""#
+                r#"this number has no word in JSON; write {"$float": "nan"}, "inf" or "-inf""#
                     .to_owned()
             }
             kind => kind.to_string(),

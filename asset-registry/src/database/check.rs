@@ -143,8 +143,13 @@ impl Database {
         let is_inherited =
             |fault: &Error| fault.file() != self.blame(Error::new(fault.kind(), ""), id).file();
         let faults = match self.any_typed(asset) {
-            // The asset whose file holds the value has the same error.
-            Err(error) if is_inherited(&error) => Vec::new(),
+            // It is reported with the asset that it comes from.
+            Err(error)
+                if is_inherited(&error)
+                    || asset.parents.iter().any(|it| self.fails_alike(it, &error)) =>
+            {
+                Vec::new()
+            }
             // The metadata and the type may word one fault in two ways.
             Err(error)
                 if problems.list[first..].iter().any(|it| {
@@ -175,6 +180,11 @@ impl Database {
         let new: Vec<Problem> =
             faults.into_iter().filter(|fault| !is_said(fault)).map(Problem::error).collect();
         problems.list.extend(new);
+    }
+
+    fn fails_alike(&self, asset: &Resolved, error: &Error) -> bool {
+        self.any_typed(asset)
+            .is_err_and(|own| (own.path(), own.message()) == (error.path(), error.message()))
     }
 
     /// Whatever the metadata shows in one file.

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::decimal::Convention;
 use super::export::{columns_of, header_text, prototypes_in};
-use super::heading::{Heading, Headings};
+use super::heading::{Heading, Headings, loosely};
 use super::sheet::{self, Kind, Row, Sheet, letters};
 use super::shield::unshielded_name;
 use super::{DecimalMark, ImportedRow, TableOptions, TableReport};
@@ -19,6 +19,8 @@ use crate::{AssetId, Database, Error, ErrorKind, NewAsset, Problem, Result, Valu
 
 /// An import gives up at this many errors.
 const MOST_ERRORS: usize = 1000;
+
+const SUMMARIES: [&str; 5] = ["total", "totals", "grandtotal", "sum", "average"];
 
 pub(super) struct Column {
     pub(super) index: usize,
@@ -243,7 +245,18 @@ impl Import<'_> {
                     Ok(Target { row, id: id.into(), old: self.existing(db, id, &mut by_case)? })
                 }
             });
+            // A note or a sum below a table must not become an asset.
+            let is_footer = |it: &Target<'_>| {
+                let is_prose = row.width == 1 || it.id.as_str().contains(' ');
+                let is_alone = row.cells.len() == 1 && top.cells.len() > 1;
+                it.old.is_none()
+                    && ((is_alone && is_prose) || SUMMARIES.contains(&&*loosely(it.id.as_str())))
+            };
             match target {
+                Ok(target) if is_footer(&target) => {
+                    let message = "this looks like a note or a sum; start it with `#`, or create the asset with `asset new` first";
+                    self.fail(row, id_column, invalid(message));
+                }
                 Ok(target) => targets.push(target),
                 Err(error) => self.fail(row, id_column, error),
             }

@@ -5,6 +5,7 @@ mod cache;
 mod check;
 mod conflicts;
 mod edit;
+mod fix;
 mod folders;
 mod history;
 mod index;

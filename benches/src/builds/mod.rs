@@ -31,7 +31,22 @@ pub fn run(names: &[String]) -> Outcome {
     let peers = Peer::ALL
         .into_iter()
         .filter(|peer| names.is_empty() || names.iter().any(|name| name == peer.name()));
-    let costs = peers.map(|peer| Ok((peer, measure(peer)?))).collect::<Outcome<Vec<_>>>()?;
+    let packages = peers.map(Package::create).collect::<Outcome<Vec<_>>>()?;
+    let (mut clean_builds, mut rebuilds) = (Vec::new(), vec![Vec::new(); packages.len()]);
+    for package in &packages {
+        eprintln!("building {}", package.peer.name());
+        clean_builds.push(package.build(FEW, &["build"])?);
+    }
+    // In turns, so that a noisy minute hits them all alike.
+    for _ in 0..REBUILDS {
+        for (package, times) in packages.iter().zip(&mut rebuilds) {
+            times.push(package.build(MANY, &["build", "--lib"])?);
+        }
+    }
+    let mut costs = Vec::new();
+    for ((package, clean_build), times) in packages.iter().zip(clean_builds).zip(rebuilds) {
+        costs.push((package.peer, measure(package, clean_build, median(times))?));
+    }
     let column = |cost: fn(&Costs) -> f64| {
         costs.iter().map(|(peer, costs)| (*peer, cost(costs))).collect::<Vec<_>>()
     };
@@ -49,12 +64,7 @@ pub fn run(names: &[String]) -> Outcome {
     Ok(())
 }
 
-fn measure(peer: Peer) -> Outcome<Costs> {
-    eprintln!("building {}", peer.name());
-    let package = Package::create(peer)?;
-    let clean_build = package.build(FEW, &["build"])?;
-    let rebuilds = (0..REBUILDS).map(|_| package.build(MANY, &["build", "--lib"]));
-    let rebuild = median(rebuilds.collect::<Outcome<_>>()?);
+fn measure(package: &Package, clean_build: f64, rebuild: f64) -> Outcome<Costs> {
     let (few, many) = (package.release(FEW)?, package.release(MANY)?);
     let per_type = |few: f64, many: f64| (many - few) / (MANY - FEW) as f64;
     Ok(Costs {

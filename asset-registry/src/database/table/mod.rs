@@ -7,6 +7,7 @@ mod export;
 mod fields;
 mod heading;
 mod import;
+mod rows;
 mod sheet;
 mod shield;
 

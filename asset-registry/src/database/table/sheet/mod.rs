@@ -70,7 +70,7 @@ pub(super) fn read(
     read.map_err(|error| error.in_file(file))
 }
 
-fn invalid(message: impl Into<String>) -> Error {
+pub(super) fn invalid(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Invalid, message)
 }
 

@@ -12,12 +12,28 @@ pub struct Arguments {
     #[arg(long, global = true, value_name = "DIR")]
     pub project: Option<PathBuf>,
 
+    #[command(flatten)]
+    pub packs: Packs,
+
     /// Print one JSON object per line
     #[arg(long, global = true)]
     pub json: bool,
 
     #[command(subcommand)]
     pub verb: Verb,
+}
+
+#[derive(Args)]
+pub struct Packs {
+    /// Read this pack instead of a project. Repeat it for layers, the lowest first
+    #[arg(id = "pack", long, global = true, value_name = "FILE", conflicts_with = "project")]
+    pub files: Vec<PathBuf>,
+    /// Refuse packs that the owner of this public key has not signed
+    #[arg(long, global = true, value_name = "KEY_FILE")]
+    pub signed_by: Option<PathBuf>,
+    /// Decrypt packs with this key
+    #[arg(long, global = true, value_name = "KEY_FILE")]
+    pub decrypt: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -85,11 +101,58 @@ pub enum Verb {
     /// Edit the assets of a type in a spreadsheet
     #[command(subcommand)]
     Table(Table),
+    /// Write the content as one file, for a shipped game
+    Pack(Packing),
+    /// Check every byte of packs, and print what they hold
+    Verify {
+        /// The packs, unless --pack names them
+        #[arg(value_name = "FILE")]
+        file: Vec<PathBuf>,
+    },
+    /// Write a new key for packs
+    Keygen {
+        /// What the key is for. One that signs comes with its public key, in FILE.pub
+        purpose: Purpose,
+        /// Where to write it. An existing file is never replaced
+        file: PathBuf,
+    },
+    /// Print changes and new problems as the project's files change
+    Watch,
     /// Print a script that completes verbs and flags in a shell
     Completions {
         /// The shell that will run it
         shell: clap_complete::Shell,
     },
+}
+
+#[derive(Args)]
+pub struct Packing {
+    /// The pack to write
+    pub file: PathBuf,
+    /// Only the assets of this package. Repeatable
+    #[arg(long = "package", value_name = "NAME")]
+    pub packages: Vec<String>,
+    /// Only this asset and what it leads to. Repeatable
+    #[arg(long = "root", value_name = "ID")]
+    pub roots: Vec<String>,
+    /// Take the project's roots as --root
+    #[arg(long)]
+    pub used: bool,
+    /// The platform that build steps compile for
+    #[arg(long, value_name = "NAME")]
+    pub platform: Option<String>,
+    /// Sign it with this key
+    #[arg(long, value_name = "KEY_FILE")]
+    pub sign: Option<PathBuf>,
+    /// Encrypt it with this key
+    #[arg(long, value_name = "KEY_FILE")]
+    pub encrypt: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Purpose {
+    Sign,
+    Encrypt,
 }
 
 #[derive(Args)]

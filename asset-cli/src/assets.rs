@@ -1,12 +1,10 @@
 //! `list` and `show`.
 
-use std::path::Path;
-
 use asset_registry::{AssetInfo, Database, Key, Object, Result, Search, Severity, Value};
 
 use crate::arguments::Filter;
 use crate::output::{Output, aligned, with_slashes};
-use crate::project;
+use crate::project::Source;
 
 pub fn header(asset: &AssetInfo) -> Object {
     let entries: [(&str, Value); 10] = [
@@ -24,8 +22,8 @@ pub fn header(asset: &AssetInfo) -> Object {
     entries.into_iter().map(|(key, value)| (Key::new(key), value)).collect()
 }
 
-pub fn list(folder: &Path, filter: &Filter, output: &mut Output) -> Result<()> {
-    let database = project::read(folder)?;
+pub fn list(source: &Source, filter: &Filter, output: &mut Output) -> Result<()> {
+    let database = source.read()?;
     database.rescan();
     let mut search = Search::all().text(filter.text.as_deref().unwrap_or_default());
     if let Some(name) = &filter.type_name {
@@ -39,7 +37,7 @@ pub fn list(folder: &Path, filter: &Filter, output: &mut Output) -> Result<()> {
         search = search.in_package(&database.package(name)?.name);
     }
     search = filter.folder.iter().fold(search, |search, folder| search.in_folder(folder));
-    search = filter.source.iter().fold(search, |search, source| search.source(source));
+    search = filter.source.iter().fold(search, |search, file| search.source(file));
     table(&database.search(&if filter.excluded { search.excluded() } else { search }), output);
     output.problems(&database, Severity::Warning);
     Ok(())
@@ -56,8 +54,8 @@ pub fn table(assets: &[AssetInfo], output: &mut Output) {
 }
 
 /// Shows every asset if `ids` is empty. One that fails does not stop the others.
-pub fn show(folder: &Path, ids: &[String], output: &mut Output) -> Result<()> {
-    let database = project::read(folder)?;
+pub fn show(source: &Source, ids: &[String], output: &mut Output) -> Result<()> {
+    let database = source.read()?;
     let mut ids = ids.to_vec();
     let is_all = ids.is_empty();
     if is_all {

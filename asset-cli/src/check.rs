@@ -5,13 +5,18 @@ use std::path::Path;
 use asset_registry::{Error, ErrorKind, Problem, Result, Severity, Value};
 
 use crate::output::{Output, with_slashes};
-use crate::project;
+use crate::project::Source;
 
-pub fn run(folder: &Path, denies_warnings: bool, is_fix: bool, output: &mut Output) -> Result<()> {
-    let mut database = match project::read(folder) {
+pub fn run(
+    source: &Source,
+    denies_warnings: bool,
+    is_fix: bool,
+    output: &mut Output,
+) -> Result<()> {
+    let mut database = match source.read() {
         // A project file that is broken is a finding like any other.
         Err(error) if error.kind() != ErrorKind::NoProject => {
-            output.finding(Severity::Error, &error, || json("error", &error, folder));
+            output.finding(Severity::Error, &error, || json("error", &error, &source.folder));
             output.fail();
             return Ok(());
         }
@@ -19,7 +24,7 @@ pub fn run(folder: &Path, denies_warnings: bool, is_fix: bool, output: &mut Outp
     };
     match is_fix.then(|| database.fix()) {
         Some(Ok(fixed)) => fixed.iter().for_each(|Problem { error, .. }| {
-            let text = || format!("fixed {}", error.file().unwrap_or(folder).display());
+            let text = || format!("fixed {}", error.file().unwrap_or(&source.folder).display());
             output.row(|| json("fixed", error, database.root()), text);
         }),
         Some(Err(error)) => output.error(&error),
@@ -37,7 +42,7 @@ pub fn run(folder: &Path, denies_warnings: bool, is_fix: bool, output: &mut Outp
     Ok(())
 }
 
-fn json(severity: &str, error: &Error, root: &Path) -> Value {
+pub fn json(severity: &str, error: &Error, root: &Path) -> Value {
     let root = &std::path::absolute(root).unwrap_or_default();
     let file = error.file().map(|file| with_slashes(file.strip_prefix(root).unwrap_or(file)));
     let entries = [

@@ -1,16 +1,14 @@
 //! The verbs that change assets. Each saves if it succeeds, and changes nothing if not.
 
-use std::path::Path;
-
 use asset_registry::{AssetId, Database, NewAsset, Result, Severity, Value};
 
 use crate::arguments::{Edit, Place};
 use crate::assets::header;
 use crate::output::Output;
-use crate::project;
+use crate::project::Source;
 
-pub fn run(folder: &Path, edit: &Edit, output: &mut Output) -> Result<()> {
-    let mut database = project::read(folder)?;
+pub fn run(source: &Source, edit: &Edit, output: &mut Output) -> Result<()> {
+    let mut database = source.read()?;
     let (done, ids) = database.transaction("", |database| apply(database, edit))?;
     let done = if database.has_unsaved_changes() { done } else { "unchanged" };
     let saved = database.save();

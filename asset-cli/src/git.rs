@@ -7,8 +7,9 @@ use asset_registry::{Object, Result, Severity, Value};
 use clap::error::ErrorKind::WrongNumberOfValues;
 
 use crate::arguments::Merge;
+use crate::help;
 use crate::output::{Output, with_slashes};
-use crate::{help, project};
+use crate::project::Source;
 
 /// Git stops at a diff driver that fails, so a difference is no failure.
 pub fn diff(files: &[PathBuf], output: &mut Output) -> Result<()> {
@@ -85,14 +86,14 @@ pub fn merge(files: &Merge, output: &mut Output) -> Result<()> {
     Ok(())
 }
 
-pub fn install(folder: &Path, program: Option<&Path>, output: &mut Output) -> Result<()> {
+pub fn install(source: &Source, program: Option<&Path>, output: &mut Output) -> Result<()> {
     // Git runs the drivers in another folder. A bare name is left to be found on the `PATH`.
     let findable = |it: &Path| {
         std::path::absolute(it).ok().filter(|_| it.components().count() > 1).unwrap_or(it.into())
     };
     let program =
         program.map(findable).or_else(|| std::env::current_exe().ok()).unwrap_or("asset".into());
-    for file in project::read(folder)?.install_git_drivers(&program)? {
+    for file in source.read()?.install_git_drivers(&program)? {
         output.row(
             || Value::object([("file", with_slashes(&file).into())]),
             || format!("changed {}; commit it", file.display()),

@@ -14,6 +14,7 @@ const EXAMPLES: &[&str] = &[
     "list rally --type BulletVehicle",
     "list --folder Physics/Entities --json",
     "show rally-car",
+    "show rally-car --pack game.pack --pack patch.pack",
     "new Track --id alps --name \"High Alps\"",
     "derive BulletVehicle --id rally-car --name \"Rally Car\"",
     "set rally-car mass 950",
@@ -40,6 +41,12 @@ const EXAMPLES: &[&str] = &[
     "table export BulletVehicle cars.csv",
     "table export BulletVehicle cars.csv --decimal comma",
     "table import BulletVehicle cars.xlsx --dry-run",
+    "pack game.pack --used --platform linux",
+    "pack patch.pack --package patch --sign studio.key",
+    "verify game.pack",
+    "verify patch.pack --signed-by studio.key.pub",
+    "keygen sign studio.key",
+    "watch",
     "completions bash > ~/.local/share/bash-completion/completions/asset",
 ];
 

@@ -20,10 +20,12 @@ mod edit;
 mod git;
 mod help;
 mod output;
+mod pack;
 mod project;
 mod references;
 mod table;
 mod types;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -40,32 +42,32 @@ pub fn main() -> ExitCode {
     let arguments = Arguments::from_arg_matches(&help::command().get_matches());
     let arguments = arguments.unwrap_or_else(|error| error.exit());
     let mut output = Output::new(arguments.json);
-    let folder = project::folder(&arguments);
+    let source = project::Source::of(&arguments);
     let outcome = match &arguments.verb {
-        Verb::Init => project::sync(&folder, true, &mut output),
-        Verb::Sync => project::sync(&folder, false, &mut output),
-        Verb::Types { name } => {
-            types::show(&folder, arguments.project.is_some(), name.as_deref(), &mut output)
-        }
-        Verb::List(filter) => assets::list(&folder, filter, &mut output),
-        Verb::Edit(edit) => edit::run(&folder, edit, &mut output),
-        Verb::Deps { id, reverse } => references::deps(&folder, id, *reverse, &mut output),
-        Verb::Unused => references::unused(&folder, &mut output),
+        Verb::Init => project::sync(&source, true, &mut output),
+        Verb::Sync => project::sync(&source, false, &mut output),
+        Verb::Types { name } => types::show(&source, name.as_deref(), &mut output),
+        Verb::List(filter) => assets::list(&source, filter, &mut output),
+        Verb::Edit(edit) => edit::run(&source, edit, &mut output),
+        Verb::Deps { id, reverse } => references::deps(&source, id, *reverse, &mut output),
+        Verb::Unused => references::unused(&source, &mut output),
         Verb::Check { deny_warnings, fix } => {
-            check::run(&folder, *deny_warnings, *fix, &mut output)
+            check::run(&source, *deny_warnings, *fix, &mut output)
         }
         Verb::Diff { files } => git::diff(files, &mut output),
         Verb::Merge(merge) => git::merge(merge, &mut output),
-        Verb::InstallGit { program } => git::install(&folder, program.as_deref(), &mut output),
-        Verb::Schema { file } => {
-            types::schema(&folder, arguments.project.is_some(), file.as_deref(), &mut output)
-        }
-        Verb::Table(table) => table::run(&folder, table, &mut output),
+        Verb::InstallGit { program } => git::install(&source, program.as_deref(), &mut output),
+        Verb::Schema { file } => types::schema(&source, file.as_deref(), &mut output),
+        Verb::Pack(packing) => pack::write(&source, packing, &mut output),
+        Verb::Verify { file } => pack::verify(&source, file, &mut output),
+        Verb::Keygen { purpose, file } => pack::keygen(*purpose, file, &mut output),
+        Verb::Watch => watch::run(&source, &mut output),
+        Verb::Table(table) => table::run(&source, table, &mut output),
         Verb::Completions { shell } => {
             help::completions(*shell, &mut output);
             Ok(())
         }
-        Verb::Show { ids, .. } => assets::show(&folder, ids, &mut output),
+        Verb::Show { ids, .. } => assets::show(&source, ids, &mut output),
     };
     if let Err(error) = outcome {
         output.error(&error);

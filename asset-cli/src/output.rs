@@ -102,6 +102,12 @@ impl Output {
         }
     }
 
+    /// Says whether anyone is still reading.
+    pub fn flush(&mut self) -> bool {
+        self.write_error = self.write_error.take().or_else(|| self.out.flush().err());
+        self.write_error.is_none()
+    }
+
     pub fn finish(mut self) -> ExitCode {
         let failure = self.write_error.take().or_else(|| self.out.flush().err());
         // A reader such as `head` that has seen enough is no failure.

@@ -1,14 +1,54 @@
-//! Finds the project; `init` and `sync`.
+//! Finds the project or the packs; `init` and `sync`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use asset_registry::pack::{EncryptionKey, Pack, PublicKey};
 use asset_registry::{Database, Result, Severity};
 
-use crate::arguments::{Arguments, Verb};
+use crate::arguments::{Arguments, Packs, Verb};
 use crate::assets::header;
 use crate::output::Output;
 
-pub fn folder(arguments: &Arguments) -> PathBuf {
+/// The content that a verb works on.
+pub struct Source<'a> {
+    pub folder: PathBuf,
+    /// Whether the user asked for it, so that it must exist.
+    pub was_named: bool,
+    pub packs: &'a Packs,
+}
+
+impl Source<'_> {
+    pub fn of(arguments: &Arguments) -> Source<'_> {
+        let was_named = arguments.project.is_some() || !arguments.packs.files.is_empty();
+        Source { folder: folder(arguments), was_named, packs: &arguments.packs }
+    }
+
+    /// Opens it as it is on disk, without the prototypes that `sync` would add.
+    pub fn read(&self) -> Result<Database> {
+        let options = Database::options().create_prototypes(false);
+        match &self.packs.files[..] {
+            [] => options.open(&self.folder),
+            files => options.open_packs(self.verified(files)?),
+        }
+    }
+
+    /// A tool can afford to check every byte first.
+    pub fn verified(&self, files: &[PathBuf]) -> Result<Vec<Pack>> {
+        let mut reader = Pack::reader();
+        if let Some(file) = &self.packs.signed_by {
+            reader = reader.signed_by(PublicKey::read(file)?);
+        }
+        if let Some(file) = &self.packs.decrypt {
+            reader = reader.decrypt(EncryptionKey::read(file)?);
+        }
+        files
+            .iter()
+            .map(|file| reader.open(file).and_then(|pack| pack.verify().map(|()| pack)))
+            .collect()
+    }
+}
+
+fn folder(arguments: &Arguments) -> PathBuf {
     let here = std::env::current_dir().unwrap_or_else(|_| ".".into());
     // `init` makes a project where it is told to, even inside another.
     let levels = if matches!(arguments.verb, Verb::Init) { 1 } else { usize::MAX };
@@ -18,13 +58,11 @@ pub fn folder(arguments: &Arguments) -> PathBuf {
     arguments.project.clone().or_else(nearest).unwrap_or_else(|| here.clone())
 }
 
-/// Opens the project as it is on disk, without the prototypes that `sync` would add.
-pub fn read(folder: &Path) -> Result<Database> {
-    Database::options().create_prototypes(false).open(folder)
-}
-
-pub fn sync(folder: &Path, create: bool, output: &mut Output) -> Result<()> {
-    let mut database = Database::options().create(create).open(folder)?;
+pub fn sync(source: &Source, create: bool, output: &mut Output) -> Result<()> {
+    let mut database = match source.packs.files.is_empty() {
+        true => Database::options().create(create).open(&source.folder)?,
+        false => source.read()?,
+    };
     let synced = database.sync();
     output.problems(&database, Severity::Error);
     synced?;

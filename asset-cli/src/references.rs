@@ -1,15 +1,13 @@
 //! `deps` and `unused`.
 
-use std::path::Path;
-
 use asset_registry::{ErrorKind, Result, Severity, Value};
 
 use crate::assets::table;
 use crate::output::Output;
-use crate::project;
+use crate::project::Source;
 
-pub fn deps(folder: &Path, id: &str, is_reverse: bool, output: &mut Output) -> Result<()> {
-    let database = project::read(folder)?;
+pub fn deps(source: &Source, id: &str, is_reverse: bool, output: &mut Output) -> Result<()> {
+    let database = source.read()?;
     let ids = if is_reverse { database.dependents(id) } else { database.dependencies(id)? };
     // Asking what still uses a removed asset is no typo.
     if ids.is_empty() {
@@ -34,8 +32,8 @@ pub fn deps(folder: &Path, id: &str, is_reverse: bool, output: &mut Output) -> R
     Ok(())
 }
 
-pub fn unused(folder: &Path, output: &mut Output) -> Result<()> {
-    let database = project::read(folder)?;
+pub fn unused(source: &Source, output: &mut Output) -> Result<()> {
+    let database = source.read()?;
     let assets: Vec<_> = database.unused().iter().filter_map(|id| database.info(id).ok()).collect();
     table(&assets, output);
     if database.roots().is_empty() {

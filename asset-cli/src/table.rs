@@ -1,15 +1,14 @@
 //! `table export` and `table import`.
 
-use std::path::Path;
-
 use asset_registry::{DecimalMark, ImportedRow, Result, TableOptions, TableReport, Value};
 
 use crate::arguments::{Decimal, Table};
+use crate::git;
 use crate::output::Output;
-use crate::{git, project};
+use crate::project::Source;
 
-pub fn run(folder: &Path, verb: &Table, output: &mut Output) -> Result<()> {
-    let mut database = project::read(folder)?;
+pub fn run(source: &Source, verb: &Table, output: &mut Output) -> Result<()> {
+    let mut database = source.read()?;
     let (Table::Export(table) | Table::Import { table, .. }) = verb;
     let mut options = match table.decimal {
         Some(Decimal::Point) => TableOptions::default().decimal_mark(DecimalMark::Point),

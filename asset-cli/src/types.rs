@@ -6,25 +6,20 @@ use asset_registry::metadata::{FieldInfo, TypeInfo};
 use asset_registry::{Database, ErrorKind, Registry, Result, Severity, Value, reflect};
 
 use crate::output::{Output, aligned};
-use crate::project;
+use crate::project::Source;
 
 const NO_TYPES: &str = "the game's types are not known: run `sync` once in the game's own binary, which writes asset-types.json";
 
 /// Without a project the linked types will do, unless a project was asked for.
-fn project_if_any(folder: &Path, needs_project: bool) -> Result<Option<Database>> {
-    match project::read(folder) {
-        Err(error) if error.kind() == ErrorKind::NoProject && !needs_project => Ok(None),
+fn project_if_any(source: &Source) -> Result<Option<Database>> {
+    match source.read() {
+        Err(error) if error.kind() == ErrorKind::NoProject && !source.was_named => Ok(None),
         opened => opened.map(Some),
     }
 }
 
-pub fn schema(
-    folder: &Path,
-    needs_project: bool,
-    file: Option<&Path>,
-    output: &mut Output,
-) -> Result<()> {
-    let (schema, registry) = match project_if_any(folder, needs_project)? {
+pub fn schema(source: &Source, file: Option<&Path>, output: &mut Output) -> Result<()> {
+    let (schema, registry) = match project_if_any(source)? {
         Some(database) => (database.json_schema(), database.registry().clone()),
         None => Registry::current().map(|registry| (registry.json_schema(), registry))?,
     };
@@ -48,13 +43,8 @@ fn lacks_game_types(registry: &Registry) -> bool {
     registry.types().all(|info| info.name.starts_with("std."))
 }
 
-pub fn show(
-    folder: &Path,
-    needs_project: bool,
-    name: Option<&str>,
-    output: &mut Output,
-) -> Result<()> {
-    let database = project_if_any(folder, needs_project)?;
+pub fn show(source: &Source, name: Option<&str>, output: &mut Output) -> Result<()> {
+    let database = project_if_any(source)?;
     database.iter().for_each(|database| output.problems(database, Severity::Warning));
     let registry = database.map_or_else(Registry::current, |it| Ok(it.registry().clone()))?;
     if let Some(name) = name {

@@ -8,6 +8,7 @@
 mod assemble;
 #[allow(missing_docs)]
 mod bridge;
+mod build;
 mod bytes;
 #[allow(missing_docs)]
 mod cast;
@@ -34,6 +35,7 @@ mod value;
 #[allow(missing_docs)]
 mod view;
 
+pub use build::Build;
 pub use bytes::Bytes;
 pub use describe::descriptor::Descriptor;
 pub use error::ValueError;
@@ -58,9 +60,10 @@ pub mod __private {
     pub use std::default::Default;
     pub use std::marker::{Send, Sync};
     pub use std::option::Option::{self, None, Some};
-    pub use std::primitive::{bool, f64, i128, usize};
+    pub use std::primitive::{bool, f64, i128, u8, usize};
     pub use std::result::Result;
     pub use std::string::{String, ToString};
+    pub use std::vec::Vec;
     pub use std::{module_path, unreachable};
 
     #[cfg(feature = "inventory")]
@@ -93,5 +96,5 @@ pub mod __private {
     pub use crate::value::parse::{mistake_at, syntax_tree, value_of};
     pub use crate::value::syntax_error::Position;
     pub use crate::view::*;
-    pub use crate::{Asset, AssetType, Described, Descriptor, Migration, Reflect};
+    pub use crate::{Asset, AssetType, Build, Described, Descriptor, Migration, Reflect};
 }

@@ -31,6 +31,8 @@
 
 extern crate self as asset_registry;
 
+#[cfg(any(feature = "packs", feature = "saves"))]
+mod binary;
 mod database;
 mod entity;
 mod error;
@@ -38,21 +40,27 @@ mod guard;
 mod inherit;
 pub mod merge;
 pub mod metadata;
+#[cfg(feature = "packs")]
+pub mod pack;
 pub mod reflect;
 mod registry;
+#[cfg(feature = "resources")]
+pub mod resources;
 #[cfg(feature = "schema")]
 mod schema;
 mod store;
 
 pub use asset_core::{
-    AsKey, AsPath, Asset, AssetId, AssetRef, AssetType, Bytes, Described, Descriptor, FieldMut,
-    FieldPath, FieldRef, Key, MAX_DEPTH, Migration, Number, Object, Reflect, Step, SyntaxError,
-    Value, ValueError,
+    AsKey, AsPath, Asset, AssetId, AssetRef, AssetType, Build, Bytes, Described, Descriptor,
+    FieldMut, FieldPath, FieldRef, Key, MAX_DEPTH, Migration, Number, Object, Reflect, Step,
+    SyntaxError, Value, ValueError,
 };
 pub use asset_registry_derive::{
     Asset, asset_actions, asset_selector, asset_trait, click_support, common_component_type,
     component_type, ignore_common_component_type, ignore_component_type,
 };
+#[cfg(feature = "saves")]
+pub use database::saves::{Encoding, Fingerprint};
 #[cfg(feature = "tables")]
 pub use database::table::{DecimalMark, ImportedRow, TableOptions, TableReport};
 pub use database::{

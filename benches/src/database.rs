@@ -16,12 +16,12 @@ use crate::workload::ours::{Car, sample};
 
 const OPENINGS: usize = 11;
 /// One asset in this many is a root, and the others derive from it.
-const FAMILY: usize = 4;
+pub const FAMILY: usize = 4;
 
 pub fn run() -> Outcome {
     for (count, label) in [(10_000, "10,000"), (100_000, "100,000")] {
         let folder = tempfile::tempdir()?;
-        fill(folder.path(), count)?;
+        fill(folder.path(), count, FAMILY)?;
         open(folder.path(), count, label)?;
         edit(folder.path(), label)?;
         instantiate(folder.path(), count, label)?;
@@ -29,16 +29,22 @@ pub fn run() -> Outcome {
     Ok(())
 }
 
-fn id(number: usize) -> String {
+pub fn id(number: usize) -> String {
     format!("car-{number:06}")
 }
 
-fn fill(root: &Path, count: usize) -> Outcome {
+/// One asset in `family` is a root.
+pub fn fill(root: &Path, count: usize, family: usize) -> Outcome {
     Database::open_or_create(root)?;
-    let full = reflect::to_value(&sample())?;
     for number in 0..count {
-        let (kind, data) = match number % FAMILY {
-            0 => (("type", "Car".into()), full.clone()),
+        let (kind, data) = match number % family {
+            0 => {
+                // Equal assets would flatter compression.
+                let mass = 800.0 + (number * 7919 % 100_003) as f32 / 8.0;
+                let own =
+                    Car { price: number as u32, mass, name: format!("Car {number}"), ..sample() };
+                (("type", "Car".into()), reflect::to_value(&own)?)
+            }
             rank => {
                 (("prototype", id(number - rank).into()), Value::object([("price", number.into())]))
             }
@@ -130,7 +136,7 @@ fn instantiate(root: &Path, count: usize, label: &str) -> Outcome {
     let database = Database::open(root)?;
     (0..count).try_for_each(|number| database.get::<Car>(id(number)).map(drop))?;
     let (derived, price) = (id(count - 1), count as u32 - 1);
-    let plain = Car { price, ..sample() };
+    let plain = Car { price, ..Car::clone(&*database.get(id(count - FAMILY))?) };
     assert_eq!(*database.instantiate::<Car>(&derived)?, plain);
     let results = race(&[
         contender(Ours, || database.instantiate::<Car>(black_box(&derived)).unwrap()),

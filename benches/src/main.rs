@@ -1,11 +1,12 @@
 //! Measures asset-registry beside serde, bevy_reflect, facet and typetag, in one run.
 //!
-//! `cargo run --release --manifest-path benches/Cargo.toml [-- runtime | database | builds [PEER..]]`
+//! `cargo run --release --manifest-path benches/Cargo.toml [-- runtime | database | loading | builds [PEER..]]`
 
 #![forbid(unsafe_code)]
 
 mod builds;
 mod database;
+mod loading;
 mod report;
 mod runtime;
 mod timing;
@@ -24,13 +25,26 @@ fn main() -> ExitCode {
 
 fn run() -> Outcome {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    report::header();
+    let reflection = || report::header(&report::Peer::REFLECTORS);
     match arguments.split_first() {
-        None => runtime::run().and_then(|()| database::run()).and_then(|()| builds::run(&[])),
-        Some((part, [])) if part == "database" => database::run(),
-        Some((part, [])) if part == "runtime" => runtime::run(),
-        Some((part, peers)) if part == "builds" => builds::run(peers),
-        _ => Err("expected no argument, `runtime`, `database`, or `builds` and the names of peers"
-            .into()),
+        None => {
+            reflection();
+            runtime::run().and_then(|()| database::run()).and_then(|()| builds::run(&[]))?;
+            loading::run()
+        }
+        Some((part, [])) if part == "loading" => loading::run(),
+        Some((part, trial)) if part == loading::TRIAL => loading::trial(trial),
+        Some((part, rest)) => {
+            reflection();
+            match (&**part, rest) {
+                ("database", []) => database::run(),
+                ("runtime", []) => runtime::run(),
+                ("builds", peers) => builds::run(peers),
+                _ => Err(
+                    "expected `runtime`, `database`, `loading`, or `builds` and the names of peers"
+                        .into(),
+                ),
+            }
+        }
     }
 }

@@ -10,21 +10,42 @@ pub enum Peer {
     BevyOptedIn,
     Facet,
     Typetag,
+    AssetsManager,
+    AssetsManagerZip,
+    BevyAsset,
 }
 
 impl Peer {
-    pub const ALL: [Peer; 6] =
+    pub const LOADERS: [Peer; 5] =
+        [Peer::Ours, Peer::Floor, Peer::AssetsManager, Peer::AssetsManagerZip, Peer::BevyAsset];
+    pub const REFLECTORS: [Peer; 6] =
         [Peer::Ours, Peer::Floor, Peer::Bevy, Peer::BevyOptedIn, Peer::Facet, Peer::Typetag];
 
     pub fn name(self) -> &'static str {
-        ["ours", "floor", "bevy_reflect", "bevy_reflect_opted_in", "facet", "typetag"]
-            [self as usize]
+        [
+            "ours",
+            "floor",
+            "bevy_reflect",
+            "bevy_reflect_opted_in",
+            "facet",
+            "typetag",
+            "assets_manager",
+            "assets_manager_zip",
+            "bevy_asset",
+        ][self as usize]
     }
 }
 
-pub fn header() {
-    println!("| | {} | target |", Peer::ALL.map(Peer::name).join(" | "));
-    println!("|{}", "---|".repeat(Peer::ALL.len() + 2));
+/// The columns of the table that is being printed.
+static COLUMNS: std::sync::Mutex<&[Peer]> = std::sync::Mutex::new(&[]);
+
+pub fn header(columns: &'static [Peer]) {
+    *COLUMNS.lock().unwrap() = columns;
+    println!(
+        "\n| | {} | target |",
+        columns.iter().map(|peer| peer.name()).collect::<Vec<_>>().join(" | ")
+    );
+    println!("|{}", "---|".repeat(columns.len() + 2));
 }
 
 /// Each target is the most that ours may be, as a multiple of that peer.
@@ -46,7 +67,10 @@ pub fn row(title: &str, results: &[(Peer, f64)], targets: &[(Peer, f64)]) {
     let verdict = met
         .filter(|met| !met.is_empty())
         .map_or("", |met| if met.contains(&false) { "MISSED" } else { "met" });
-    println!("| {title} | {} | {verdict} |", Peer::ALL.map(cell).join(" | "));
+    println!(
+        "| {title} | {} | {verdict} |",
+        COLUMNS.lock().unwrap().iter().copied().map(cell).collect::<Vec<_>>().join(" | ")
+    );
 }
 
 pub fn median(mut samples: Vec<f64>) -> f64 {

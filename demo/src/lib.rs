@@ -4,4 +4,5 @@
 
 pub mod physics;
 pub mod pickups;
+pub mod scene;
 pub mod track;

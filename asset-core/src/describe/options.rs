@@ -4,7 +4,7 @@ use std::any::Any;
 
 use super::descriptor::{Argument, Describe};
 use crate::cast::Implementation;
-use crate::{Migration, Reflect, Value, ValueError};
+use crate::{Build, Migration, Reflect, Value, ValueError};
 
 pub type Make = fn() -> Box<dyn Reflect>;
 pub type Validate = fn(&dyn Reflect) -> Result<(), String>;
@@ -19,6 +19,15 @@ pub struct Notation {
     /// Reads that form, by handing its fields to the function that it is given.
     pub read: fn(&mut dyn Reflect, &Value, Fill<'_>) -> Result<(), ValueError>,
 }
+
+/// A type's own file format. `Ok(None)` declines, and the next one is tried.
+pub struct FileFormat {
+    pub extension: &'static str,
+    pub load: fn(&[u8]) -> Answer<Box<dyn Reflect>>,
+    pub save: fn(&dyn Reflect) -> Answer<Vec<u8>>,
+}
+
+pub type Answer<T> = Result<Option<T>, String>;
 
 pub enum TypeOption {
     /// Always first, where there are any.
@@ -47,6 +56,8 @@ pub enum TypeOption {
     /// From that version to the next.
     Migrate(u32, Migrate),
     Shared,
+    Build(fn(&mut dyn Reflect, &Build) -> Result<(), String>),
+    FileFormat(&'static FileFormat),
     /// Takes the component and its entity.
     OnAttach(fn(&mut dyn Reflect, &dyn Reflect)),
 }

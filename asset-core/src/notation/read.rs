@@ -37,6 +37,11 @@ impl<'a> Reader<'a> {
         Reader { types, mode, is_new: false, depth: 0 }
     }
 
+    /// For the fields of a value that was made just now, as `build` reads them.
+    pub fn for_new_value(self) -> Reader<'a> {
+        Reader { is_new: true, ..self }
+    }
+
     pub(super) fn inner(&self) -> Outcome<Reader<'a>> {
         if self.depth > MAX_DEPTH {
             return Err(ValueError::too_deep());

@@ -10,7 +10,7 @@ use syn::{Data, DeriveInput, Error, LitStr, Path, Token, Type, WherePredicate};
 use super::field::{self, Record, Rules};
 use super::serde_attributes::{self, SerdeContainer};
 use super::variant::{self, Variant};
-use super::{editor, naming, version};
+use super::{editor, naming, shipping, version};
 use crate::parse::argument::{Argument, Keys, arguments_of};
 use crate::parse::case::Case;
 use crate::parse::help;
@@ -33,10 +33,11 @@ pub const KEYS: Keys = Keys {
         "version",
         "shared",
         "on_attach",
+        "build",
         "bound",
         "crate",
     ],
-    repeatable: &["alias", "implements", "validate", "attr", "migrate_from"],
+    repeatable: &["alias", "implements", "validate", "attr", "migrate_from", "file_format"],
 };
 
 pub struct Container<'a> {
@@ -121,7 +122,9 @@ impl<'a> Container<'a> {
                 return Err(Error::new_spanned(&argument.key, message));
             }
             "uuid" => naming::uuid(argument).map(|uuid| add(quote!(Uuid(#uuid))))?,
-            "extension" => naming::extension(argument).map(|text| add(quote!(Extension(#text))))?,
+            "extension" => {
+                naming::extension(argument.text()?).map(|text| add(quote!(Extension(#text))))?
+            }
             "display_name" => argument.text().map(|text| add(quote!(DisplayName(#text))))?,
             "create_new" if argument.is_bare() => add(quote!(CreateNew(""))),
             "create_new" => argument.text().map(|group| add(quote!(CreateNew(#group))))?,
@@ -136,6 +139,8 @@ impl<'a> Container<'a> {
                     quote!(OnAttach(|__own, __entity| #method(__a::receiver_mut(__own), __a::receiver(__entity)))),
                 );
             }
+            "build" => add(shipping::build_step(argument)?),
+            "file_format" => add(shipping::file_format(argument)?),
             "attr" => add(editor::attribute(argument)?),
             "implements" => {
                 self.implements_traits = true;

@@ -9,6 +9,7 @@ mod field;
 mod naming;
 mod range;
 mod serde_attributes;
+mod shipping;
 mod variant;
 mod version;
 

@@ -68,14 +68,10 @@ pub fn uuid(argument: &Argument) -> syn::Result<String> {
     Ok(checked(argument.text()?, is_uuid, advice)?.value().to_ascii_lowercase())
 }
 
-pub fn extension(argument: &Argument) -> syn::Result<LitStr> {
+pub fn extension(text: LitStr) -> syn::Result<LitStr> {
     let is_safe = |text: &str| {
-        text.len() <= 32
+        (1..=32).contains(&text.len())
             && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
     };
-    checked(
-        argument.text()?,
-        is_safe,
-        "expected up to 32 letters, digits, `_` or `-`, without a dot",
-    )
+    checked(text, is_safe, "expected up to 32 letters, digits, `_` or `-`, without a dot")
 }

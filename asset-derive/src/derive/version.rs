@@ -2,10 +2,9 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::parse::{ParseStream, Parser};
-use syn::{Error, LitInt, LitStr, Token};
+use syn::{Error, LitInt};
 
-use crate::parse::argument::{Argument, Form, Method};
+use crate::parse::argument::Argument;
 use crate::parse::mistakes::Mistakes;
 
 // Not keys, because clippy takes a second `from = 2` in one attribute for a repeat.
@@ -46,16 +45,8 @@ fn number(token: LitInt) -> syn::Result<(u32, LitInt)> {
 }
 
 fn migration(argument: &Argument, mistakes: &mut Mistakes) -> Option<((u32, LitInt), TokenStream)> {
-    let tokens =
-        if let Form::List(tokens) = &argument.form { tokens.clone() } else { TokenStream::new() };
-    let parser = |input: ParseStream<'_>| {
-        let (from, _) = (input.parse::<LitInt>()?, input.parse::<Token![,]>()?);
-        let function =
-            if input.peek(LitStr) { input.parse::<LitStr>()?.parse()? } else { input.parse()? };
-        input.parse::<Option<Token![,]>>().map(|_| (from, Method(function)))
-    };
-    let (from, method) =
-        mistakes.keep(parser.parse2(tokens).map_err(|_| argument.expected(EXAMPLE)))?;
+    let (from, methods) = mistakes.keep(argument.with_methods(EXAMPLE))?;
+    let [method] = &methods[..] else { return mistakes.keep(Err(argument.expected(EXAMPLE))) };
     let function = method.bound(quote!(fn(&mut __a::Migration) -> __a::Result<(), __a::String>));
     Some((mistakes.keep(number(from))?, function))
 }

@@ -204,6 +204,19 @@ impl Argument {
         Ok(types.ok_or_else(|| self.expected(example))?.into_iter().collect())
     }
 
+    /// The first value in `key(first, method, ..)`, and the methods.
+    pub fn with_methods<T: Parse>(&self, example: &str) -> syn::Result<(T, Vec<Method>)> {
+        let Form::List(tokens) = &self.form else { return Err(self.expected(example)) };
+        let parser = |input: ParseStream<'_>| {
+            let (first, _) = (input.parse()?, input.parse::<Token![,]>()?);
+            Ok((
+                first,
+                Punctuated::<Method, Token![,]>::parse_terminated(input)?.into_iter().collect(),
+            ))
+        };
+        parser.parse2(tokens.clone()).map_err(|_| self.expected(example))
+    }
+
     pub fn crate_path(&self) -> syn::Result<Path> {
         self.maybe_quoted(" = path::to::asset_registry")
     }
@@ -215,6 +228,14 @@ impl Argument {
 
 /// A method of the annotated type, or any function if it is named by a longer path.
 pub struct Method(pub ExprPath);
+
+/// A path, which may stand in quotes.
+impl Parse for Method {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Method> {
+        if input.peek(LitStr) { input.parse::<LitStr>()?.parse() } else { input.parse() }
+            .map(Method)
+    }
+}
 
 impl Method {
     /// The method as a function pointer of type `signature`. Binding it at the argument's span

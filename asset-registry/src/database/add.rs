@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Database;
+use super::data_files::DataFile;
 use super::index::{Placed, Scan};
 use super::read::saved_form;
 use crate::inherit::{Bases, Carrier, Guide, overrides, stamped};
@@ -95,7 +96,7 @@ impl Database {
                     format!("cannot create a `{}`: it is a trait, or has no default", info.name),
                 )
             })?;
-        self.add_whole(&info, default, new.into())
+        self.add_whole(&info, default, None, new.into())
     }
 
     /// Adds an asset that inherits everything from a template or any other asset, by default in
@@ -135,22 +136,36 @@ impl Database {
                 "a bare `Value` has no type to be stored under; put it in a struct",
             )
         })?;
-        self.add_whole(&info, saved_form(value)?, new)
+        self.add_whole(&info, saved_form(value)?, None, new)
     }
 
     /// Stores every field, so that a later change of `Default` changes no content.
-    fn add_whole(&mut self, info: &TypeInfo, data: Value, new: NewAsset) -> Result<AssetId> {
+    pub(super) fn add_whole(
+        &mut self,
+        info: &TypeInfo,
+        data: Value,
+        file: Option<DataFile>,
+        new: NewAsset,
+    ) -> Result<AssetId> {
         self.transaction("Add", |db| {
             let shape = Shape::Named { name: info.name.clone() };
             let [bases, seen_bases] = &db.bases_for(&Bases::default(), &data, true);
             let guide = Guide::new(&db.registry, &shape).with_bases(bases);
             let layer = overrides(None, &Carrier { seen_bases }.added(&data, guide), None, guide);
-            let versions = stamped(&Value::Null, layer.as_ref(), None, guide);
             let mut header = Header { type_name: present(&info.name), ..Header::default() };
             let own_folder =
                 info.prototype.as_ref().map(|it| format!("{}/{}", it.group, it.category));
             header.set_folder(&info.default_group.clone().or(own_folder).unwrap_or_default());
-            let id = db.insert(Document::new(header).with_data(layer, versions)?, new)?;
+            let mut document = Document::new(header);
+            let layer = match file {
+                Some(file) => {
+                    document = file.attached_to(document);
+                    None
+                }
+                None => db.attach(&mut document, layer, guide)?,
+            };
+            let versions = stamped(&Value::Null, layer.as_ref(), None, guide);
+            let id = db.insert(document.with_data(layer, versions)?, new)?;
             db.check_new_links(None, id.as_str()).map(|()| id)
         })
     }
@@ -166,6 +181,7 @@ impl Database {
             let header = Header {
                 type_name: present(&parent.type_name),
                 prototypes: vec![parent.id().clone()],
+                data_file: None,
                 ..parent.document.header.clone()
             };
             let layer = layer.or_else(|| parent.data.as_object().map(|_| Object::new().into()));
@@ -206,6 +222,7 @@ impl Database {
             .unwrap_or_else(|| self.index().settings.project.default_package().to_owned());
         let extension = self.registry.find(&type_name).and_then(|info| info.extension.as_deref());
         let location = self.index().free_location(&package, &id, extension)?;
+        header.data_file = header.data_file.map(|old| self.free_data_file(&location, &old));
         self.put(&id, Some(Placed { location, document: document.with_header(header).into() }))?;
         Ok(id)
     }

@@ -99,6 +99,10 @@ impl Database {
         let first = problems.list.len();
         self.inspect(asset, problems);
         problems.list.extend(self.pending_migration(asset));
+        #[cfg(feature = "packs")]
+        problems
+            .list
+            .extend(self.located(&asset.document, self.missing_buffers(asset).into_iter()));
         let (id, header) = (asset.id().as_str(), &asset.document.header);
         let misfit = self.check_group_takes(&header.folder(), &asset.type_name).err();
         let warnings =
@@ -160,7 +164,12 @@ impl Database {
         let unknown_keys =
             document.unknown_keys().map(|error| self.locate_in(error.into(), document, None));
         problems.list.extend(unknown_keys.map(Problem::warning));
-        problems.list.extend(self.check_up_to_date(asset).err().map(Problem::warning));
+        problems.list.extend(
+            self.check_up_to_date(asset)
+                .err()
+                .filter(|_| !asset.lacks_loader)
+                .map(Problem::warning),
+        );
         if self.registry.find(&asset.type_name).is_none()
             && problems.unknown_types.insert(asset.type_name.clone())
         {
@@ -243,7 +252,7 @@ impl Database {
     fn bad_defaults(&self, asset: &Resolved) -> Vec<Error> {
         let faults = |asset: &Resolved| {
             let complete = asset.complete(&self.registry);
-            if asset.document.header.is_template || complete == asset.data {
+            if asset.document.header.is_template || asset.lacks_loader || complete == asset.data {
                 return Vec::new();
             }
             let findings = |data| inspect(data, None, asset.guide(&self.registry)).findings;

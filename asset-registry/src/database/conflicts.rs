@@ -68,12 +68,32 @@ impl Database {
         let Some((ours, theirs)) = ours.zip(theirs.as_deref()) else {
             let [base_file, ours_file, theirs_file] =
                 [base, ours, theirs.as_deref()].map(|it| it.map(|it| it.file.clone()));
-            if base_file == theirs_file {
+            if base.zip(theirs.as_deref()).is_some_and(|(base, theirs)| base.agrees_with(theirs)) {
                 return Ok((ours.cloned(), Vec::new()));
             }
             let path = FieldPath::default();
             let conflict = Conflict { path, base: base_file, ours: ours_file, theirs: theirs_file };
             return Ok((winner.pick(ours, theirs.as_deref()).cloned(), vec![conflict]));
+        };
+        let attached = match base.and_then(|it| it.attached.as_ref()) {
+            old if ours.attached == theirs.attached || ours.attached.as_ref() == old => {
+                &theirs.attached
+            }
+            old if theirs.attached.as_ref() == old => &ours.attached,
+            // Only the type knows its format, so such a file is taken from one side as a whole.
+            _ => {
+                let size = |it: &Document| {
+                    it.attached.as_ref().map(|it| format!("{} bytes", it.len()).into())
+                };
+                let path = FieldPath::default().join("data_file");
+                let conflict = Conflict {
+                    path,
+                    base: base.and_then(size),
+                    ours: size(ours),
+                    theirs: size(theirs),
+                };
+                return Ok((Some(winner.pick(ours, theirs).clone()), vec![conflict]));
+            }
         };
         let comparable = |document: &Document| {
             let migrated = (ours.versions() != theirs.versions()).then(|| self.migrated(document));
@@ -83,7 +103,15 @@ impl Database {
         let base = base.as_ref().map_or(Base::Absent, Base::Known);
         let (merged, conflicts) = merge_file(base, &comparable(ours), &comparable(theirs), winner);
         let header = Header::read(&merged).map_err(|error| unmergeable(error.into()))?;
-        Ok((Some(Document { header, file: merged, origin: theirs.origin.clone() }), conflicts))
+        Ok((
+            Some(Document {
+                header,
+                file: merged,
+                origin: theirs.origin.clone(),
+                attached: attached.clone(),
+            }),
+            conflicts,
+        ))
     }
 
     /// A file in today's versions, if it is in older ones and this program has the migrations.

@@ -125,21 +125,31 @@ impl Database {
         let [bases, _] =
             &self.bases_for(&resolved.bases, layer.as_ref().unwrap_or(&Value::Null), false);
         let guide = resolved.guide(&self.registry).with_bases(bases);
+        let mut document = (*document).clone();
+        let is_attached = document.attached.is_some();
+        let layer = if is_attached { self.attach(&mut document, layer, guide)? } else { layer };
         let versions =
             stamped(document.versions(), layer.as_ref(), resolved.inherited.as_ref(), guide);
         let written = match (document.data(), &resolved.own, &layer) {
-            (Some(written), Some(old), Some(new)) if !resolved.has_migrated => {
+            (Some(written), Some(old), Some(new)) if !resolved.has_migrated && !is_attached => {
                 Some(respelt(written, old, new))
             }
             _ => layer,
         };
-        let document = (*document).clone().with_data(written, versions)?.into();
+        let document = document.with_data(written, versions)?.into();
         self.put(id, Some(Placed { location, document }))?;
         self.check_new_links(Some(resolved), id.as_str())
     }
 
     /// Old data and new must not be mixed in one file.
     pub(super) fn check_up_to_date(&self, resolved: &Resolved) -> Result<()> {
+        if resolved.lacks_loader {
+            let message =
+                "its data is in a file whose loader only the game's own binary has; use that";
+            return Err(
+                self.blame(Error::new(ErrorKind::UnknownType, message), resolved.id().as_str())
+            );
+        }
         let Some(name) = &resolved.blocked_by else { return Ok(()) };
         let message = format!(
             "it holds an old version of `{name}`, whose migrations only the game's own binary has; use that"

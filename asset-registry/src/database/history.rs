@@ -167,7 +167,7 @@ impl Database {
         let old = index.entries.get(id).and_then(|entry| entry.placed());
         if let Some((old, new)) = old.as_ref().zip(new.as_ref())
             && old.location == new.location
-            && old.document.file == new.document.file
+            && old.document.agrees_with(&new.document)
         {
             return Ok(());
         }
@@ -185,6 +185,7 @@ impl Database {
         label: &str,
         change: impl FnOnce(&mut Project) -> Result<()>,
     ) -> Result<()> {
+        self.check_is_project()?;
         self.transaction(label, |db| {
             let old = Arc::clone(&db.index().settings);
             let mut project = old.project.clone();

@@ -9,6 +9,7 @@ use super::inheritance::split_at;
 use super::instance::{Link, Record, Settled};
 use super::origin::overrides_in;
 use super::read::saved_form;
+use super::resolve::MAX_VALUES;
 use super::resolved::Resolved;
 use super::{Database, Instance, NewAsset, Override};
 use crate::guard::guarded;
@@ -107,6 +108,7 @@ impl Database {
         let source = Arc::clone(&instance.link.source);
         let versions = Versions::read(&saved["versions"], &self.registry)?;
         let [bases, _] = &self.bases_for(&source.bases, written, false);
+        self.check_expansion(written)?;
         let layer = normalised(
             written,
             Some(&source.data),
@@ -130,6 +132,19 @@ impl Database {
     ) -> Result<AssetId> {
         let (settled, _) = self.settle(&instance.link, &instance.value)?;
         self.add_derived(instance.link.source.id().as_str(), settled.layer, new.into())
+    }
+
+    /// A few bytes that instantiate a large entity many times could otherwise fill any memory.
+    pub(super) fn check_expansion(&self, layer: &Value) -> Result<()> {
+        let (links, count) = instance_links(layer);
+        let sizes = links.iter().filter_map(|link| Some(self.resolve(link.as_str()).ok()?.size));
+        if count + sizes.sum::<u64>() > MAX_VALUES {
+            let message = format!(
+                "with its instances written out it would hold more than {MAX_VALUES} values"
+            );
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        Ok(())
     }
 
     fn refresh_value(&self, link: &mut Link, value: &mut dyn Asset) -> Result<bool> {

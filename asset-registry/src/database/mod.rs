@@ -1,9 +1,11 @@
 //! A project's assets.
 
 mod add;
+pub(crate) mod archive;
 mod cache;
 mod check;
 mod conflicts;
+mod data_files;
 mod edit;
 mod fix;
 mod folders;
@@ -13,12 +15,16 @@ mod info;
 mod inheritance;
 mod instance;
 mod live;
+#[cfg(feature = "resources")]
+pub(crate) mod loader;
 mod observe;
 mod once_map;
 mod open;
 mod organise;
 mod origin;
 mod packages;
+#[cfg(feature = "packs")]
+pub(crate) mod packing;
 mod prototypes;
 mod read;
 mod references;
@@ -26,16 +32,20 @@ mod reload;
 mod resolve;
 mod resolved;
 mod save;
+#[cfg(feature = "saves")]
+pub(crate) mod saves;
 mod select;
 mod set;
 mod shared;
 #[cfg(feature = "tables")]
 pub(crate) mod table;
+#[cfg(feature = "watch")]
+mod watch;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use add::NewAsset;
 pub use folders::GroupInfo;
@@ -49,6 +59,7 @@ pub use select::Choices;
 pub use shared::Shared;
 
 use crate::{AssetId, Problem, Registry};
+use archive::Archive;
 use cache::Cache;
 use history::History;
 use index::Index;
@@ -61,13 +72,18 @@ use index::Index;
 pub struct Database {
     root: PathBuf,
     registry: Registry,
-    index: Mutex<Index>,
+    index: Arc<Mutex<Index>>,
+    archive: Option<Arc<dyn Archive>>,
+    /// Whether it shares another's index, and leaves nothing there that it reads.
+    is_scratch: bool,
     cache: Cache,
     history: History,
     observers: Vec<Sender<Vec<Change>>>,
     created: Vec<AssetId>,
     /// Those met at start-up or in a save, outside the asset files.
     problems: Vec<Problem>,
+    #[cfg(feature = "watch")]
+    watcher: Option<watch::Watcher>,
 }
 
 impl Database {
@@ -88,7 +104,39 @@ impl Database {
 
     /// No method of the user's runs while this is held, so the index is whole even if poisoned.
     fn index(&self) -> MutexGuard<'_, Index> {
-        self.index.lock().unwrap_or_else(PoisonError::into_inner)
+        let mut index = self.index.lock().unwrap_or_else(PoisonError::into_inner);
+        index.list_archive();
+        index
+    }
+
+    fn new(
+        root: PathBuf,
+        registry: Registry,
+        index: Arc<Mutex<Index>>,
+        capacity: usize,
+    ) -> Database {
+        Database {
+            root,
+            registry,
+            index,
+            archive: None,
+            is_scratch: false,
+            cache: Cache::with_capacity(capacity),
+            history: History::default(),
+            observers: Vec::new(),
+            created: Vec::new(),
+            problems: Vec::new(),
+            #[cfg(feature = "watch")]
+            watcher: None,
+        }
+    }
+
+    #[cfg(any(feature = "packs", feature = "resources", feature = "saves"))]
+    fn with_index(&self, index: Arc<Mutex<Index>>) -> Database {
+        Database {
+            archive: self.archive.clone(),
+            ..Database::new(self.root.clone(), self.registry.clone(), index, 0)
+        }
     }
 }
 

@@ -27,6 +27,8 @@ pub enum Change {
     Inherited(AssetId),
     /// The packages, the groups or the roots changed.
     Settings,
+    /// A watcher lost track, so files that were never read may have changed unannounced.
+    Rescanned,
 }
 
 impl Database {
@@ -78,7 +80,9 @@ fn differences(id: &AssetId, before: Option<&Placed>, after: Option<&Placed>) ->
         (Some(before), Some(after)) => (before, after),
     };
     let (old, new) = (&before.document.header, &after.document.header);
-    let paths = match old.prototypes == new.prototypes {
+    let paths = match old.prototypes == new.prototypes
+        && before.document.attached == after.document.attached
+    {
         true => changed_paths(before.document.data(), after.document.data()),
         false => vec![FieldPath::default()],
     };

@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use super::Database;
-use super::cache::Cache;
 use super::index::Index;
 use crate::store::files::Files;
 use crate::store::project::{PROJECT_FILE, Settings, TYPES_FILE};
@@ -22,7 +21,8 @@ pub struct OpenOptions {
 impl Database {
     /// Opens a project, and creates in memory the prototypes that it lacks.
     ///
-    /// A folder without `asset-project.json` is refused.
+    /// A folder without `asset-project.json` is refused. With the feature `packs`, the path may also
+    /// be a pack, from which the reading calls work the same.
     pub fn open(folder: impl AsRef<Path>) -> Result<Database> {
         Database::options().open(folder)
     }
@@ -59,15 +59,23 @@ impl OpenOptions {
         self.open_folder(folder.as_ref())
     }
 
+    pub(super) fn types(&self) -> Result<Registry> {
+        let mut registry = self.registry.clone().map_or_else(Registry::current, Ok)?;
+        registry.register::<Entity>().map(|()| registry)
+    }
+
     fn open_folder(self, folder: &Path) -> Result<Database> {
-        let mut registry = self.registry.map_or_else(Registry::current, Ok)?;
+        #[cfg(feature = "packs")]
+        if folder.is_file() {
+            return self.open_packs([crate::pack::Pack::open(folder)?]);
+        }
+        let mut registry = self.types()?;
         // Absolute, so that a later change of the working folder does not move the project.
         let root = std::path::absolute(folder)
             .map_err(|cause| Error::io("find the folder", folder, &cause))?;
         if self.create && !root.join(PROJECT_FILE).exists() {
             Settings::create(&root)?;
         }
-        registry.register::<Entity>()?;
         let (files, mut problems) = (Files::new(&root, &mut Vec::new()), Vec::new());
         let settings = Settings::read(&files)?;
         if let Err(error) = import_types(&mut registry, &files) {
@@ -76,19 +84,10 @@ impl OpenOptions {
             let error = Error::new(ErrorKind::Invalid, format!("{error}; {advice}"));
             problems.push(Problem::warning(error));
         }
-        let index = Index::open(files, settings);
-        let cache = Cache::with_capacity(index.entries.len());
-        let (history, observers, created) = Default::default();
-        let mut database = Database {
-            root,
-            registry,
-            index: Mutex::new(index),
-            cache,
-            history,
-            observers,
-            created,
-            problems,
-        };
+        let index = Index::open(files, settings, None);
+        let count = index.entries.len();
+        let mut database =
+            Database { problems, ..Database::new(root, registry, Mutex::new(index).into(), count) };
         if !self.without_prototypes {
             database.create_prototypes();
         }

@@ -39,12 +39,7 @@ impl Database {
     /// The assets that no root leads to, in order of id and without the excluded. It reads every file.
     pub fn unused(&self) -> Vec<AssetId> {
         self.by_the_files(|mut ids| {
-            let (mut pending, mut reached) = (self.roots(), BTreeSet::new());
-            while let Some(id) = pending.pop() {
-                if reached.insert(id.clone()) {
-                    pending.extend(self.uses(&id));
-                }
-            }
+            let reached = self.reached_from(self.roots());
             let index = self.index();
             ids.retain(|id| {
                 !reached.contains(id)
@@ -91,6 +86,17 @@ impl Database {
         let _until_done = Exact(self);
         let ids = self.index().entries.keys().cloned().collect();
         work(ids)
+    }
+
+    /// These ids, and all that they use at any distance. Some may be missing.
+    pub(super) fn reached_from(&self, mut pending: Vec<AssetId>) -> BTreeSet<AssetId> {
+        let mut reached = BTreeSet::new();
+        while let Some(id) = pending.pop() {
+            if reached.insert(id.clone()) {
+                pending.extend(self.uses(&id));
+            }
+        }
+        reached
     }
 
     /// Like `dependencies`, but with a guess for a broken file.

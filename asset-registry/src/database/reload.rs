@@ -23,9 +23,17 @@ impl Database {
 
     /// Returns the conflicts.
     pub(super) fn reload_and_merge(&mut self) -> Result<Vec<Error>> {
+        self.reload_with(Scan::Read)
+    }
+
+    pub(super) fn reload_with(&mut self, scan: Scan) -> Result<Vec<Error>> {
         self.outside_transaction("reload")?;
+        if self.archive.is_some() {
+            return Ok(Vec::new());
+        }
         let mut conflicts = self.reload_settings()?;
-        self.read_again();
+        self.index().scan(scan);
+        self.absorb_changes_on_disk();
         conflicts.extend(self.merge_outdated());
         Ok(conflicts)
     }
@@ -80,6 +88,10 @@ impl Database {
     /// A reading call that notices a change cannot take back what others hold, so that waits for this.
     pub(super) fn absorb_changes_on_disk(&mut self) {
         let changed = std::mem::take(&mut self.index().changed);
+        let unread = std::mem::take(&mut self.index().unread_changes);
+        self.tell(
+            unread.into_iter().map(|id| Change::Edited(id, vec![Default::default()])).collect(),
+        );
         if changed.is_empty() {
             return;
         }

@@ -14,7 +14,7 @@ use crate::{AssetId, Error, ErrorKind, MAX_DEPTH, Object, Result, Step, Value, V
 pub(super) const MAX_ANCESTORS: usize = 1000;
 /// How many values an asset with instances may come to. A few small files that instantiate each
 /// other many times could otherwise fill any memory.
-const MAX_VALUES: u64 = 20_000_000;
+pub(super) const MAX_VALUES: u64 = 20_000_000;
 
 /// An asset that waits for those that it is made from.
 struct Waiting {
@@ -103,7 +103,7 @@ impl Database {
     }
 
     fn waiting(&self, id: &str) -> Result<Waiting> {
-        let document = self.index().placed(id)?.document;
+        let document = self.document(id)?;
         let sources = sources_of(&document);
         self.cache.set_sources(&document.header.id, sources.clone());
         Ok(Waiting { document, sources, done: 0 })
@@ -167,12 +167,19 @@ impl Database {
         let versions = Versions::read(document.versions(), &self.registry);
         let versions = versions
             .map_err(|error| self.locate_in(error.under(&["versions".into()]), &document, None))?;
-        let own = document
-            .data()
-            .map(|layer| normalised(layer, inherited.as_ref(), guide, Some(&versions)));
+        let attached = self.attached_data(&document, &type_name).map_err(blame)?;
+        let below = attached.as_ref().or(inherited.as_ref());
+        let own = document.data().map(|layer| normalised(layer, below, guide, Some(&versions)));
         let own = own
             .transpose()
             .map_err(|error| self.locate_in(error.into(), &document, Some("data")))?;
+        // To everything else, a data file and what overrides it are one layer.
+        let own = match &attached {
+            Some(base) => {
+                own.and_then(|own| overlay(Some(base), &own, &bases)).or(attached.clone())
+            }
+            None => own,
+        };
         let data = own.as_ref().and_then(|own| overlay(inherited.as_ref(), own, &bases));
         let data =
             data.or_else(|| inherited.clone()).unwrap_or_else(|| self.blank_data(&type_name));
@@ -198,6 +205,8 @@ impl Database {
             blocked_by: versions
                 .blocked_by()
                 .or_else(|| parents.iter().chain(instances()).find_map(|it| it.blocked_by.clone())),
+            lacks_loader: (document.attached.is_some() && attached.is_none())
+                || parents.iter().any(|it| it.lacks_loader),
             has_migrated: versions.has_migrated(),
             hints: own.iter().fold(hints, |hints, own| with_hints(hints, own, &hints_of)),
             typed: OnceLock::new(),
@@ -239,7 +248,10 @@ impl Database {
 
     /// Names the asset and its file in `error`.
     pub(super) fn blame(&self, error: Error, id: &str) -> Error {
-        self.index().blame(error, &id.into())
+        match &self.archive {
+            Some(archive) => error.in_asset(&id.into()).in_file(archive.path_of(id)),
+            None => self.index().blame(error, &id.into()),
+        }
     }
 
     /// Gives an error at a path under the key `top` its place in one file.

@@ -28,6 +28,8 @@ pub(super) struct Resolved {
     pub(super) has_migrated: bool,
     /// A type in the data that needs a migration which this program lacks.
     pub(super) blocked_by: Option<String>,
+    /// Whether its data is in a file whose loader this program lacks.
+    pub(super) lacks_loader: bool,
     /// How many values its own layer has, and all its layers, with each instance written out.
     pub(super) own_size: u64,
     pub(super) size: u64,

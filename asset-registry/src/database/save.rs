@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Database;
 use super::index::Index;
 use crate::store::document::Document;
-use crate::store::files::Files;
+use crate::store::files::{Files, beside};
 use crate::store::journal::{Disk, Expected, RealDisk, Writer};
 use crate::store::project::{PROJECT_FILE, Settings, TYPES_FILE};
 use crate::store::text::Text;
@@ -58,6 +58,7 @@ impl Database {
     }
 
     pub(super) fn save_on(&mut self, disk: &mut dyn Disk, extent: Extent) -> Result<()> {
+        self.check_is_project()?;
         self.outside_transaction("save")?;
         let mut attempts = 1..=MOST_ATTEMPTS;
         loop {
@@ -120,6 +121,20 @@ impl Index {
             writer
                 .replace(&self.relative_path(location), text.as_ref(), expected)
                 .map_err(|error| error.in_asset(&owner.header.id))?;
+            if let Some((name, bytes)) =
+                owner.header.data_file.as_ref().zip(owner.attached.as_ref())
+            {
+                let on_disk = pending
+                    .on_disk
+                    .as_ref()
+                    .filter(|it| it.header.data_file.as_ref() == Some(name));
+                let old = on_disk.and_then(|it| it.attached.as_deref());
+                // A removed asset leaves its data file, which may be someone's only copy.
+                if pending.now.is_some() && old != Some(bytes) {
+                    let path = beside(&self.relative_path(location), name);
+                    writer.replace_bytes(&path, Some(bytes.to_vec()), Expected::Bytes(old))?;
+                }
+            }
             saved.extend(text.map(|text| {
                 (location.clone(), Document { origin: Some(text.into()), ..(**owner).clone() })
             }));

@@ -122,7 +122,7 @@ impl<'a> Guide<'a> {
     }
 
     /// The newtypes that stand at this place, outermost first.
-    pub(super) fn newtypes(self) -> impl Iterator<Item = &'a TypeInfo> {
+    pub(crate) fn newtypes(self) -> impl Iterator<Item = &'a TypeInfo> {
         let newtype = move |shape: &Shape| match shape {
             Shape::Named { name } => {
                 self.registry.find(name).filter(|it| it.layout == Layout::Newtype)
@@ -262,6 +262,18 @@ impl<'a> Guide<'a> {
                 let field = self.fields(value).and_then(|fields| FieldInfo::find(fields, name));
                 Key::new(field.map_or(name, |field| &field.name))
             }
+        }
+    }
+
+    /// The older names of the field or the component that `name` names in an object here.
+    #[cfg(feature = "saves")]
+    pub(crate) fn aliases_of(self, value: &Value, name: &str) -> &'a [String] {
+        match self.part {
+            Part::Components => self.registry.find(name).map_or(&[], |info| &info.aliases),
+            _ => self
+                .fields(value)
+                .and_then(|all| FieldInfo::find(all, name))
+                .map_or(&[], |it| &it.aliases),
         }
     }
 

@@ -37,4 +37,6 @@ pub(crate) use route::Route;
 pub(crate) use split::{Split, split};
 pub(crate) use unreadable::readable;
 pub(crate) use versions::{Versions, stamped};
+#[cfg(feature = "saves")]
+pub(crate) use walk::holds_data;
 pub(crate) use walk::walk;

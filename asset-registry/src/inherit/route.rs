@@ -110,6 +110,19 @@ impl<'a> Route<'a> {
         Ok(value.get(&key).unwrap_or(&Value::Null))
     }
 
+    /// The way on through any `$value` or `$some` here, for which a path has no step.
+    #[cfg(feature = "saves")]
+    pub(crate) fn unwrapped(mut self, data: &Value) -> Route<'a> {
+        while let Some(value) = self.get(data)
+            && let Some(wrapper) =
+                [marker::VALUE, marker::SOME].into_iter().find(|it| value.get(*it).is_some())
+        {
+            self.guide = self.guide.entry(value, wrapper);
+            self.hops.push(Hop::Key(wrapper.clone()));
+        }
+        self
+    }
+
     /// The value here in `data`, which has the structure that the route was found in.
     pub(crate) fn get<'v>(&self, data: &'v Value) -> Option<&'v Value> {
         self.hops.iter().try_fold(data, |value, hop| match hop {

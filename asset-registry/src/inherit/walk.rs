@@ -120,6 +120,6 @@ impl<'a> Walk<'a, '_, '_> {
     }
 }
 
-pub(super) fn holds_data(key: &Key) -> bool {
+pub(crate) fn holds_data(key: &Key) -> bool {
     key.text().is_some() || key == marker::VALUE || key == marker::SOME
 }

@@ -70,6 +70,8 @@ pub(crate) fn type_info(descriptor: &'static Descriptor) -> TypeInfo {
                 info.create_new = true;
                 info.default_group = (!group.is_empty()).then(|| group.into());
             }
+            TypeOption::FileFormat(format) => info.file_formats.push(format.extension.into()),
+            TypeOption::Build(_) => info.has_build_step = true,
             TypeOption::NoGenericEditor => info.no_generic_editor = true,
             TypeOption::Validate(_) => info.has_validation = true,
             TypeOption::Version(version @ 2..) => info.version = Some(version),

@@ -57,6 +57,10 @@ pub struct TypeInfo {
     pub actions: Vec<ActionInfo>,
     /// What replaces `asset` in `NAME.asset.json`.
     pub extension: Option<String>,
+    /// The extensions of its own file formats, in the order in which they are tried.
+    pub file_formats: Vec<String>,
+    /// Whether a method compiles it on its way into a pack.
+    pub has_build_step: bool,
     /// Whether it is offered under Create New.
     pub create_new: bool,
     /// The group that Create New puts it in.

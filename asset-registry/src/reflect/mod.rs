@@ -73,6 +73,16 @@ pub fn from_value<T: Reflect>(data: &Value) -> Result<T, ValueError> {
     Ok(T::reflect_take(&mut Parts::one(built)))
 }
 
+/// A new value of a type that is known only at run time.
+pub(crate) fn build(
+    descriptor: &'static crate::Descriptor,
+    data: &Value,
+    types: &crate::Registry,
+) -> crate::Result<Box<dyn Reflect>> {
+    let read = || Reader::new(types, Mode::Load).build(descriptor, data);
+    Ok(crate::guard::guarded(descriptor, "`Default` or `Deserialize`", read)??)
+}
+
 /// Whether two values have one type and the same saved fields. NaN equals NaN.
 pub fn equal(left: &dyn Reflect, right: &dyn Reflect) -> bool {
     core::deep_eq(left, right)

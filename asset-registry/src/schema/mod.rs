@@ -131,6 +131,7 @@ fn header_keys(types: &[&TypeInfo]) -> Value {
         "template" => or_null("boolean", "Whether it is only derived from."),
         "excluded" => or_null("boolean", "Whether it is left out of lists."),
         "source" => or_null("string", "The file that it was made from."),
+        "data_file" => or_null("string", "The file beside it that holds its data, in the type's own format."),
         "versions" => described(
             object!("type" => "object", "additionalProperties" => version),
             "The version of each versioned type in this file.",

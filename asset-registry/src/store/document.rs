@@ -16,12 +16,15 @@ pub(crate) struct Document {
     pub(crate) file: Value,
     /// The text that edits are spliced into. `None` until the asset is first saved.
     pub(crate) origin: Option<Arc<Text>>,
+    /// The content of its `data_file`.
+    pub(crate) attached: Option<Arc<[u8]>>,
 }
 
 impl Document {
     pub(crate) fn new(header: Header) -> Document {
         let file = Value::object([("format", FORMAT.into())]);
-        Document { header: Header::default(), file, origin: None }.with_header(header)
+        Document { header: Header::default(), file, origin: None, attached: None }
+            .with_header(header)
     }
 
     pub(crate) fn parse(text: Text) -> Result<Document> {
@@ -33,7 +36,12 @@ impl Document {
             let position = text.position_of(error.path().steps());
             error.at(position)
         })?;
-        Ok(Document { header, file, origin: Some(text.into()) })
+        Ok(Document { header, file, origin: Some(text.into()), attached: None })
+    }
+
+    /// Whether both say the same, however they are laid out.
+    pub(crate) fn agrees_with(&self, other: &Document) -> bool {
+        self.file == other.file && self.attached == other.attached
     }
 
     pub(crate) fn data(&self) -> Option<&Value> {

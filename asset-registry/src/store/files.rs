@@ -7,11 +7,13 @@ use std::path::{Path, PathBuf};
 
 use smol_str::{SmolStr, format_smolstr};
 
+use super::document::Document;
 use super::journal::{Unfinished, unfinished};
 use super::text::{Text, read_bytes};
 use crate::{Error, ErrorKind, Problem, Result};
 
 /// Paths are from the project's folder, with `/` between their parts.
+#[derive(Clone)]
 pub(crate) struct Files {
     pub(crate) root: PathBuf,
     unfinished: HashMap<String, Unfinished>,
@@ -21,6 +23,12 @@ impl Files {
     pub(crate) fn new(root: &Path, problems: &mut Vec<Problem>) -> Files {
         let unfinished = unfinished(root).map_err(|error| problems.push(Problem::error(error)));
         Files { root: root.to_owned(), unfinished: unfinished.unwrap_or_default() }
+    }
+
+    /// For content that lies in no folder.
+    #[cfg(feature = "packs")]
+    pub(crate) fn none() -> Files {
+        Files { root: PathBuf::new(), unfinished: HashMap::new() }
     }
 
     /// `None` if there is no such file.
@@ -39,6 +47,24 @@ impl Files {
         text.map_err(|error| error.in_file(&self.root.join(path)))
     }
 
+    /// The asset in a file, with its data file. `None` if there is no such file.
+    pub(crate) fn document(&self, path: &str) -> Result<Option<Document>> {
+        let Some(mut document) = self.text(path)?.map(Document::parse).transpose()? else {
+            return Ok(None);
+        };
+        if let Some(name) = &document.header.data_file {
+            let missing =
+                || Error::new(ErrorKind::Io, format!("its data file `{name}` is missing"));
+            document.attached = Some(self.bytes(&beside(path, name))?.ok_or_else(missing)?.into());
+        }
+        Ok(Some(document))
+    }
+
+    /// Whether the files on disk are as they will stay, with no save under way.
+    pub(crate) fn are_settled(&self) -> bool {
+        self.unfinished.is_empty()
+    }
+
     /// The asset files under `folder`, by their paths from there.
     pub(crate) fn list(
         &self,
@@ -49,13 +75,22 @@ impl Files {
             list(&self.root.join(folder), problems).into_iter().collect();
         for (path, change) in &self.unfinished {
             match (path.strip_prefix(folder).and_then(|rest| rest.strip_prefix('/')), change) {
-                (Some(file), Unfinished::Write(_)) => files.insert(file.into()),
+                (Some(file), Unfinished::Write(_)) => is_json(file) && files.insert(file.into()),
                 (Some(file), Unfinished::Removal) => files.remove(file),
                 (None, _) => continue,
             };
         }
         files
     }
+}
+
+/// The path of the file `name` in the folder of `path`.
+pub(crate) fn beside(path: &str, name: &str) -> String {
+    [&path[..path.rfind('/').map_or(0, |slash| slash + 1)], name].concat()
+}
+
+fn is_json(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, it)| it.eq_ignore_ascii_case("json"))
 }
 
 fn list(folder: &Path, problems: &mut Vec<Problem>) -> Vec<SmolStr> {
@@ -80,10 +115,9 @@ fn list(folder: &Path, problems: &mut Vec<Problem>) -> Vec<SmolStr> {
                 let is_folder = entry.file_type().is_ok_and(|kind| {
                     kind.is_dir() || (kind.is_symlink() && entry.path().is_dir())
                 });
-                let is_json =
-                    name.rsplit_once('.').is_some_and(|(_, it)| it.eq_ignore_ascii_case("json"));
+
                 // Hidden files are editors' locks and backups, and macOS's resource forks.
-                match (name.starts_with('.'), is_folder, is_json) {
+                match (name.starts_with('.'), is_folder, is_json(&name)) {
                     (false, true, _) => pending.push(format!("{prefix}{name}/")),
                     (false, false, true) if prefix.is_empty() => files.push(name.into()),
                     (false, false, true) => files.push(format_smolstr!("{prefix}{name}")),

@@ -19,10 +19,12 @@ pub(crate) struct Header {
     pub(crate) is_excluded: bool,
     /// The file that it was imported from.
     pub(crate) source: Option<SmolStr>,
+    /// The file beside it that holds its data in the type's own format. Boxed, because few have one.
+    pub(crate) data_file: Option<Box<SmolStr>>,
 }
 
 /// The keys of an asset's file, in the order in which they are written.
-pub(crate) const KEYS: [&str; 12] = [
+pub(crate) const KEYS: [&str; 13] = [
     "format",
     "id",
     "type",
@@ -33,6 +35,7 @@ pub(crate) const KEYS: [&str; 12] = [
     "template",
     "excluded",
     "source",
+    "data_file",
     "versions",
     "data",
 ];
@@ -80,7 +83,18 @@ impl Header {
             is_template: flag("template")?,
             is_excluded: flag("excluded")?,
             source: text("source")?,
+            data_file: text("data_file")?.map(Box::new),
         };
+        if let Some(name) = &header.data_file {
+            let is_beside = !name.contains(['/', '\\', ':']) && !name.starts_with('.');
+            if !is_beside || name.to_lowercase().ends_with(".json") {
+                let expected = "the name of a file in this folder, which is no `.json`";
+                return Err(ValueError::expected(expected, &file["data_file"]).within("data_file"));
+            } else if !header.prototypes.is_empty() {
+                return Err(ValueError::new("an asset has a data file or a prototype, not both")
+                    .within("data_file"));
+            }
+        }
         if header.type_name.is_none() && header.prototypes.is_empty() {
             return Err(missing("type", "a `type` or a `prototype`"));
         }
@@ -103,7 +117,7 @@ impl Header {
     }
 
     /// Every key of a header, with its value if it has one.
-    pub(crate) fn entries(&self) -> [(&'static str, Option<Value>); 9] {
+    pub(crate) fn entries(&self) -> [(&'static str, Option<Value>); 10] {
         let text = |text: &Option<SmolStr>| text.as_deref().map(Value::from);
         let prototype = match &self.prototypes[..] {
             [] => None,
@@ -120,6 +134,7 @@ impl Header {
             ("template", self.is_template.then_some(true.into())),
             ("excluded", self.is_excluded.then_some(true.into())),
             ("source", text(&self.source)),
+            ("data_file", self.data_file.as_deref().map(|name| name.as_str().into())),
         ]
     }
 }

@@ -117,6 +117,7 @@ mod tests {
                 is_template: word().is_some(),
                 is_excluded: word().is_some(),
                 source: word(),
+                data_file: None,
             };
             (format!("{number}.json").into(), header)
         };

@@ -5,7 +5,7 @@ pub(crate) mod files;
 pub(crate) mod format;
 pub(crate) mod header;
 pub(crate) mod journal;
-#[cfg(any(feature = "git", feature = "tables"))]
+#[cfg(any(feature = "git", feature = "packs", feature = "tables"))]
 pub(crate) mod loose;
 pub(crate) mod manifest;
 pub(crate) mod names;

@@ -59,6 +59,11 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Option<Vec<u8>>> {
     Ok(Some(bytes))
 }
 
+pub(crate) fn existing(file: &Path) -> Result<Vec<u8>> {
+    read_bytes(file)?
+        .ok_or_else(|| Error::new(ErrorKind::Io, "there is no such file").in_file(file))
+}
+
 impl Text {
     /// The text of a new file.
     pub(crate) fn canonical(value: &Value) -> Text {

@@ -9,6 +9,8 @@ use crate::workload::JSON;
 const FIELDS: &str = "pub mass: f32, pub drag: f32, pub grip: f32, pub gears: u32, pub price: u32, \
     pub turbo: bool, pub name: String, pub description: String, pub torque: Vec<f32>, pub centre: Point";
 
+const NO_REFLECTOR: &str = "only the reflection libraries are built";
+
 const SERDE: &str = "serde = { version = \"1\", features = [\"derive\"] }\nserde_json = \"1\"\n";
 
 pub fn manifest(peer: Peer) -> String {
@@ -27,6 +29,7 @@ pub fn manifest(peer: Peer) -> String {
         Peer::BevyOptedIn => pinned("bevy_reflect") + SERDE,
         Peer::Facet => pinned("facet"),
         Peer::Typetag => pinned("typetag") + SERDE,
+        _ => unreachable!("{NO_REFLECTOR}"),
     };
     format!(
         "[package]\nname = \"many\"\nedition = \"2024\"\n\n[workspace]\n\n\
@@ -46,6 +49,7 @@ pub fn library(peer: Peer, count: usize) -> String {
         }
         Peer::Facet => "#[derive(Clone, Default, facet::Facet)]",
         Peer::Typetag => "#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]",
+        _ => unreachable!("{NO_REFLECTOR}"),
     };
     let mut text = format!(
         "#![allow(unused)]\n{derives}\npub struct Point {{ pub x: f32, pub y: f32, pub z: f32 }}\n"
@@ -141,5 +145,6 @@ fn usage(peer: Peer, count: usize) -> (String, &'static str, &'static str) {
             let value: Box<dyn Tagged> = serde_json::from_str(&text).unwrap();
             assert_eq!(serde_json::to_string(&value).unwrap(), text);"#,
         ),
+        _ => unreachable!("{NO_REFLECTOR}"),
     }
 }

@@ -28,7 +28,7 @@ struct Costs {
 
 /// Measures the named peers, or all of them.
 pub fn run(names: &[String]) -> Outcome {
-    let peers = Peer::ALL
+    let peers = Peer::REFLECTORS
         .into_iter()
         .filter(|peer| names.is_empty() || names.iter().any(|name| name == peer.name()));
     let packages = peers.map(Package::create).collect::<Outcome<Vec<_>>>()?;

@@ -21,6 +21,8 @@ fn every_verb_has_examples_that_parse() {
             help.lines().filter_map(|line| line.strip_prefix("  asset ")).collect();
         assert!(!examples.is_empty() && examples.iter().all(|it| it.starts_with(verb)), "{help}");
         for example in examples.into_iter().filter(|_| cfg!(unix)) {
+            // Each starts without a project, so that `watch` has none to stay with.
+            let folder = tempfile::tempdir().unwrap();
             let script = format!("\"$0\" {}", example.split(" > ").next().unwrap());
             let (status, _, errors) =
                 crate::run("sh", folder.path(), &["-c", &script, env!("CARGO_BIN_EXE_demo-asset")]);

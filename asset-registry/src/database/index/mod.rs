@@ -16,6 +16,7 @@ pub(super) use outdated::Outdated;
 pub(super) use pending::Pending;
 pub(super) use scan::Scan;
 
+use super::archive::Archive;
 use super::resolve::MAX_ANCESTORS;
 use crate::store::document::Document;
 use crate::store::files::Files;
@@ -38,12 +39,14 @@ pub(super) struct Placed {
     pub(super) document: Arc<Document>,
 }
 
+#[derive(Clone)]
 pub(super) struct Entry {
     pub(super) header: Header,
     pub(super) location: Location,
     pub(super) state: State,
 }
 
+#[derive(Clone)]
 pub(super) enum State {
     /// The header is only the manifest's word.
     Hint,
@@ -52,13 +55,21 @@ pub(super) enum State {
 }
 
 /// A package that is connected, or was. It keeps its number, so unsaved changes and undo outlast that.
+#[derive(Clone)]
 pub(super) struct Mount {
     pub(super) package: Package,
     pub(super) is_connected: bool,
 }
 
+#[derive(Clone)]
 pub(super) struct Index {
     pub(super) files: Files,
+    /// What stands in for the files, in a database opened from packs.
+    archive: Option<Arc<dyn Archive>>,
+    /// What a watcher has seen change under each mount's `assets`. The next scan reads it.
+    pub(super) suspects: HashMap<usize, HashSet<String>>,
+    /// The assets among those that had not been read before.
+    pub(super) unread_changes: Vec<AssetId>,
     pub(super) settings: Arc<Settings>,
     pub(super) saved_settings: Arc<Settings>,
     pub(super) mounts: Vec<Mount>,
@@ -98,10 +109,17 @@ impl From<Placed> for Box<Entry> {
 }
 
 impl Index {
-    pub(super) fn open(files: Files, settings: Settings) -> Index {
+    pub(super) fn open(
+        files: Files,
+        settings: Settings,
+        archive: Option<Arc<dyn Archive>>,
+    ) -> Index {
         let settings = Arc::new(settings);
         let mut index = Index {
             files,
+            archive,
+            suspects: HashMap::new(),
+            unread_changes: Vec::new(),
             saved_settings: Arc::clone(&settings),
             settings,
             mounts: Vec::new(),
@@ -121,6 +139,43 @@ impl Index {
         index
     }
 
+    /// Lists an archive's assets, which waits until a call needs more than one asset by its id.
+    pub(super) fn list_archive(&mut self) {
+        let Some(archive) = self.archive.clone().filter(|_| !self.is_verified) else { return };
+        self.is_verified = true;
+        archive.list(&mut |package, listed| match listed {
+            Ok(header) => {
+                let mount = self
+                    .mounts
+                    .iter()
+                    .position(|it| it.package.name == package)
+                    .unwrap_or_default();
+                let location = Location { mount, file: header.id.as_str().into() };
+                self.entries.insert(
+                    header.id.clone(),
+                    Box::new(Entry { header, location, state: State::Hint }),
+                );
+            }
+            Err(error) if self.scan_problems.last().is_some_and(|it| it.error == error) => {}
+            Err(error) => self.scan_problems.push(Problem::error(error)),
+        });
+    }
+
+    /// For edits that are never saved.
+    #[cfg(feature = "packs")]
+    pub(super) fn writable_copy(&self) -> Index {
+        let mut copy = self.clone();
+        copy.mounts.iter_mut().for_each(|mount| mount.package.read_only = false);
+        copy
+    }
+
+    /// The file of an asset that has not been read, if reading that one file gives all of it.
+    pub(super) fn unread_file(&self, id: &str) -> Option<PathBuf> {
+        let entry = self.entries.get(id).filter(|it| matches!(it.state, State::Hint))?;
+        (self.files.are_settled() && entry.header.data_file.is_none())
+            .then(|| self.path(&entry.location))
+    }
+
     pub(super) fn problems(&self) -> Vec<Problem> {
         let broken = self.entries.values().filter_map(|entry| match &entry.state {
             State::Broken(error) => Some(Problem::error(error.clone())),
@@ -135,7 +190,10 @@ impl Index {
 
     /// A file's path from the project's folder.
     pub(super) fn relative_path(&self, location: &Location) -> String {
-        format!("{}/{}", self.package(location).assets_folder(), location.file)
+        match &self.archive {
+            Some(archive) => archive.path_of(&location.file).to_string_lossy().into_owned(),
+            None => format!("{}/{}", self.package(location).assets_folder(), location.file),
+        }
     }
 
     pub(super) fn path(&self, location: &Location) -> PathBuf {

@@ -24,11 +24,14 @@ impl Index {
 
     pub(in crate::database) fn outdated(&self) -> Vec<Outdated> {
         let outdated = |(location, Pending { on_disk, now }): (&Location, &Pending)| {
-            let text = self.files.text(&self.relative_path(location));
-            let read = on_disk.as_ref().and_then(|it| it.origin.as_deref());
-            let is_harmless =
-                |text: &Option<_>| text.as_ref() == read || (text.is_none() && now.is_none());
-            if text.as_ref().is_ok_and(is_harmless) {
+            let theirs = self.files.document(&self.relative_path(location));
+            let is_harmless = |theirs: &Option<Document>| match (theirs, on_disk) {
+                (Some(theirs), Some(read)) => {
+                    theirs.origin == read.origin && theirs.attached == read.attached
+                }
+                (theirs, read) => theirs.is_none() && (read.is_none() || now.is_none()),
+            };
+            if theirs.as_ref().is_ok_and(is_harmless) {
                 return None;
             }
             let id = on_disk.iter().chain(now).next()?.header.id.clone();
@@ -40,8 +43,7 @@ impl Index {
                 }
             };
             Some(Outdated {
-                theirs: text
-                    .and_then(|it| it.map(|it| same_asset(Document::parse(it)?)).transpose()),
+                theirs: theirs.and_then(|it| it.map(same_asset).transpose()),
                 base: on_disk.as_ref().or_else(|| self.created.get(&id)).cloned(),
                 ours: self.entries.get(&id).and_then(|entry| entry.placed()),
                 location: location.clone(),

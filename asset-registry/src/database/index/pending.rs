@@ -8,6 +8,7 @@ use crate::store::names::file_stem;
 use crate::{AssetId, Error, ErrorKind, Result};
 
 /// `None` is no file.
+#[derive(Clone)]
 pub(in crate::database) struct Pending {
     /// Its `origin` is the very text that was read or saved.
     pub(in crate::database) on_disk: Option<Arc<Document>>,
@@ -47,7 +48,9 @@ impl Index {
     /// Forgets a change that has come back to what is on disk.
     pub(super) fn settle(&mut self, location: &Location) {
         let Some(Pending { on_disk, now }) = self.pending.get(location) else { return };
-        let is_saved = on_disk.as_ref().map(|it| &it.file) == now.as_ref().map(|it| &it.file);
+        let both = on_disk.as_ref().zip(now.as_ref());
+        let is_saved =
+            both.map_or(on_disk.is_none() && now.is_none(), |(old, new)| old.agrees_with(new));
         let (on_disk, is_used) = (on_disk.clone(), !is_saved || on_disk.is_some());
         if let Some(taken) = self.taken.get_mut(&location.mount) {
             let name = location.file.to_lowercase();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Entry, Index, Location, Mount, State};
 use crate::store::document::{Document, salvage_id};
-use crate::store::files::Files;
+use crate::store::files::{Files, beside};
 use crate::store::header::Header;
 use crate::store::manifest;
 use crate::store::project::Settings;
@@ -43,7 +43,7 @@ impl Index {
                 Some(_) => self.mounts[mount] = connected,
                 None => self.mounts.push(connected),
             }
-            if was_connected.get(mount) != Some(&true) {
+            if was_connected.get(mount) != Some(&true) && self.archive.is_none() {
                 self.is_verified = false;
                 let text = self.files.text(&package.manifest()).ok().flatten().unwrap_or_default();
                 let hint = |(file, header)| {
@@ -68,6 +68,9 @@ impl Index {
 
     #[expect(clippy::vec_box, reason = "the boxes move into the tree")]
     fn scan_with(&mut self, hints: Vec<Box<Entry>>, scan: Scan) {
+        if self.archive.is_some() {
+            return;
+        }
         self.scan_problems.clear();
         self.strays.clear();
         self.taken.clear();
@@ -99,6 +102,12 @@ impl Index {
                 | (State::Read(_), Scan::Read) => {
                     found.extend(self.read_anew(entry.location.clone(), Some(entry)));
                 }
+                _ if self.is_suspect(&entry) => {
+                    self.unread_changes.extend(
+                        matches!(entry.state, State::Hint).then(|| entry.header.id.clone()),
+                    );
+                    found.extend(self.read_anew(entry.location.clone(), Some(entry)));
+                }
                 _ => found.push((entry, true)),
             }
         }
@@ -108,11 +117,21 @@ impl Index {
             .collect();
         new.sort_unstable();
         found.extend(new.into_iter().filter_map(|location| self.read_anew(location, None)));
+        self.suspects.clear();
         self.keep_originals(found);
         self.missing.retain(|id, _| !self.entries.contains_key(id));
         if scan == Scan::Opening {
             self.changed.clear();
         }
+    }
+
+    /// Whether a watcher has named the entry's file, its data file or a folder above them.
+    fn is_suspect(&self, Entry { header, location, .. }: &Entry) -> bool {
+        let Some(paths) = self.suspects.get(&location.mount) else { return false };
+        let file = &*location.file;
+        let mut ways = file.match_indices('/').map(|(end, _)| &file[..end]).chain([file]);
+        ways.any(|way| paths.contains(way))
+            || header.data_file.iter().any(|name| paths.contains(&beside(file, name)))
     }
 
     pub(super) fn list(&mut self, mount: usize) -> foldhash::HashSet<smol_str::SmolStr> {
@@ -141,7 +160,7 @@ impl Index {
         hint: Option<&Header>,
     ) -> Option<Result<Box<Entry>>> {
         let path = self.relative_path(location);
-        let (header, state) = match self.files.text(&path).transpose()?.and_then(Document::parse) {
+        let (header, state) = match self.document_at(location)? {
             Ok(document) => (document.header.clone(), State::Read(document.into())),
             Err(error) => {
                 // As everywhere, a path names a field from the asset's data.
@@ -161,10 +180,21 @@ impl Index {
         Some(Ok(Box::new(Entry { header, location: location.clone(), state })))
     }
 
+    fn document_at(&self, location: &Location) -> Option<Result<Document>> {
+        match &self.archive {
+            Some(archive) => archive.document(&location.file),
+            None => self.files.document(&self.relative_path(location)).transpose(),
+        }
+    }
+
     fn read_anew(&mut self, location: Location, old: Option<Box<Entry>>) -> Option<Found> {
         match self.read(&location, old.as_ref().map(|old| &old.header)) {
             Some(Ok(new)) => {
-                let text = |entry: &Entry| entry.placed()?.document.origin.clone();
+                let text = |entry: &Entry| {
+                    entry
+                        .placed()
+                        .map(|it| (it.document.origin.clone(), it.document.attached.clone()))
+                };
                 let is_same =
                     old.as_ref().is_some_and(|old| text(old).is_some() && text(old) == text(&new));
                 if is_same {

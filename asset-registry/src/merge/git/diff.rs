@@ -8,8 +8,7 @@ use super::manifests;
 use super::markers::compare_lines;
 use crate::Result;
 use crate::merge::{Difference, differences};
-use crate::store::loose::existing;
-use crate::store::text::Text;
+use crate::store::text::{Text, existing};
 
 /// How two files differ.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -12,8 +12,8 @@ pub use diff::{FileDiff, diff_files};
 
 use super::{Base, Conflict, Side, merge_file};
 use crate::store::format::check_format;
-use crate::store::loose::{existing, replace};
-use crate::store::text::Text;
+use crate::store::loose::replace;
+use crate::store::text::{Text, existing};
 use crate::{Error, ErrorKind, Result, Value, ValueError};
 
 /// Choices for [`merge_files`].

@@ -22,6 +22,7 @@ const PENDING: &str = ".save.pending";
 const COMMITTED: &str = ".save.journal";
 
 /// A change of a committed save that is not in place yet.
+#[derive(Clone)]
 pub(crate) enum Unfinished {
     /// The new content waits in this file.
     Write(PathBuf),

@@ -16,6 +16,8 @@ use crate::{Error, ErrorKind, Problem, Result};
 pub(crate) enum Expected<'a> {
     /// This text, or `None` for no file.
     Exactly(Option<&'a Text>),
+    /// These bytes, or `None` for no file.
+    Bytes(Option<&'a [u8]>),
     /// It holds nothing that cannot be made again.
     Anything,
 }
@@ -60,8 +62,17 @@ impl<'a> Writer<'a> {
         new: Option<&Text>,
         expected: Expected<'_>,
     ) -> Result<()> {
+        self.replace_bytes(path, new.map(Text::to_bytes), expected)
+    }
+
+    pub(crate) fn replace_bytes(
+        &mut self,
+        path: &str,
+        content: Option<Vec<u8>>,
+        expected: Expected<'_>,
+    ) -> Result<()> {
         let file = self.root.join(path);
-        let (old, content) = (read_bytes(&file)?, new.map(Text::to_bytes));
+        let old = read_bytes(&file)?;
         if old == content {
             return Ok(());
         }
@@ -69,9 +80,14 @@ impl<'a> Writer<'a> {
             return Err(too_large(&file));
         }
         let fingerprint = old.as_deref().map(fingerprint);
-        if let Expected::Exactly(expected) = expected
-            && !old.map(Text::decode).transpose().is_ok_and(|old| old.as_ref() == expected)
-        {
+        let is_expected = match expected {
+            Expected::Exactly(text) => {
+                old.map(Text::decode).transpose().is_ok_and(|old| old.as_ref() == text)
+            }
+            Expected::Bytes(bytes) => old.as_deref() == bytes,
+            Expected::Anything => true,
+        };
+        if !is_expected {
             let message = "the file keeps changing on disk, so nothing was saved; try again";
             return Err(Error::new(ErrorKind::Conflict, message).in_file(&file));
         }
@@ -85,7 +101,7 @@ impl<'a> Writer<'a> {
         self.record.changes.push(Change {
             path: path.to_owned(),
             old: fingerprint,
-            is_removal: new.is_none(),
+            is_removal: content.is_none(),
         });
         self.contents.push(content.unwrap_or_default());
         Ok(())

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::DecimalMark;
 use super::heading::{Heading, Headings};
-use crate::store::loose::existing;
+use crate::store::text::existing;
 use crate::{Error, ErrorKind, Result};
 
 /// As many as Excel has.

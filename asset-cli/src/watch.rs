@@ -1,0 +1,88 @@
+//! `watch`.
+
+use std::time::Duration;
+
+use asset_registry::{Change, Database, Problem, Result, Severity, Value};
+
+use crate::check;
+use crate::output::Output;
+use crate::project::Source;
+
+const INTERVAL: Duration = Duration::from_millis(25);
+
+/// Runs until it is interrupted, or nobody reads its output.
+pub fn run(source: &Source, output: &mut Output) -> Result<()> {
+    let mut database = source.read()?;
+    database.watch()?;
+    // Reading everything first is what lets a change be told by field, and to its heirs.
+    let mut known = report_new_problems(&database, &[], output);
+    let changes = database.observe();
+    output.row(
+        || Value::object([("event", "watching".into())]),
+        || format!("watching {}", database.root().display()),
+    );
+    while output.flush() {
+        std::thread::sleep(INTERVAL);
+        match database.update() {
+            Ok(false) => continue,
+            Ok(true) => {}
+            Err(error) => output
+                .finding(Severity::Error, &error, || check::json("error", &error, database.root())),
+        }
+        // To the database, an asset whose file does not parse is gone. Its error says more.
+        let is_broken = |change: &Change| matches!(change, Change::Removed(id) if database.info(id).is_err_and(|it| it.file().is_some()));
+        let batch: Vec<Change> = changes.try_iter().flatten().collect();
+        batch.iter().filter(|change| !is_broken(change)).for_each(|change| print(change, output));
+        known = report_new_problems(&database, &known, output);
+    }
+    Ok(())
+}
+
+fn print(change: &Change, output: &mut Output) {
+    let (event, id, paths) = match change {
+        Change::Added(id) => ("added", Some(id), &[][..]),
+        Change::Removed(id) => ("removed", Some(id), &[][..]),
+        Change::Edited(id, paths) => ("changed", Some(id), &paths[..]),
+        Change::Organised(id) => ("organised", Some(id), &[][..]),
+        Change::Inherited(id) => ("inherited", Some(id), &[][..]),
+        Change::Settings => ("settings", None, &[][..]),
+        _ => ("rescanned", None, &[][..]),
+    };
+    let paths: Vec<String> =
+        paths.iter().map(ToString::to_string).filter(|it| !it.is_empty()).collect();
+    let json = || {
+        let id = id.map(|id| ("id", id.as_str().into()));
+        Value::object(
+            [("event", event.into())]
+                .into_iter()
+                .chain(id)
+                .chain([("paths", paths.iter().map(String::as_str).collect())]),
+        )
+    };
+    output.row(json, || {
+        format!("{event} {} {}", id.map_or("", |id| id.as_str()), paths.join(", "))
+            .trim_end()
+            .to_owned()
+    });
+}
+
+/// Returns all the problems. A manifest is stale after any hand edit, which is no news.
+fn report_new_problems(
+    database: &Database,
+    known: &[Problem],
+    output: &mut Output,
+) -> Vec<Problem> {
+    let mut problems = database.check();
+    problems.retain(|it| {
+        it.error.file().is_none_or(|file| !file.to_string_lossy().ends_with(".manifest.json"))
+    });
+    let known: std::collections::HashSet<String> = known.iter().map(ToString::to_string).collect();
+    for Problem { severity, error, .. } in
+        problems.iter().filter(|it| !known.contains(&it.to_string()))
+    {
+        output.finding(*severity, error, || {
+            check::json(&severity.to_string(), error, database.root())
+        });
+    }
+    problems
+}

@@ -1,0 +1,54 @@
+//! What loading needs to know about a type, worked out once.
+
+use std::any::TypeId;
+
+use asset_core::__private::{Kind, TypeLookup, TypeOption};
+use foldhash::{HashMap, HashSet};
+
+use crate::{Descriptor, Registry};
+
+pub(super) struct Plan {
+    pub(super) descriptor: &'static Descriptor,
+    /// The types with migrations that a value may hold. A file must state just these versions.
+    pub(super) versions: Vec<(String, u32)>,
+    pub(super) may_refer: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Plans(HashMap<String, Plan>);
+
+impl Plans {
+    pub(super) fn of(&mut self, name: &str, registry: &Registry) -> Option<&Plan> {
+        if !self.0.contains_key(name) {
+            self.0.insert(name.to_owned(), plan(registry.descriptor(name).ok()?, registry));
+        }
+        self.0.get(name)
+    }
+}
+
+fn plan(descriptor: &'static Descriptor, registry: &Registry) -> Plan {
+    let mut plan = Plan { descriptor, versions: Vec::new(), may_refer: false };
+    let (mut waiting, mut seen) = (vec![descriptor], HashSet::<TypeId>::default());
+    while let Some(next) = waiting.pop() {
+        if !seen.insert(next.id()) {
+            continue;
+        }
+        if next.options.iter().any(|option| matches!(option, TypeOption::Migrate(..))) {
+            let version = registry.find_by_id(next.id()).and_then(|info| info.version);
+            plan.versions.push((next.name().into_owned(), version.unwrap_or(1)));
+        }
+        match next.kind {
+            Kind::Reference(_) => plan.may_refer = true,
+            Kind::Option(inner)
+            | Kind::List(inner)
+            | Kind::Array(inner, _)
+            | Kind::Set(inner)
+            | Kind::Pointer(inner) => waiting.push(inner()),
+            Kind::Map(key, item) => waiting.extend([key(), item()]),
+            Kind::Trait => waiting.extend(registry.descriptors().filter(|it| it.fits_box_of(next))),
+            _ => waiting
+                .extend(next.records().iter().flat_map(|record| record.types).map(|field| field())),
+        }
+    }
+    plan
+}

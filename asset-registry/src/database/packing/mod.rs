@@ -1,0 +1,188 @@
+//! From a project to a pack, and from packs to a database.
+
+mod buffers;
+mod build;
+mod mount;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use super::resolved::Resolved;
+use super::{Database, Search};
+use crate::inherit::{stamped, walk};
+use crate::metadata::{Shape, TypeInfo};
+use crate::pack::{PackOptions, PackReport, Writer};
+use crate::store::document::Document;
+use crate::store::format::FORMAT;
+use crate::store::header::Header;
+use crate::{AssetId, Error, ErrorKind, Problem, Result, Severity, Value, reflect};
+
+impl Database {
+    /// Writes the content, with its unsaved edits, as one file that needs no other.
+    ///
+    /// The same content gives the same bytes. If [`check`](Self::check) has errors about what would
+    /// be packed, those are the error. After any error `file` is as it was.
+    pub fn pack(&self, file: impl AsRef<Path>, options: &PackOptions) -> Result<PackReport> {
+        self.check_is_project()?;
+        let file = file.as_ref();
+        if file.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) {
+            return Err(Error::new(
+                ErrorKind::Invalid,
+                "a pack is no JSON; give it another extension",
+            )
+            .in_file(file));
+        }
+        let (reached, ids) = self.chosen(options)?;
+        let is_relevant = |it: &Problem| it.error.asset().is_none_or(|id| ids.contains(id));
+        let (errors, warnings): (Vec<_>, _) = self
+            .check()
+            .into_iter()
+            .filter(is_relevant)
+            .partition(|it| it.severity == Severity::Error);
+        Error::unless_empty(errors.into_iter().map(|it| it.error))?;
+        let built = self.built(&reached, &options.platform)?;
+        let content = built.as_ref().unwrap_or(self);
+
+        let packages: Vec<_> = self
+            .packages()
+            .into_iter()
+            .filter(|it| options.packages.is_empty() || options.packages.contains(&it.name))
+            .collect();
+        let mut writer = Writer::create(file, &options.seals)?;
+        let (mut buffers, mut types) = (BTreeMap::new(), BTreeSet::new());
+        for id in &ids {
+            let (asset, package) = (content.resolve(id.as_str())?, content.info(id)?.package);
+            let packed = content.packed_file(asset)?;
+            types.extend(content.types_in(asset));
+            buffers.extend(
+                buffers::named_in(&packed)
+                    .into_iter()
+                    .map(|(hash, buffer)| (*hash.as_bytes(), buffer)),
+            );
+            writer.asset(
+                id,
+                packages.iter().position(|it| it.name == package).unwrap_or_default(),
+                &packed,
+            )?;
+        }
+        for (hash, buffer) in buffers {
+            // Text that only looks like a buffer has no data. `check` has seen to the real ones.
+            match self.open_buffer(&buffer) {
+                Err(error) if error.kind() == ErrorKind::NotFound => {}
+                opened => writer.buffer(hash.into(), opened?)?,
+            }
+        }
+        let project = reflect::to_value(&self.index().settings.project)?;
+        let package = |it: &super::PackageInfo| {
+            Value::object([("name", it.name.as_str().into()), ("hidden", it.is_hidden.into())])
+        };
+        let info = writer.finish(Value::object([
+            ("platform", options.platform.as_str().into()),
+            ("packages", packages.iter().map(package).collect()),
+            ("groups", project["groups"].clone()),
+            (
+                "roots",
+                self.roots().iter().filter(|id| ids.contains(*id)).map(AssetId::as_str).collect(),
+            ),
+            ("types", self.saved_types(types)?),
+        ]))?;
+        Ok(PackReport { info, warnings })
+    }
+
+    /// All that the chosen assets use, and the part of it that lies in the chosen packages.
+    fn chosen(&self, options: &PackOptions) -> Result<(BTreeSet<AssetId>, BTreeSet<AssetId>)> {
+        options.packages.iter().try_for_each(|name| self.package(name).map(drop))?;
+        let is_chosen =
+            |package: &String| options.packages.is_empty() || options.packages.contains(package);
+        self.by_the_files(|_| {
+            let all = || {
+                self.search(&Search::all().with_hidden())
+                    .into_iter()
+                    .filter(|it| is_chosen(&it.package))
+            };
+            options.roots.iter().flatten().try_for_each(|id| self.info(id).map(drop))?;
+            let roots = options
+                .roots
+                .clone()
+                .unwrap_or_else(|| all().map(|it| it.id).chain(self.roots()).collect());
+            let (mut reached, index) = (self.reached_from(roots), self.index());
+            reached.retain(|id| index.entries.contains_key(id));
+            let own = reached
+                .iter()
+                .filter(|id| is_chosen(&index.package(&index.entries[*id].location).name));
+            let own = own.cloned().collect();
+            Ok((reached, own))
+        })
+    }
+
+    /// An asset's own layer, in today's notation and versions as far as this program knows them.
+    fn packed_file(&self, asset: &Resolved) -> Result<Value> {
+        let header = Header {
+            type_name: Some(asset.type_name.as_str().into()),
+            source: None,
+            data_file: None,
+            ..asset.document.header.clone()
+        };
+        let (stated, guide) = (asset.document.versions(), asset.guide(&self.registry));
+        let (data, versions) = match &asset.blocked_by {
+            _ if asset.lacks_loader => return self.check_up_to_date(asset).map(|()| Value::Null),
+            Some(_) => {
+                (asset.document.data().cloned(), Some(stated.clone()).filter(|it| !it.is_null()))
+            }
+            None => (
+                asset.own.clone(),
+                stamped(stated, asset.own.as_ref(), asset.inherited.as_ref(), guide),
+            ),
+        };
+        let mut file = Document::new(header).with_data(data, versions)?.file;
+        file.as_object_mut().and_then(|it| it.remove("format"));
+        Ok(file)
+    }
+
+    /// The names of the known types that an asset has values of.
+    fn types_in(&self, asset: &Resolved) -> BTreeSet<String> {
+        let mut found = BTreeSet::from([asset.type_name.clone()]);
+        walk(&asset.complete(&self.registry), None, asset.guide(&self.registry), &mut |node| {
+            let types = node.guide.newtypes().chain(node.guide.type_info(&node.tags));
+            found.extend(
+                types
+                    .filter(|it| !found.contains(&it.name))
+                    .map(|it| it.name.clone())
+                    .collect::<Vec<_>>(),
+            );
+            true
+        });
+        found
+    }
+
+    /// These types and those that they mention, for tools. Others would make the pack depend on what is linked.
+    fn saved_types(&self, names: BTreeSet<String>) -> Result<Value> {
+        let (mut waiting, mut found) = (Vec::from_iter(names), BTreeMap::<&str, &TypeInfo>::new());
+        while let Some(name) = waiting.pop() {
+            let Some(info) =
+                self.registry.find(&name).filter(|it| found.insert(&it.name, it).is_none())
+            else {
+                continue;
+            };
+            let fields = info.fields.iter().chain(info.variants.iter().flat_map(|it| &it.fields));
+            fields.for_each(|field| mentioned(&field.shape, &mut waiting));
+        }
+        found.remove(crate::entity::ENTITY);
+        let types =
+            found.into_values().map(|info| reflect::to_value(info)).collect::<Result<_, _>>()?;
+        Ok(Value::object([("format", FORMAT.into()), ("types", types)]))
+    }
+}
+
+fn mentioned(shape: &Shape, names: &mut Vec<String>) {
+    match shape {
+        Shape::Named { name } => names.push(name.clone()),
+        Shape::Option { content: item }
+        | Shape::List { item }
+        | Shape::Set { item }
+        | Shape::Array { item, .. } => mentioned(item, names),
+        Shape::Map { key, item } => [key, item].into_iter().for_each(|it| mentioned(it, names)),
+        Shape::Tuple { items } => items.iter().for_each(|it| mentioned(it, names)),
+        _ => {}
+    }
+}

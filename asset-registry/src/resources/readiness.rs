@@ -1,0 +1,133 @@
+//! Takes in built assets, and settles each once all that it preloads is built.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Release;
+
+use foldhash::HashSet;
+
+use super::contents::Contents;
+use super::slot::{Content, Place};
+use super::table::{Stage, Table};
+use crate::{AssetId, Error, Result};
+
+/// An asset as a thread has built it.
+pub(super) struct Outcome {
+    /// `None` if the thread has published it already, because it waits for nothing.
+    pub(super) content: Option<Arc<Content>>,
+    pub(super) contents: Contents,
+    pub(super) sources: Vec<AssetId>,
+}
+
+impl Table {
+    /// Ends the building of a node.
+    pub(super) fn finish(&mut self, place: Place, outcome: Result<Outcome>) {
+        self[place].stage = Stage::Waiting;
+        match outcome {
+            Ok(Outcome { content, contents, sources }) => {
+                self.describe(place, contents, sources);
+                if content.is_some() {
+                    let old = std::mem::replace(&mut self[place].more().unpublished, content);
+                    self.after.contents.extend(old);
+                }
+            }
+            Err(error) => self[place].more().error = Some(error),
+        }
+        self.settle_from(place);
+        if self.bytes > self.budget {
+            self.unload_unheld(Vec::new());
+        }
+    }
+
+    /// Gives a node the references, size and sources of its new value, and starts to load the references.
+    pub(super) fn describe(&mut self, place: Place, contents: Contents, sources: Vec<AssetId>) {
+        let Contents { references, bytes } = contents;
+        if self[place].more.is_none()
+            && references.is_empty()
+            && sources.is_empty()
+            && self.budget == 0
+        {
+            return;
+        }
+        let (manager, priority) = (Arc::clone(&self[place].slot.manager), self[place].priority);
+        let old = std::mem::take(&mut self[place].more().holds);
+        for held in &old {
+            self[*held].more().held_by.remove(&place);
+        }
+        self[place].more().awaited.clear();
+        for (id, is_preloaded) in references {
+            let held = self.request(id.as_str(), priority, &manager);
+            if self[held].more().held_by.insert(place) {
+                self[place].more().holds.push(held);
+            }
+            if is_preloaded
+                && self[held].stage != Stage::Settled
+                && self[place].stage != Stage::Settled
+            {
+                self[place].more().awaited.insert(held);
+            }
+        }
+        let bytes = if self.budget > 0 { bytes } else { 0 };
+        self.bytes = self.bytes + bytes - std::mem::replace(&mut self[place].more().bytes, bytes);
+        (self[place].more().sources, self[place].more().error) = (sources, None);
+        self.after.unheld.extend(old);
+    }
+
+    /// Settles this node if it can be, and then those that were waiting for it.
+    fn settle_from(&mut self, start: Place) {
+        self.after.has_progress = true;
+        if self[start].more.is_none() {
+            return self.settle(start);
+        }
+        let mut candidates = vec![start];
+        while let Some(next) = candidates.pop() {
+            for place in self.built_closure(next).unwrap_or_default() {
+                self.settle(place);
+                for holder in self[place].held_by().collect::<Vec<_>>() {
+                    candidates.extend(self[holder].more().awaited.remove(&place).then_some(holder));
+                }
+            }
+        }
+    }
+
+    /// A waiting node and all that it waits for, innermost first, if those are all built. A ring is ready as one.
+    fn built_closure(&self, start: Place) -> Option<Vec<Place>> {
+        (self[start].stage == Stage::Waiting).then_some(())?;
+        let (mut seen, mut order) = (HashSet::from_iter([start]), Vec::new());
+        let mut way = vec![(start, self[start].awaited())];
+        while let Some((_, awaited)) = way.last_mut() {
+            match awaited.next() {
+                Some(next) if self[next].stage != Stage::Waiting => return None,
+                Some(next) => way.extend(seen.insert(next).then(|| (next, self[next].awaited()))),
+                None => order.extend(way.pop().map(|(done, _)| done)),
+            }
+        }
+        Some(order)
+    }
+
+    fn settle(&mut self, place: Place) {
+        let node = &mut self[place];
+        node.stage = Stage::Settled;
+        let (content, wakers) = node
+            .more
+            .as_mut()
+            .map(|it| (it.unpublished.take(), std::mem::take(&mut it.wakers)))
+            .unwrap_or_default();
+        let old = content.and_then(|content| node.slot.content.swap(Some(content)));
+        node.slot.is_loading.store(false, Release);
+        self.after.contents.extend(old);
+        self.after.wakers.extend(wakers);
+    }
+
+    /// Fails every node that no thread has started on.
+    pub(super) fn fail_queued(&mut self, error: &Error) {
+        for slot in std::iter::repeat_with(|| self.claim_next(usize::MAX))
+            .take_while(|it| !it.is_empty())
+            .flatten()
+            .collect::<Vec<_>>()
+        {
+            if self.node_of(&slot).is_some() {
+                self.finish(slot.place, Err(error.clone().in_asset(&slot.id)));
+            }
+        }
+    }
+}

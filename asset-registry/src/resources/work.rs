@@ -1,0 +1,248 @@
+//! The lock around the table, and the threads that build assets outside it.
+
+use std::ops::{Deref, DerefMut};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::Ordering::Acquire;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::contents::Contents;
+use super::readiness::Outcome;
+use super::slot::{Content, Slot};
+use super::table::{Stage, Table};
+use crate::database::loader::{Built, Loader};
+use crate::{Database, Error, ErrorKind, Result};
+
+/// A thread claims up to this many assets at once while they are quick, to spare the lock.
+const LARGEST_BATCH: usize = 128;
+/// It goes back to the queue after this long, so priorities and cancellations count.
+const TURN: Duration = Duration::from_micros(500);
+
+pub(super) struct Manager {
+    table: Mutex<Table>,
+    work_has_come: Condvar,
+    progress_was_made: Condvar,
+    /// A scratch database, from which each loader makes its own.
+    pub(super) content: Database,
+    has_budget: bool,
+}
+
+pub(super) struct Locked<'a> {
+    manager: &'a Manager,
+    table: Option<MutexGuard<'a, Table>>,
+}
+
+impl Deref for Locked<'_> {
+    type Target = Table;
+
+    fn deref(&self) -> &Table {
+        self.table.as_ref().expect("it is held until it is dropped")
+    }
+}
+
+impl DerefMut for Locked<'_> {
+    fn deref_mut(&mut self) -> &mut Table {
+        self.table.as_mut().expect("it is held until it is dropped")
+    }
+}
+
+impl Drop for Locked<'_> {
+    fn drop(&mut self) {
+        let Some(mut table) = self.table.take() else { return };
+        if table.is_closed {
+            table.fail_queued(&Error::new(
+                ErrorKind::NotFound,
+                "the resource manager was dropped before this loaded",
+            ));
+        }
+        if !table.after.unheld.is_empty() {
+            let unheld = std::mem::take(&mut table.after.unheld);
+            table.unload_unheld(unheld);
+        }
+        let after = std::mem::take(&mut table.after);
+        let (has_workers, has_callers) = (table.idle_workers > 0, table.blocked_callers > 0);
+        drop(table);
+        if after.has_new_work && has_workers {
+            self.manager.work_has_come.notify_all();
+        }
+        if after.has_progress && has_callers {
+            self.manager.progress_was_made.notify_all();
+        }
+        after.wakers.into_iter().for_each(std::task::Waker::wake);
+    }
+}
+
+impl Locked<'_> {
+    /// Only on a lock under which nothing has changed, so there is no aftermath to delay.
+    fn sleep(&mut self, signal: &Condvar, sleepers: fn(&mut Table) -> &mut usize) {
+        *sleepers(self) += 1;
+        self.table = self
+            .table
+            .take()
+            .map(|table| signal.wait(table).unwrap_or_else(PoisonError::into_inner));
+        *sleepers(self) -= 1;
+    }
+}
+
+impl Manager {
+    pub(super) fn new(database: &Database, budget: usize) -> Manager {
+        let mut table = Table::default();
+        table.budget = budget;
+        let (work_has_come, progress_was_made) = Default::default();
+        Manager {
+            table: table.into(),
+            work_has_come,
+            progress_was_made,
+            content: database.scratch(),
+            has_budget: budget > 0,
+        }
+    }
+
+    pub(super) fn lock(&self) -> Locked<'_> {
+        Locked {
+            manager: self,
+            table: Some(self.table.lock().unwrap_or_else(PoisonError::into_inner)),
+        }
+    }
+
+    pub(super) fn close(&self) {
+        let mut table = self.lock();
+        let fallbacks = std::mem::take(&mut table.fallbacks);
+        (table.is_closed, table.budget, table.after.has_new_work) = (true, 0, true);
+        table.unload_unheld(Vec::new());
+        drop(table);
+        drop(fallbacks);
+    }
+
+    /// A loading thread's life.
+    pub(super) fn work(&self) {
+        let mut loader = Loader::new(&self.content);
+        loop {
+            // An asset's `Drop` may panic here, and the others must still load.
+            let _ = catch_unwind(AssertUnwindSafe(|| self.drain(&mut loader, &|| true)));
+            loader.forget();
+            let mut table = self.lock();
+            if table.is_closed {
+                return;
+            } else if !table.has_queue() {
+                table.sleep(&self.work_has_come, |table| &mut table.idle_workers);
+            }
+        }
+    }
+
+    /// Builds what is queued, for as long as there is any and `goes_on`.
+    pub(super) fn drain(&self, loader: &mut Loader, goes_on: &dyn Fn() -> bool) {
+        let (mut size, mut known_generation) = (1, None);
+        while goes_on() {
+            let mut table = self.lock();
+            let (batch, generation) = (table.claim_next(size), table.generation);
+            drop(table);
+            if batch.is_empty() {
+                return;
+            } else if known_generation.replace(generation) != Some(generation) {
+                loader.forget();
+            }
+            let is_quick = self.build_all(&batch, generation, loader);
+            size = if is_quick { LARGEST_BATCH.min(2 * size) } else { size.div_ceil(2) };
+        }
+    }
+
+    /// Builds claimed assets for one turn, puts the rest back, and says whether there was none.
+    fn build_all(&self, batch: &[Arc<Slot>], generation: u64, loader: &mut Loader) -> bool {
+        let (start, mut outcomes) = (Instant::now(), Vec::with_capacity(batch.len()));
+        while outcomes.len() < batch.len() && (outcomes.is_empty() || start.elapsed() < TURN) {
+            let slot = &batch[outcomes.len()];
+            outcomes.push(load(loader, slot).map(|built| {
+                let mut outcome = self.outcome(built, 0);
+                // Publishing is slow enough to be worth doing outside the lock.
+                if outcome.contents.references.is_empty() {
+                    slot.content.compare_and_swap(&None::<Arc<Content>>, outcome.content.take());
+                }
+                outcome
+            }));
+        }
+        let (done, mut unwanted) = (outcomes.len(), Vec::new());
+        let mut table = self.lock();
+        batch[done..].iter().rev().for_each(|slot| table.unclaim(slot));
+        for (slot, outcome) in batch.iter().zip(outcomes) {
+            if table.node_of(slot).is_none_or(|node| node.is_memory_only()) {
+                unwanted.push(outcome);
+                continue;
+            } else if table.generation != generation {
+                table.doubtful.insert(slot.id.clone());
+            }
+            table.finish(slot.place, outcome);
+        }
+        drop(table);
+        done == batch.len() && start.elapsed() < TURN
+    }
+
+    pub(super) fn outcome(
+        &self,
+        Built { value, sources, may_refer }: Built,
+        revision: u64,
+    ) -> Outcome {
+        let contents =
+            if may_refer || self.has_budget { Contents::of(&*value) } else { Contents::default() };
+        Outcome { content: Some(Arc::new(Content { value, revision })), contents, sources }
+    }
+
+    /// Like `wait_for`, for one of many: this thread works through the queue as a loading thread does.
+    pub(super) fn help_until_settled(&self, slot: &Arc<Slot>) {
+        let is_loading = || slot.is_loading.load(Acquire);
+        if is_loading() {
+            self.drain(&mut Loader::new(&self.content), &is_loading);
+            self.wait_for(slot);
+        }
+    }
+
+    /// Returns once a held slot is settled. Meanwhile this thread builds it and what it preloads.
+    pub(super) fn wait_for(&self, slot: &Arc<Slot>) {
+        let (mut loader, mut known_generation) = (None, None);
+        let (mut wanted, mut opened) = (vec![Arc::clone(slot)], foldhash::HashSet::default());
+        let mut others = Vec::new();
+        while slot.is_loading.load(Acquire) {
+            // What other threads have taken comes last, so that this one works while it can.
+            let (next, may_sleep) = match wanted.pop() {
+                Some(next) => (next, false),
+                None => (others.pop().unwrap_or_else(|| Arc::clone(slot)), true),
+            };
+            let mut table = self.lock();
+            match table.node_of(&next).map(|node| node.stage) {
+                Some(Stage::Queued) => {
+                    let (claimed, generation) = (table.claim(next.place), table.generation);
+                    drop(table);
+                    let loader = loader.get_or_insert_with(|| Loader::new(&self.content));
+                    if known_generation.replace(generation) != Some(generation) {
+                        loader.forget();
+                    }
+                    self.build_all(&[claimed], generation, loader);
+                    wanted.push(next);
+                }
+                Some(Stage::Building) => {
+                    if may_sleep {
+                        table.sleep(&self.progress_was_made, |table| &mut table.blocked_callers);
+                    }
+                    others.push(Arc::clone(&next));
+                }
+                Some(Stage::Waiting) if opened.insert(next.id.clone()) => {
+                    wanted.extend(
+                        table[next.place].awaited().map(|place| Arc::clone(&table[place].slot)),
+                    );
+                }
+                // Something that it waits for was replaced meanwhile, so all is looked at again.
+                Some(Stage::Waiting)
+                    if may_sleep && Arc::ptr_eq(&next, slot) && others.is_empty() =>
+                {
+                    opened.clear()
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+pub(super) fn load(loader: &mut Loader, slot: &Slot) -> Result<Built> {
+    let panicked = |_| Err(Error::new(ErrorKind::Panic, "loading it panicked").in_asset(&slot.id));
+    catch_unwind(AssertUnwindSafe(|| loader.load(&slot.id))).unwrap_or_else(panicked)
+}

@@ -29,10 +29,7 @@ pub fn run(source: &Source, output: &mut Output) -> Result<()> {
             Err(error) => output
                 .finding(Severity::Error, &error, || check::json("error", &error, database.root())),
         }
-        // To the database, an asset whose file does not parse is gone. Its error says more.
-        let is_broken = |change: &Change| matches!(change, Change::Removed(id) if database.info(id).is_err_and(|it| it.file().is_some()));
-        let batch: Vec<Change> = changes.try_iter().flatten().collect();
-        batch.iter().filter(|change| !is_broken(change)).for_each(|change| print(change, output));
+        changes.try_iter().flatten().for_each(|change| print(&change, output));
         known = report_new_problems(&database, &known, output);
     }
     Ok(())

@@ -103,3 +103,10 @@ pub fn garage() -> Project {
     db.sync().unwrap();
     project
 }
+
+/// The garage's cars as assets of another type, because no two types here can share a name.
+pub fn renamed(type_name: &str, registry: Registry) -> Project {
+    let (old, new) = (garage(), Project::new(registry));
+    ["base", "rally"].iter().for_each(|id| new.write(id, old.read(id).replace("Coupe", type_name)));
+    new
+}

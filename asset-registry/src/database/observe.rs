@@ -31,6 +31,12 @@ pub enum Change {
     Rescanned,
 }
 
+impl Change {
+    pub(super) fn wholly_edited(id: &AssetId) -> Change {
+        Change::Edited(id.clone(), vec![FieldPath::default()])
+    }
+}
+
 impl Database {
     /// A channel that gets the changes of each transaction once it has succeeded. Drop it to stop.
     pub fn observe(&mut self) -> Receiver<Vec<Change>> {
@@ -48,8 +54,12 @@ impl Database {
         for snapshot in snapshots {
             match snapshot {
                 Snapshot::Asset(id, before) if seen.insert(id) => {
-                    let after = self.index().entries.get(id).and_then(|entry| entry.placed());
-                    let own = differences(id, before.as_ref(), after.as_ref());
+                    let after = self.index().entries.get(id).map(|entry| entry.placed());
+                    let own = match after {
+                        // Its file is there, but broken.
+                        Some(None) => vec![Change::wholly_edited(id)],
+                        after => differences(id, before.as_ref(), after.flatten().as_ref()),
+                    };
                     if own.iter().any(|change| !matches!(change, Change::Organised(_))) {
                         heirs.extend(self.cache.descendants(id));
                     }

@@ -88,10 +88,8 @@ impl Database {
     /// A reading call that notices a change cannot take back what others hold, so that waits for this.
     pub(super) fn absorb_changes_on_disk(&mut self) {
         let changed = std::mem::take(&mut self.index().changed);
-        let unread = std::mem::take(&mut self.index().unread_changes);
-        self.tell(
-            unread.into_iter().map(|id| Change::Edited(id, vec![Default::default()])).collect(),
-        );
+        let wholly = std::mem::take(&mut self.index().whole_changes);
+        self.tell(wholly.iter().map(Change::wholly_edited).collect());
         if changed.is_empty() {
             return;
         }
@@ -105,7 +103,11 @@ impl Database {
         let removed = unread.map(|(id, _)| Change::Removed(id.clone())).collect();
         self.tell(removed);
         self.announce(
-            &changed.into_iter().map(|(id, old)| Snapshot::Asset(id, old)).collect::<Vec<_>>(),
+            &changed
+                .into_iter()
+                .filter(|(id, _)| !wholly.contains(id))
+                .map(|(id, old)| Snapshot::Asset(id, old))
+                .collect::<Vec<_>>(),
         );
     }
 

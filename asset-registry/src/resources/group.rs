@@ -85,9 +85,7 @@ impl Group {
                 waiting.extend(node.holds());
                 progress.total += 1;
                 match node.stage {
-                    Stage::Settled
-                        if node.error().is_some() && node.slot.content.load().is_none() =>
-                    {
+                    Stage::Settled if node.error().is_some() && !node.slot.has_value() => {
                         progress.failed += 1
                     }
                     Stage::Settled => progress.loaded += 1,

@@ -11,9 +11,7 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::{Arc, Weak};
 use std::task::{Context, Poll};
 
-use arc_swap::Guard;
-
-use super::slot::{Content, Slot};
+use super::slot::{Slot, Version};
 use super::table::Stage;
 use crate::{Asset, AssetId, AssetType, Error, ErrorKind, Result};
 
@@ -47,30 +45,42 @@ pub enum LoadState {
     Invalid(Error),
 }
 
-/// An asset's value. It stays as it is, even if the asset is reloaded or unloaded meanwhile.
-pub struct Loaded<T: ?Sized> {
-    content: Guard<Option<Arc<Content>>>,
-    seen_as: PhantomData<fn() -> Box<T>>,
+/// An asset's value. It stays as it is, even if the asset is reloaded meanwhile.
+pub struct Loaded<'a, T: ?Sized>(Access<'a, T>);
+
+enum Access<'a, T: ?Sized> {
+    Lent(&'a T, &'a Arc<Slot>),
+    Owned(Version),
 }
 
-impl<T: AssetType + ?Sized> Loaded<T> {
-    #[inline]
-    fn of(slot: &Slot) -> Option<Loaded<T>> {
-        let content = slot.content.load();
-        T::reflect_from_asset(&*content.as_ref()?.value)?;
-        Some(Loaded { content, seen_as: PhantomData })
+impl<T: AssetType + ?Sized> Loaded<'_, T> {
+    fn of(version: Option<Version>) -> Option<Loaded<'static, T>> {
+        version
+            .filter(|it| T::reflect_from_asset(it.value()).is_some())
+            .map(|it| Loaded(Access::Owned(it)))
+    }
+
+    /// The same value, free of its handle. It keeps the value, but not the asset loaded. This is no
+    /// method, so that it cannot hide one of `T`'s.
+    pub fn into_owned(loaded: Self) -> Loaded<'static, T> {
+        Loaded(Access::Owned(match loaded.0 {
+            Access::Lent(_, slot) => Version::First(Arc::clone(slot)),
+            Access::Owned(version) => version,
+        }))
     }
 }
 
-impl<T: AssetType + ?Sized> Deref for Loaded<T> {
+impl<T: AssetType + ?Sized> Deref for Loaded<'_, T> {
     type Target = T;
 
     #[inline]
     fn deref(&self) -> &T {
-        self.content
-            .as_ref()
-            .and_then(|it| T::reflect_from_asset(&*it.value))
-            .expect("the type was checked")
+        match &self.0 {
+            Access::Lent(value, _) => value,
+            Access::Owned(version) => {
+                T::reflect_from_asset(version.value()).expect("the type was checked")
+            }
+        }
     }
 }
 
@@ -115,25 +125,28 @@ impl<T: ?Sized> Handle<T> {
     }
 
     /// How often its value has been replaced since it was loaded.
-    pub fn revision(&self) -> u64 {
-        self.slot.content.load().as_ref().map_or(0, |content| content.revision)
+    pub fn revision(&self) -> u32 {
+        self.slot.revision()
     }
 }
 
 impl<T: AssetType + ?Sized> Handle<T> {
-    /// The value, without waiting or locking. If the asset is missing or invalid, that is the
+    /// The value, without waiting. If the asset is missing or invalid, that is the
     /// [fallback](super::Resources::set_fallback) for `T`, if there is one.
     #[inline]
-    pub fn get(&self) -> Option<Loaded<T>> {
-        Loaded::of(&self.slot).or_else(|| self.fallback())
+    pub fn get(&self) -> Option<Loaded<'_, T>> {
+        match self.slot.first_value().and_then(T::reflect_from_asset) {
+            Some(value) => Some(Loaded(Access::Lent(value, &self.slot))),
+            None => self.replaced_or_fallback(),
+        }
     }
 
     #[cold]
-    fn fallback(&self) -> Option<Loaded<T>> {
+    fn replaced_or_fallback(&self) -> Option<Loaded<'static, T>> {
         (!self.slot.is_loading.load(Acquire)).then_some(())?;
-        Loaded::of(&self.slot).or_else(|| {
+        Loaded::of(self.slot.current()).or_else(|| {
             let fallback = self.slot.manager.lock().fallbacks.get(&TypeId::of::<T>())?.clone();
-            Loaded::of(&fallback.slot)
+            Loaded::of(fallback.slot.current())
         })
     }
 
@@ -157,7 +170,7 @@ impl<T: AssetType + ?Sized> Handle<T> {
     }
 
     /// Blocks until it is loaded, and helps to load it. It gives the error rather than the fallback.
-    pub fn wait(&self) -> Result<Loaded<T>> {
+    pub fn wait(&self) -> Result<Loaded<'static, T>> {
         loop {
             if let Some(outcome) = self.outcome() {
                 return outcome;
@@ -166,19 +179,19 @@ impl<T: AssetType + ?Sized> Handle<T> {
         }
     }
 
-    fn outcome(&self) -> Option<Result<Loaded<T>>> {
-        if let Some(loaded) = Loaded::of(&self.slot) {
+    fn outcome(&self) -> Option<Result<Loaded<'static, T>>> {
+        if let Some(loaded) = Loaded::of(self.slot.current()) {
             return Some(Ok(loaded));
         } else if self.slot.is_loading.load(Acquire) {
             return None;
         }
         // Under the lock, so that the value and the error are of one moment.
         let table = self.slot.manager.lock();
-        let (content, error) = (self.slot.content.load(), table[self.slot.place].error().cloned());
+        let (version, error) = (self.slot.current(), table[self.slot.place].error().cloned());
         drop(table);
-        let Some(found) = content.as_ref().map(|it| &*it.value) else { return error.map(Err) };
+        let Some(found) = version.as_ref().map(Version::value) else { return error.map(Err) };
         if T::reflect_from_asset(found).is_some() {
-            return Some(Ok(Loaded { content, seen_as: PhantomData }));
+            return Loaded::of(version).map(Ok);
         }
         let message = format!(
             "expected a `{}`, found a `{}`",
@@ -212,7 +225,7 @@ impl<T: ?Sized> WeakHandle<T> {
 pub struct Loading<T: ?Sized>(Handle<T>);
 
 impl<T: AssetType + ?Sized> IntoFuture for &Handle<T> {
-    type Output = Result<Loaded<T>>;
+    type Output = Result<Loaded<'static, T>>;
     type IntoFuture = Loading<T>;
 
     fn into_future(self) -> Loading<T> {
@@ -221,7 +234,7 @@ impl<T: AssetType + ?Sized> IntoFuture for &Handle<T> {
 }
 
 impl<T: AssetType + ?Sized> IntoFuture for Handle<T> {
-    type Output = Result<Loaded<T>>;
+    type Output = Result<Loaded<'static, T>>;
     type IntoFuture = Loading<T>;
 
     fn into_future(self) -> Loading<T> {
@@ -230,7 +243,7 @@ impl<T: AssetType + ?Sized> IntoFuture for Handle<T> {
 }
 
 impl<T: AssetType + ?Sized> Future for Loading<T> {
-    type Output = Result<Loaded<T>>;
+    type Output = Result<Loaded<'static, T>>;
 
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
         let (slot, waker) = (&self.0.slot, context.waker().clone());
@@ -258,9 +271,12 @@ impl<T: ?Sized> Clone for WeakHandle<T> {
     }
 }
 
-impl<T: ?Sized> Clone for Loaded<T> {
+impl<T: ?Sized> Clone for Loaded<'_, T> {
     fn clone(&self) -> Self {
-        Loaded { content: Guard::from_inner(self.content.clone()), seen_as: PhantomData }
+        Loaded(match &self.0 {
+            Access::Lent(value, slot) => Access::Lent(value, slot),
+            Access::Owned(version) => Access::Owned(version.clone()),
+        })
     }
 }
 
@@ -293,9 +309,9 @@ impl<T: ?Sized> fmt::Debug for WeakHandle<T> {
     }
 }
 
-impl<T: ?Sized> fmt::Debug for Loaded<T> {
+impl<T: AssetType + ?Sized> fmt::Debug for Loaded<'_, T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_tuple("Loaded").field(&self.content.as_ref().map(|it| &it.value)).finish()
+        formatter.debug_tuple("Loaded").field(&self.reflect_upcast()).finish()
     }
 }
 

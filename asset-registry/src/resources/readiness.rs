@@ -6,14 +6,13 @@ use std::sync::atomic::Ordering::Release;
 use foldhash::HashSet;
 
 use super::contents::Contents;
-use super::slot::{Content, Place};
+use super::slot::Place;
 use super::table::{Stage, Table};
-use crate::{AssetId, Error, Result};
+use crate::{Asset, AssetId, Error, Result};
 
 /// An asset as a thread has built it.
 pub(super) struct Outcome {
-    /// `None` if the thread has published it already, because it waits for nothing.
-    pub(super) content: Option<Arc<Content>>,
+    pub(super) value: Box<dyn Asset>,
     pub(super) contents: Contents,
     pub(super) sources: Vec<AssetId>,
 }
@@ -23,12 +22,14 @@ impl Table {
     pub(super) fn finish(&mut self, place: Place, outcome: Result<Outcome>) {
         self[place].stage = Stage::Waiting;
         match outcome {
-            Ok(Outcome { content, contents, sources }) => {
+            Ok(Outcome { value, contents, sources }) => {
                 self.describe(place, contents, sources);
-                if content.is_some() {
-                    let old = std::mem::replace(&mut self[place].more().unpublished, content);
-                    self.after.contents.extend(old);
-                }
+                let node = &mut self[place];
+                let old = match &mut node.more {
+                    Some(more) => more.unpublished.replace(value).map(Arc::from),
+                    None => node.slot.publish(Some(value)),
+                };
+                self.after.values.extend(old);
             }
             Err(error) => self[place].more().error = Some(error),
         }
@@ -107,14 +108,14 @@ impl Table {
     fn settle(&mut self, place: Place) {
         let node = &mut self[place];
         node.stage = Stage::Settled;
-        let (content, wakers) = node
+        let (value, wakers) = node
             .more
             .as_mut()
             .map(|it| (it.unpublished.take(), std::mem::take(&mut it.wakers)))
             .unwrap_or_default();
-        let old = content.and_then(|content| node.slot.content.swap(Some(content)));
+        let old = value.and_then(|value| node.slot.publish(Some(value)));
         node.slot.is_loading.store(false, Release);
-        self.after.contents.extend(old);
+        self.after.values.extend(old);
         self.after.wakers.extend(wakers);
     }
 

@@ -164,17 +164,13 @@ impl Manager {
         is_inserted: bool,
     ) -> Vec<Event> {
         let prepare = |(slot, built): (_, Result<Built>)| {
-            let old = Arc::<Slot>::as_ref(slot).content.load_full();
+            let old = Slot::current(slot);
             let is_same = |new: &Built| {
                 !is_inserted
-                    && old.as_ref().is_some_and(|old| reflect::equal(&*old.value, &*new.value))
+                    && old.as_ref().is_some_and(|old| reflect::equal(old.value(), &*new.value))
             };
-            let revision = old.as_ref().map_or(0, |old| old.revision + 1);
-            (
-                slot,
-                built.as_ref().is_ok_and(is_same),
-                built.map(|built| self.outcome(built, revision)),
-            )
+
+            (slot, built.as_ref().is_ok_and(is_same), built.map(|built| self.outcome(built)))
         };
         let outcomes: Vec<(&Arc<Slot>, _, _)> = built.into_iter().map(prepare).collect();
         let references =
@@ -193,14 +189,17 @@ impl Manager {
                 outcome if table[place].stage != Stage::Settled => table.finish(place, outcome),
                 // It was inserted while its file was being looked for.
                 outcome if table[place].is_memory_only() && !is_inserted => {
-                    table.after.contents.extend(outcome.ok().and_then(|it| it.content))
+                    table.after.values.extend(outcome.ok().map(|it| Arc::from(it.value)))
                 }
                 Ok(outcome) => {
                     let was_broken = table[place].error().is_some();
                     table.describe(place, outcome.contents, outcome.sources);
-                    let unused =
-                        if is_same { outcome.content } else { slot.content.swap(outcome.content) };
-                    table.after.contents.extend(unused);
+                    let unused = if is_same {
+                        Some(outcome.value.into())
+                    } else {
+                        slot.publish(Some(outcome.value))
+                    };
+                    table.after.values.extend(unused);
                     events.extend((!is_same || was_broken).then_some(Event::Reloaded(id)));
                     changed.extend((!is_same).then_some(slot));
                 }
@@ -209,7 +208,7 @@ impl Manager {
                     let was_there = table[place].error().is_none_or(|old| old.file().is_some());
                     table.describe(place, Default::default(), Vec::new());
                     table[place].more().error = Some(error);
-                    table.after.contents.extend(slot.content.swap(None));
+                    table.after.values.extend(slot.publish(None));
                     events.extend(was_there.then_some(Event::Removed(id)));
                     changed.extend(was_there.then_some(slot));
                 }

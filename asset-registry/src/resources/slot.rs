@@ -2,10 +2,9 @@
 
 use std::borrow::Borrow;
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
-
-use arc_swap::ArcSwapOption;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::work::Manager;
 use crate::{Asset, AssetId};
@@ -16,18 +15,91 @@ pub(super) type Place = usize;
 pub(super) struct Slot {
     pub(super) id: AssetId,
     pub(super) place: Place,
-    pub(super) content: ArcSwapOption<Content>,
+    /// It stays for as long as the slot does, so a handle can lend it out with no count and no lock.
+    first: OnceLock<Box<dyn Asset>>,
+    /// What has replaced it.
+    later: Mutex<Option<Arc<dyn Asset>>>,
+    /// How often it has been replaced.
+    revision: AtomicU32,
     /// The strong handles. It leaves 0 only under the table's lock.
     pub(super) handles: AtomicUsize,
-    /// Whether it is still on its way. If not, and it has no content, it has failed.
+    /// Whether it is still on its way. If not, and it has no value, it has failed.
     pub(super) is_loading: AtomicBool,
     pub(super) manager: Arc<Manager>,
 }
 
-pub(super) struct Content {
-    pub(super) value: Box<dyn Asset>,
-    /// How often it was replaced.
-    pub(super) revision: u64,
+/// One of the values that a slot has had.
+#[derive(Clone)]
+pub(super) enum Version {
+    First(Arc<Slot>),
+    Later(Arc<dyn Asset>),
+}
+
+impl Version {
+    pub(super) fn value(&self) -> &dyn Asset {
+        match self {
+            Version::First(slot) => {
+                &**slot.first.get().expect("a first version is made of a first value")
+            }
+            Version::Later(value) => &**value,
+        }
+    }
+}
+
+impl Slot {
+    pub(super) fn new(id: &str, place: Place, manager: &Arc<Manager>) -> Slot {
+        let (first, later, revision, handles) = Default::default();
+        Slot {
+            id: id.into(),
+            place,
+            first,
+            later,
+            revision,
+            handles,
+            is_loading: true.into(),
+            manager: Arc::clone(manager),
+        }
+    }
+
+    pub(super) fn revision(&self) -> u32 {
+        self.revision.load(Acquire)
+    }
+
+    /// The value, if it has never been replaced.
+    #[inline]
+    pub(super) fn first_value(&self) -> Option<&dyn Asset> {
+        self.first.get().filter(|_| self.revision.load(Acquire) == 0).map(|value| &**value)
+    }
+
+    pub(super) fn has_value(&self) -> bool {
+        self.first_value().is_some()
+            || self.later.lock().unwrap_or_else(PoisonError::into_inner).is_some()
+    }
+
+    pub(super) fn current(self: &Arc<Slot>) -> Option<Version> {
+        match self.first_value() {
+            Some(_) => Some(Version::First(Arc::clone(self))),
+            None => self
+                .later
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .clone()
+                .map(Version::Later),
+        }
+    }
+
+    /// Only under the table's lock. Returns a value that is done with.
+    pub(super) fn publish(&self, value: Option<Box<dyn Asset>>) -> Option<Arc<dyn Asset>> {
+        if self.first.get().is_none() {
+            return self.first.set(value?).err().map(Arc::from);
+        }
+        let old = std::mem::replace(
+            &mut *self.later.lock().unwrap_or_else(PoisonError::into_inner),
+            value.map(Arc::from),
+        );
+        self.revision.store(self.revision().saturating_add(1), Release);
+        old
+    }
 }
 
 /// A slot in a set, which spares a map's copy of the id.

@@ -11,7 +11,7 @@ use std::task::Waker;
 
 use foldhash::{HashMap, HashSet};
 
-use super::slot::{ById, Content, Place, Slot};
+use super::slot::{ById, Place, Slot};
 use super::work::Manager;
 use super::{Handle, Usage};
 use crate::{Asset, AssetId, Error};
@@ -42,7 +42,7 @@ pub(super) struct More {
     pub(super) held_by: HashSet<Place>,
     /// What it preloads and is not settled yet.
     pub(super) awaited: HashSet<Place>,
-    pub(super) unpublished: Option<Arc<Content>>,
+    pub(super) unpublished: Option<Box<dyn Asset>>,
     pub(super) sources: Vec<AssetId>,
     /// Beside a value, it is why the last reload failed.
     pub(super) error: Option<Error>,
@@ -84,7 +84,7 @@ pub(super) struct Aftermath {
     pub(super) has_progress: bool,
     pub(super) wakers: Vec<Waker>,
     pub(super) nodes: Vec<Node>,
-    pub(super) contents: Vec<Arc<Content>>,
+    pub(super) values: Vec<Arc<dyn Asset>>,
 }
 
 impl Node {
@@ -158,15 +158,7 @@ impl Table {
             return place;
         }
         let place = self.vacant.pop().unwrap_or(self.nodes.len());
-        let (content, handles, manager) = (None.into(), 0.into(), Arc::clone(manager));
-        let slot = Arc::new(Slot {
-            id: id.into(),
-            place,
-            content,
-            handles,
-            is_loading: true.into(),
-            manager,
-        });
+        let slot = Arc::new(Slot::new(id, place, manager));
         self.by_id.insert(ById(Arc::clone(&slot)));
         self.nodes.resize_with(self.nodes.len().max(place + 1), || None);
         self.nodes[place] = Some(Node { slot, stage: Stage::Queued, priority, more: None });

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::contents::Contents;
 use super::readiness::Outcome;
-use super::slot::{Content, Slot};
+use super::slot::Slot;
 use super::table::{Stage, Table};
 use crate::database::loader::{Built, Loader};
 use crate::{Database, Error, ErrorKind, Result};
@@ -152,14 +152,7 @@ impl Manager {
         let (start, mut outcomes) = (Instant::now(), Vec::with_capacity(batch.len()));
         while outcomes.len() < batch.len() && (outcomes.is_empty() || start.elapsed() < TURN) {
             let slot = &batch[outcomes.len()];
-            outcomes.push(load(loader, slot).map(|built| {
-                let mut outcome = self.outcome(built, 0);
-                // Publishing is slow enough to be worth doing outside the lock.
-                if outcome.contents.references.is_empty() {
-                    slot.content.compare_and_swap(&None::<Arc<Content>>, outcome.content.take());
-                }
-                outcome
-            }));
+            outcomes.push(load(loader, slot).map(|built| self.outcome(built)));
         }
         let (done, mut unwanted) = (outcomes.len(), Vec::new());
         let mut table = self.lock();
@@ -177,14 +170,10 @@ impl Manager {
         done == batch.len() && start.elapsed() < TURN
     }
 
-    pub(super) fn outcome(
-        &self,
-        Built { value, sources, may_refer }: Built,
-        revision: u64,
-    ) -> Outcome {
+    pub(super) fn outcome(&self, Built { value, sources, may_refer }: Built) -> Outcome {
         let contents =
             if may_refer || self.has_budget { Contents::of(&*value) } else { Contents::default() };
-        Outcome { content: Some(Arc::new(Content { value, revision })), contents, sources }
+        Outcome { value, contents, sources }
     }
 
     /// Like `wait_for`, for one of many: this thread works through the queue as a loading thread does.

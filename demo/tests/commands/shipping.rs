@@ -75,7 +75,7 @@ fn watch_prints_changes_and_each_problem_once() {
     rows(root, &["set", "RigidBody", "mass", "5"]);
     assert_eq!(watch.until("inherited"), "changed RigidBody mass\ninherited crate\n");
     fs::write(root.join("content/main/assets/Nitro.asset.json"), "{").unwrap();
-    assert!(watch.until("^").starts_with("error: "));
+    assert!(watch.until("^").starts_with("changed Nitro\nerror: "));
     fs::remove_file(root.join("content/main/assets/crate.asset.json")).unwrap();
     assert_eq!(watch.until("removed"), "removed crate\n");
 }

@@ -5,7 +5,7 @@ mod outdated;
 mod pending;
 mod scan;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -68,8 +68,8 @@ pub(super) struct Index {
     archive: Option<Arc<dyn Archive>>,
     /// What a watcher has seen change under each mount's `assets`. The next scan reads it.
     pub(super) suspects: HashMap<usize, HashSet<String>>,
-    /// The assets among those that had not been read before.
-    pub(super) unread_changes: Vec<AssetId>,
+    /// The assets that changed, and of which no earlier state was known: unread ones, and repaired ones.
+    pub(super) whole_changes: BTreeSet<AssetId>,
     pub(super) settings: Arc<Settings>,
     pub(super) saved_settings: Arc<Settings>,
     pub(super) mounts: Vec<Mount>,
@@ -119,7 +119,7 @@ impl Index {
             files,
             archive,
             suspects: HashMap::new(),
-            unread_changes: Vec::new(),
+            whole_changes: BTreeSet::new(),
             saved_settings: Arc::clone(&settings),
             settings,
             mounts: Vec::new(),

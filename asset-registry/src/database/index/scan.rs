@@ -103,7 +103,7 @@ impl Index {
                     found.extend(self.read_anew(entry.location.clone(), Some(entry)));
                 }
                 _ if self.is_suspect(&entry) => {
-                    self.unread_changes.extend(
+                    self.whole_changes.extend(
                         matches!(entry.state, State::Hint).then(|| entry.header.id.clone()),
                     );
                     found.extend(self.read_anew(entry.location.clone(), Some(entry)));
@@ -226,6 +226,7 @@ impl Index {
         }
         if !is_broken(new) && (!is_same_asset || old.is_some_and(is_broken)) {
             self.changed.push((new.header.id.clone(), None));
+            self.whole_changes.extend(is_same_asset.then(|| new.header.id.clone()));
         }
     }
 

@@ -1,0 +1,7 @@
+use asset_registry::prelude::*;
+
+#[derive(Asset, Clone, Default)]
+#[asset(file_format("json", "read"))] // mistake
+pub struct Map;
+
+fn main() {}

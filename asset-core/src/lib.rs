@@ -74,6 +74,7 @@ pub mod __private {
     pub use crate::__asset_submit as submit;
     pub use crate::assemble::*;
     pub use crate::bridge::read::deserialize;
+    pub use crate::bridge::record::same_name;
     pub use crate::cast::*;
     pub use crate::describe::annotations::*;
     pub use crate::describe::descriptor::*;

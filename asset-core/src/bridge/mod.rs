@@ -4,5 +4,5 @@
 
 mod build;
 pub(crate) mod read;
-mod record;
+pub(crate) mod record;
 mod write;

@@ -284,7 +284,7 @@ impl FieldName {
 
 /// Compares the two ends of short names as whole words, which is quicker than calling `memcmp`.
 #[inline(always)]
-fn same_name(left: &str, right: &str) -> bool {
+pub fn same_name(left: &str, right: &str) -> bool {
     fn same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
         left.first_chunk::<N>() == right.first_chunk()
             && left.last_chunk::<N>() == right.last_chunk()

@@ -35,6 +35,7 @@ impl Key {
     }
 
     /// The key as it is spelt in a file.
+    #[inline]
     pub fn written(&self) -> &str {
         &self.0
     }

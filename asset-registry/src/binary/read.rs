@@ -5,12 +5,12 @@ use crate::{Bytes, Key, MAX_DEPTH, Object, Value, reflect};
 
 pub(crate) struct Decoder<'a> {
     pub(crate) rest: &'a [u8],
-    keys: &'a [Key],
+    keys: &'a [Box<str>],
     values_left: usize,
 }
 
 impl<'a> Decoder<'a> {
-    pub(crate) fn new(bytes: &'a [u8], keys: &'a [Key]) -> Decoder<'a> {
+    pub(crate) fn new(bytes: &'a [u8], keys: &'a [Box<str>]) -> Decoder<'a> {
         Decoder { rest: bytes, keys, values_left: MOST_VALUES }
     }
 
@@ -28,6 +28,14 @@ impl<'a> Decoder<'a> {
 
     #[inline]
     pub(crate) fn natural(&mut self) -> Option<u64> {
+        if let [small @ ..0x80, rest @ ..] = self.rest {
+            self.rest = rest;
+            return Some(u64::from(*small));
+        }
+        self.long_natural()
+    }
+
+    fn long_natural(&mut self) -> Option<u64> {
         let mut number = 0;
         for shift in (0..64).step_by(7) {
             let byte = self.tag().filter(|byte| shift < 63 || *byte < 2)?;
@@ -57,11 +65,11 @@ impl<'a> Decoder<'a> {
     }
 
     /// A key as it is written in a file.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn key(&mut self) -> Option<&'a str> {
         let code = usize::try_from(self.natural()?).ok()?;
         match code % 2 {
-            0 => self.keys.get(code / 2).map(Key::written),
+            0 => self.keys.get(code / 2).map(|key| &**key),
             _ => str::from_utf8(self.rest.split_off(..code / 2)?).ok(),
         }
     }

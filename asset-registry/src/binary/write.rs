@@ -13,7 +13,7 @@ const LONGEST_SHARED_KEY: usize = 64;
 pub(crate) struct Encoder {
     pub(crate) bytes: Vec<u8>,
     /// The keys that are written once, for all the values of a pack.
-    pub(crate) keys: Vec<Key>,
+    pub(crate) keys: Vec<Box<str>>,
     /// How many of those there may be.
     pub(crate) most_keys: usize,
     places: HashMap<Key, usize>,
@@ -74,7 +74,7 @@ impl Encoder {
             self.keys.len() < self.most_keys && key.written().len() <= LONGEST_SHARED_KEY;
         if has_room && !self.places.contains_key(key) {
             self.places.insert(key.clone(), self.keys.len());
-            self.keys.push(key.clone());
+            self.keys.push(key.written().into());
         }
         match self.places.get(key) {
             Some(place) => self.length(place * 2),

@@ -212,7 +212,7 @@ impl Database {
             name: present(&new.name),
             is_template: new.is_template,
             is_excluded: false,
-            source: new.source.as_deref().and_then(present),
+            source: new.source.as_deref().and_then(present).map(Box::new),
             ..document.header.clone()
         };
         new.folder.inspect(|folder| header.set_folder(folder));

@@ -158,7 +158,7 @@ impl Database {
             is_excluded: header.is_excluded,
             package: index.package(location).name.clone(),
             file: index.relative_path(location).into(),
-            source: header.source.as_deref().map(str::to_owned),
+            source: header.source.as_ref().map(ToString::to_string),
         }
     }
 }

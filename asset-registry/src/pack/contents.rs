@@ -6,17 +6,19 @@
 
 use std::ops::Range;
 
+use asset_core::__private::same_name;
+
 use super::blocks::{BLOCK, Block};
 use super::header::{Header, SIZE};
 use super::seal::OVERHEAD;
+use crate::Value;
 use crate::binary::{Decoder, Encoder};
 use crate::store::text::MAX_FILE_BYTES;
-use crate::{Key, Value};
 
 #[derive(Default)]
 pub(super) struct Contents {
     pub(super) facts: Value,
-    pub(super) keys: Vec<Key>,
+    pub(super) keys: Vec<Box<str>>,
     pub(super) assets: Vec<Row>,
     /// All the ids, one after the other.
     pub(super) ids: String,
@@ -40,7 +42,7 @@ impl Contents {
 
     /// `likely` is tried first, because assets are often asked for in order.
     pub(super) fn find(&self, id: &str, likely: usize) -> Option<usize> {
-        if likely < self.assets.len() && self.id(likely) == id {
+        if likely < self.assets.len() && same_name(self.id(likely), id) {
             return Some(likely);
         }
         let mut range = 0..self.assets.len();
@@ -82,7 +84,7 @@ impl Contents {
     pub(super) fn to_bytes(&self, blocks: &[Block]) -> Vec<u8> {
         let mut out = Encoder::default();
         out.value(&self.facts);
-        out.value(&self.keys.iter().map(Key::written).collect());
+        out.value(&self.keys.iter().map(|key| &**key).collect());
         out.length(blocks.len());
         for Block { stored, hash } in blocks {
             out.length((stored.end - stored.start) as usize);
@@ -114,7 +116,7 @@ impl Contents {
             .value()?
             .as_list()?
             .iter()
-            .map(|it| it.as_str().map(Key::from_written))
+            .map(|it| it.as_str().map(Box::from))
             .collect::<Option<_>>()?;
         let (mut offset, mut blocks) = (SIZE as u64, Vec::new());
         for _ in 0..input.length()? {

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use foldhash::HashSet;
-
 use super::Handle;
 use super::slot::Place;
 use super::table::{Stage, Table};
@@ -75,10 +73,10 @@ impl Group {
         {
             let mut waiting: Vec<Place> =
                 handles.iter().map(|handle| handle.slot().place).collect();
-            let (table, mut seen) = (handles[0].slot().manager.lock(), HashSet::default());
-            seen.reserve(waiting.len());
+            let table = handles[0].slot().manager.lock();
+            let mut seen = vec![false; table.places()];
             while let Some(place) = waiting.pop() {
-                if !seen.insert(place) {
+                if std::mem::replace(&mut seen[place], true) {
                     continue;
                 }
                 let node = &table[place];

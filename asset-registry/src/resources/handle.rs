@@ -133,20 +133,21 @@ impl<T: ?Sized> Handle<T> {
 impl<T: AssetType + ?Sized> Handle<T> {
     /// The value, without waiting. If the asset is missing or invalid, that is the
     /// [fallback](super::Resources::set_fallback) for `T`, if there is one.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self) -> Option<Loaded<'_, T>> {
         match self.slot.first_value().and_then(T::reflect_from_asset) {
             Some(value) => Some(Loaded(Access::Lent(value, &self.slot))),
-            None => self.replaced_or_fallback(),
+            None => self.replaced_or_fallback().map(|version| Loaded(Access::Owned(version))),
         }
     }
 
     #[cold]
-    fn replaced_or_fallback(&self) -> Option<Loaded<'static, T>> {
+    fn replaced_or_fallback(&self) -> Option<Version> {
         (!self.slot.is_loading.load(Acquire)).then_some(())?;
-        Loaded::of(self.slot.current()).or_else(|| {
+        let fits = |version: &Version| T::reflect_from_asset(version.value()).is_some();
+        self.slot.current().filter(fits).or_else(|| {
             let fallback = self.slot.manager.lock().fallbacks.get(&TypeId::of::<T>())?.clone();
-            Loaded::of(fallback.slot.current())
+            fallback.slot.current().filter(fits)
         })
     }
 

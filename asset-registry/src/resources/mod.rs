@@ -159,17 +159,19 @@ impl Resources {
         /// The loading threads get the table in between.
         const AT_ONCE: usize = 256;
         let (mut ids, mut group) = (ids.into_iter(), Group::default());
+        group.0.reserve(ids.size_hint().0);
+        self.0.manager.lock().reserve(group.0.capacity());
         loop {
             // The user's iterator must not run under the lock.
-            let some: Vec<_> =
-                ids.by_ref().take(AT_ONCE).map(|id| AssetId::new(id.as_ref())).collect();
+            let items: Vec<_> = ids.by_ref().take(AT_ONCE).collect();
+            let some: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
             if some.is_empty() {
                 return group;
             }
             let mut table = self.0.manager.lock();
-            group.0.extend(
-                some.iter().map(|id| Handle::new(table.acquire(id.as_str(), 0, &self.0.manager))),
-            );
+            group
+                .0
+                .extend(some.iter().map(|id| Handle::new(table.acquire(id, 0, &self.0.manager))));
         }
     }
 

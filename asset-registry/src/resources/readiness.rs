@@ -26,7 +26,7 @@ impl Table {
                 self.describe(place, contents, sources);
                 let node = &mut self[place];
                 let old = match &mut node.more {
-                    Some(more) => more.unpublished.replace(value).map(Arc::from),
+                    Some(more) => more.unpublished.replace(value).map(Arc::new),
                     None => node.slot.publish(Some(value)),
                 };
                 self.after.values.extend(old);

@@ -189,13 +189,13 @@ impl Manager {
                 outcome if table[place].stage != Stage::Settled => table.finish(place, outcome),
                 // It was inserted while its file was being looked for.
                 outcome if table[place].is_memory_only() && !is_inserted => {
-                    table.after.values.extend(outcome.ok().map(|it| Arc::from(it.value)))
+                    table.after.values.extend(outcome.ok().map(|it| Arc::new(it.value)))
                 }
                 Ok(outcome) => {
                     let was_broken = table[place].error().is_some();
                     table.describe(place, outcome.contents, outcome.sources);
                     let unused = if is_same {
-                        Some(outcome.value.into())
+                        Some(Arc::new(outcome.value))
                     } else {
                         slot.publish(Some(outcome.value))
                     };

@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 use std::hash::{Hash, Hasher};
 use std::sync::atomic::Ordering::{Acquire, Release};
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::work::Manager;
@@ -12,17 +12,20 @@ use crate::{Asset, AssetId};
 /// An index into the table's nodes.
 pub(super) type Place = usize;
 
+#[allow(clippy::redundant_allocation, reason = "a thin pointer keeps a slot small")]
+pub(super) type Replacement = Arc<Box<dyn Asset>>;
+
 pub(super) struct Slot {
     pub(super) id: AssetId,
     pub(super) place: Place,
     /// It stays for as long as the slot does, so a handle can lend it out with no count and no lock.
     first: OnceLock<Box<dyn Asset>>,
     /// What has replaced it.
-    later: Mutex<Option<Arc<dyn Asset>>>,
+    later: Mutex<Option<Replacement>>,
     /// How often it has been replaced.
     revision: AtomicU32,
     /// The strong handles. It leaves 0 only under the table's lock.
-    pub(super) handles: AtomicUsize,
+    pub(super) handles: AtomicU32,
     /// Whether it is still on its way. If not, and it has no value, it has failed.
     pub(super) is_loading: AtomicBool,
     pub(super) manager: Arc<Manager>,
@@ -32,7 +35,7 @@ pub(super) struct Slot {
 #[derive(Clone)]
 pub(super) enum Version {
     First(Arc<Slot>),
-    Later(Arc<dyn Asset>),
+    Later(Replacement),
 }
 
 impl Version {
@@ -41,7 +44,7 @@ impl Version {
             Version::First(slot) => {
                 &**slot.first.get().expect("a first version is made of a first value")
             }
-            Version::Later(value) => &**value,
+            Version::Later(value) => &***value,
         }
     }
 }
@@ -89,13 +92,13 @@ impl Slot {
     }
 
     /// Only under the table's lock. Returns a value that is done with.
-    pub(super) fn publish(&self, value: Option<Box<dyn Asset>>) -> Option<Arc<dyn Asset>> {
+    pub(super) fn publish(&self, value: Option<Box<dyn Asset>>) -> Option<Replacement> {
         if self.first.get().is_none() {
-            return self.first.set(value?).err().map(Arc::from);
+            return self.first.set(value?).err().map(Arc::new);
         }
         let old = std::mem::replace(
             &mut *self.later.lock().unwrap_or_else(PoisonError::into_inner),
-            value.map(Arc::from),
+            value.map(Arc::new),
         );
         self.revision.store(self.revision().saturating_add(1), Release);
         old

@@ -11,7 +11,7 @@ use std::task::Waker;
 
 use foldhash::{HashMap, HashSet};
 
-use super::slot::{ById, Place, Slot};
+use super::slot::{ById, Place, Replacement, Slot};
 use super::work::Manager;
 use super::{Handle, Usage};
 use crate::{Asset, AssetId, Error};
@@ -84,7 +84,7 @@ pub(super) struct Aftermath {
     pub(super) has_progress: bool,
     pub(super) wakers: Vec<Waker>,
     pub(super) nodes: Vec<Node>,
-    pub(super) values: Vec<Arc<dyn Asset>>,
+    pub(super) values: Vec<Replacement>,
 }
 
 impl Node {
@@ -164,6 +164,17 @@ impl Table {
         self.nodes[place] = Some(Node { slot, stage: Stage::Queued, priority, more: None });
         self.enqueue(place);
         place
+    }
+
+    /// Growing the set means visiting every slot in it.
+    pub(super) fn reserve(&mut self, count: usize) {
+        self.by_id.reserve(count);
+        self.nodes.reserve(count.saturating_sub(self.vacant.len()));
+    }
+
+    /// One more than any place in use.
+    pub(super) fn places(&self) -> usize {
+        self.nodes.len()
     }
 
     /// Counts one more handle, which the caller makes.

@@ -18,6 +18,9 @@ const LARGEST_BATCH: usize = 128;
 /// It goes back to the queue after this long, so priorities and cancellations count.
 const TURN: Duration = Duration::from_micros(500);
 
+/// It looks at the clock after one asset in this many.
+const CLOCK_STRIDE: usize = 8;
+
 pub(super) struct Manager {
     table: Mutex<Table>,
     work_has_come: Condvar,
@@ -150,7 +153,9 @@ impl Manager {
     /// Builds claimed assets for one turn, puts the rest back, and says whether there was none.
     fn build_all(&self, batch: &[Arc<Slot>], generation: u64, loader: &mut Loader) -> bool {
         let (start, mut outcomes) = (Instant::now(), Vec::with_capacity(batch.len()));
-        while outcomes.len() < batch.len() && (outcomes.is_empty() || start.elapsed() < TURN) {
+        while outcomes.len() < batch.len()
+            && (outcomes.len() % CLOCK_STRIDE != 1 || start.elapsed() < TURN)
+        {
             let slot = &batch[outcomes.len()];
             outcomes.push(load(loader, slot).map(|built| self.outcome(built)));
         }

@@ -17,9 +17,9 @@ pub(crate) struct Header {
     pub(crate) prototypes: Vec<AssetId>,
     pub(crate) is_template: bool,
     pub(crate) is_excluded: bool,
-    /// The file that it was imported from.
-    pub(crate) source: Option<SmolStr>,
-    /// The file beside it that holds its data in the type's own format. Boxed, because few have one.
+    /// The file that it was imported from. This and the next are boxed, because few assets have them.
+    pub(crate) source: Option<Box<SmolStr>>,
+    /// The file beside it that holds its data in the type's own format.
     pub(crate) data_file: Option<Box<SmolStr>>,
 }
 
@@ -82,7 +82,7 @@ impl Header {
             },
             is_template: flag("template")?,
             is_excluded: flag("excluded")?,
-            source: text("source")?,
+            source: text("source")?.map(Box::new),
             data_file: text("data_file")?.map(Box::new),
         };
         if let Some(name) = &header.data_file {
@@ -119,6 +119,7 @@ impl Header {
     /// Every key of a header, with its value if it has one.
     pub(crate) fn entries(&self) -> [(&'static str, Option<Value>); 10] {
         let text = |text: &Option<SmolStr>| text.as_deref().map(Value::from);
+        let boxed = |text: &Option<Box<SmolStr>>| text.as_ref().map(|it| it.as_str().into());
         let prototype = match &self.prototypes[..] {
             [] => None,
             [only] => Some(only.as_str().into()),
@@ -133,8 +134,8 @@ impl Header {
             ("prototype", prototype),
             ("template", self.is_template.then_some(true.into())),
             ("excluded", self.is_excluded.then_some(true.into())),
-            ("source", text(&self.source)),
-            ("data_file", self.data_file.as_deref().map(|name| name.as_str().into())),
+            ("source", boxed(&self.source)),
+            ("data_file", boxed(&self.data_file)),
         ]
     }
 }

@@ -75,7 +75,7 @@ fn plain_row(line: &str) -> Option<Row> {
             ("prototype", Some(id)) => header.prototypes = vec![id.into()],
             ("template", None) => header.is_template = true,
             ("excluded", None) => header.is_excluded = true,
-            ("source", Some(text)) => header.source = present(text),
+            ("source", Some(text)) => header.source = present(text).map(Box::new),
             ("file", Some(text)) => file = present(text),
             _ => return None,
         }
@@ -116,7 +116,7 @@ mod tests {
                     .collect(),
                 is_template: word().is_some(),
                 is_excluded: word().is_some(),
-                source: word(),
+                source: word().map(Box::new),
                 data_file: None,
             };
             (format!("{number}.json").into(), header)

@@ -61,7 +61,7 @@ impl AssetLoader for CarLoader {
     }
 }
 
-pub(super) fn run(name: &str, ids: &[String]) -> Outcome<Figures> {
+pub(super) fn run(name: &str, ids: &[&str]) -> Outcome<Figures> {
     match name {
         "floor" => Ok(floor(ids)),
         "loose" => ours("roots", ids),
@@ -81,7 +81,7 @@ fn timed<T>(job: impl FnOnce() -> T) -> (T, f64) {
     (job(), start.elapsed().as_secs_f64() * 1e3)
 }
 
-fn on_two_threads<T: Send>(ids: &[String], load: impl Fn(&String) -> T + Sync) -> Vec<T> {
+fn on_two_threads<T: Send>(ids: &[&str], load: impl Fn(&&str) -> T + Sync) -> Vec<T> {
     let (first, second) = ids.split_at(ids.len() / 2);
     std::thread::scope(|scope| {
         let other = scope.spawn(|| second.iter().map(&load).collect::<Vec<_>>());
@@ -105,8 +105,8 @@ fn figures(
     Figures { open_ms, load_ms, get_ns, failed, peak_mib: 0.0 }
 }
 
-fn floor(ids: &[String]) -> Figures {
-    let load = |id: &String| {
+fn floor(ids: &[&str]) -> Figures {
+    let load = |id: &&str| {
         serde_json::from_str::<CarFile>(
             &std::fs::read_to_string(format!("{ASSETS}/{id}.json")).ok()?,
         )
@@ -116,7 +116,7 @@ fn floor(ids: &[String]) -> Figures {
     figures(0.0, load_ms, ids.len(), |index| Some(cars[index].as_ref()?.data.price))
 }
 
-fn ours(content: &str, ids: &[String]) -> Outcome<Figures> {
+fn ours(content: &str, ids: &[&str]) -> Outcome<Figures> {
     // The waiting thread loads too.
     let (resources, open_ms) =
         timed(|| Database::open(content).map(|it| Resources::options().threads(1).start(it)));
@@ -128,7 +128,7 @@ fn ours(content: &str, ids: &[String]) -> Outcome<Figures> {
     Ok(figures(open_ms, load_ms, ids.len(), |index| Some(handles[index].get()?.price)))
 }
 
-fn manager(open: impl FnOnce() -> Outcome<AssetCache>, ids: &[String]) -> Outcome<Figures> {
+fn manager(open: impl FnOnce() -> Outcome<AssetCache>, ids: &[&str]) -> Outcome<Figures> {
     let (cache, open_ms) = timed(open);
     let cache = cache?;
     let (handles, load_ms) = timed(|| on_two_threads(ids, |id| cache.load::<CarFile>(id).ok()));
@@ -136,7 +136,7 @@ fn manager(open: impl FnOnce() -> Outcome<AssetCache>, ids: &[String]) -> Outcom
 }
 
 /// Bevy opens a file for every load at once, so it is asked for only as many as it can open.
-fn bevy(ids: &[String]) -> Outcome<Figures> {
+fn bevy(ids: &[&str]) -> Outcome<Figures> {
     const AT_ONCE: usize = 200;
     let mut app = App::new();
     let mut task_pool_options = TaskPoolOptions::default();

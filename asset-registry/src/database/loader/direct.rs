@@ -2,14 +2,15 @@
 
 use std::any::Any;
 
-use asset_core::__private::{Kind, Mode, Reader, Record, Style, ViewMut, field_mut, marker};
+use asset_core::__private::{
+    Kind, Mode, Reader, Record, Style, ViewMut, field_mut, marker, same_name,
+};
 
 use super::Built;
 use super::input::Input;
 use super::plan::{Plan, Plans};
 use crate::guard::guarded;
 use crate::store::format::FORMAT;
-use crate::store::header::KEYS;
 use crate::{Descriptor, Key, MAX_DEPTH, Reflect, Registry, Value};
 
 pub(super) fn asset<'a>(
@@ -20,19 +21,23 @@ pub(super) fn asset<'a>(
 ) -> Option<Built> {
     let (mut cursor, mut seen) = (input.enter(false)?, 0_u32);
     let (mut type_name, mut versions, mut built) = (None, Value::Null, None);
-    let mut has_id = false;
     while input.has_more(false, &mut cursor)? {
         let key = input.key()?;
-        let bit = 1 << KEYS.iter().position(|own| *own == key)?;
-        seen = (seen & bit == 0).then_some(seen | bit)?;
+        let mut once = |bit: u32| (seen & 1 << bit == 0).then(|| seen |= 1 << bit);
         match &*key {
-            "format" => drop(input.integer().filter(|it| *it == i64::from(FORMAT))?),
-            "id" => has_id = input.text()? == id,
-            "type" => type_name = Some(input.text()?),
-            "name" | "group" | "category" | "source" => drop(input.text()?),
-            "template" | "excluded" => drop(input.flag()?),
-            "versions" if built.is_none() => versions = input.value()?,
-            "data" => {
+            "format" => {
+                once(0).and(input.integer().filter(|it| *it == i64::from(FORMAT)).map(drop))?
+            }
+            "id" => once(1).and(input.text().filter(|own| same_name(own, id)).map(drop))?,
+            "type" => type_name = Some(once(2).and(input.text())?),
+            "name" => once(3).and(input.text().map(drop))?,
+            "group" => once(4).and(input.text().map(drop))?,
+            "category" => once(5).and(input.text().map(drop))?,
+            "source" => once(6).and(input.text().map(drop))?,
+            "template" => once(7).and(input.flag().map(drop))?,
+            "excluded" => once(8).and(input.flag().map(drop))?,
+            "versions" if built.is_none() => versions = once(9).and(input.value())?,
+            "data" if built.is_none() => {
                 let plan = plans
                     .of(type_name.as_ref()?, registry)
                     .filter(|plan| is_current(plan, &versions, registry))?;
@@ -47,7 +52,7 @@ pub(super) fn asset<'a>(
             _ => return None,
         }
     }
-    built.filter(|_| has_id && input.is_done())
+    built.filter(|_| seen & 1 << 1 != 0 && input.is_done())
 }
 
 fn is_current(plan: &Plan, stated: &Value, registry: &Registry) -> bool {
@@ -95,8 +100,11 @@ fn fields<'a>(
     let (mut cursor, mut seen, mut next) = (input.enter(false)?, 0_u64, 0);
     while input.has_more(false, &mut cursor)? {
         let key = input.key().filter(|key| !key.starts_with('$'))?;
-        let index =
-            if record.names.get(next) == Some(&&*key) { next } else { record.position(&key)? };
+        let index = if record.names.get(next).is_some_and(|name| same_name(name, &key)) {
+            next
+        } else {
+            record.position(&key)?
+        };
         (seen, next) = ((seen >> index & 1 == 0).then_some(seen | 1 << index)?, index + 1);
         let is_read = target
             .reflect_field_mut(index)
@@ -112,6 +120,7 @@ fn fields<'a>(
 }
 
 /// Reads a field of one of the commonest types, and says whether it was one.
+#[inline]
 fn common<'a>(
     input: &mut impl Input<'a>,
     field: &mut dyn Reflect,

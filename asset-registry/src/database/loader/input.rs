@@ -173,12 +173,12 @@ impl<'a> Input<'a> for Decoder<'a> {
         self.length()
     }
 
-    #[inline]
+    #[inline(always)]
     fn has_more(&mut self, _: bool, left: &mut usize) -> Option<bool> {
         Some(left.checked_sub(1).map(|fewer| *left = fewer).is_some())
     }
 
-    #[inline]
+    #[inline(always)]
     fn key(&mut self) -> Option<Cow<'a, str>> {
         Decoder::key(self).map(Cow::Borrowed)
     }

@@ -2,7 +2,7 @@
 
 use std::any::TypeId;
 
-use asset_core::__private::{Kind, TypeLookup, TypeOption};
+use asset_core::__private::{Kind, TypeLookup, TypeOption, same_name};
 use foldhash::{HashMap, HashSet};
 
 use crate::{Descriptor, Registry};
@@ -15,14 +15,23 @@ pub(super) struct Plan {
 }
 
 #[derive(Default)]
-pub(super) struct Plans(HashMap<String, Plan>);
+pub(super) struct Plans {
+    all: Vec<(String, Plan)>,
+    places: HashMap<String, usize>,
+    /// Assets of one type often come in a row.
+    last: usize,
+}
 
 impl Plans {
     pub(super) fn of(&mut self, name: &str, registry: &Registry) -> Option<&Plan> {
-        if !self.0.contains_key(name) {
-            self.0.insert(name.to_owned(), plan(registry.descriptor(name).ok()?, registry));
+        if self.all.get(self.last).is_none_or(|(own, _)| !same_name(own, name)) {
+            if !self.places.contains_key(name) {
+                self.all.push((name.to_owned(), plan(registry.descriptor(name).ok()?, registry)));
+                self.places.insert(name.to_owned(), self.all.len() - 1);
+            }
+            self.last = self.places[name];
         }
-        self.0.get(name)
+        Some(&self.all[self.last].1)
     }
 }
 

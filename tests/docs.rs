@@ -8,5 +8,8 @@
 #[doc = include_str!("../docs/database.md")]
 #[doc = include_str!("../docs/inheritance.md")]
 #[doc = include_str!("../docs/linking.md")]
+#[doc = include_str!("../docs/packs.md")]
 #[doc = include_str!("../docs/reflection.md")]
+#[doc = include_str!("../docs/resources.md")]
+#[doc = include_str!("../docs/save-games.md")]
 mod manual {}

@@ -54,8 +54,9 @@ pub fn row(title: &str, results: &[(Peer, f64)], targets: &[(Peer, f64)]) {
     let ours = result(Peer::Ours);
     let cell = |peer: Peer| {
         let Some(value) = result(peer) else { return String::new() };
-        let ratio =
-            ours.filter(|ours| peer != Peer::Ours && *ours != 0.0).map(|ours| format!(" ({:.2}x)", value / ours));
+        let ratio = ours
+            .filter(|ours| peer != Peer::Ours && *ours != 0.0)
+            .map(|ours| format!(" ({:.2}x)", value / ours));
         format!(
             "{value:.digits$}{}",
             ratio.unwrap_or_default(),

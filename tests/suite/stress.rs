@@ -25,7 +25,7 @@ impl Default for Counted {
 
 impl Clone for Counted {
     fn clone(&self) -> Counted {
-        Counted::default()
+        Default::default()
     }
 }
 

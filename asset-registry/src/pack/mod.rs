@@ -14,6 +14,7 @@ mod read;
 mod seal;
 mod write;
 
+#[cfg(feature = "resources")]
 pub(crate) use blocks::Recent;
 pub(crate) use buffer::BUFFER_TYPE;
 pub use buffer::{Buffer, BufferReader};

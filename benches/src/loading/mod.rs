@@ -140,8 +140,8 @@ pub fn trial(arguments: &[String]) -> Outcome {
     let [name, count] = arguments else { return Err("expected a contender and a count".into()) };
     setrlimit(Resource::RLIMIT_NOFILE, OPEN_FILES, OPEN_FILES)?;
     // In one text, so that the ids add little to the peak.
- let text: String = (0..count.parse()?).map(|number| id(number) + " ").collect();
- let ids: Vec<&str> = text.split_whitespace().collect();
+    let text: String = (0..count.parse()?).map(|number| id(number) + " ").collect();
+    let ids: Vec<&str> = text.split_whitespace().collect();
     let figures = contenders::run(name, &ids)?;
     let status = fs::read_to_string("/proc/self/status")?;
     let peak = status.lines().find_map(|line| {

@@ -116,7 +116,10 @@ pub enum Verb {
         /// Where to write it. An existing file is never replaced
         file: PathBuf,
     },
-    /// Print changes and new problems as the project's files change
+    #[cfg(feature = "import-core")]
+    #[command(flatten)]
+    Media(crate::media::Media),
+    /// Print changes and new problems as the project's files change, and reimport its sources
     Watch,
     /// Print a script that completes verbs and flags in a shell
     Completions {

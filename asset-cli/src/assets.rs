@@ -7,7 +7,7 @@ use crate::output::{Output, aligned, with_slashes};
 use crate::project::Source;
 
 pub fn header(asset: &AssetInfo) -> Object {
-    let entries: [(&str, Value); 10] = [
+    let entries: [(&str, Value); 11] = [
         ("id", asset.id.as_str().into()),
         ("type", asset.type_name.as_str().into()),
         ("name", asset.name.as_str().into()),
@@ -18,6 +18,7 @@ pub fn header(asset: &AssetInfo) -> Object {
         ("excluded", asset.is_excluded.into()),
         ("package", asset.package.as_str().into()),
         ("file", with_slashes(&asset.file).into()),
+        ("source", asset.source.as_deref().map_or(Value::Null, Value::from)),
     ];
     entries.into_iter().map(|(key, value)| (Key::new(key), value)).collect()
 }
@@ -37,8 +38,19 @@ pub fn list(source: &Source, filter: &Filter, output: &mut Output) -> Result<()>
         search = search.in_package(&database.package(name)?.name);
     }
     search = filter.folder.iter().fold(search, |search, folder| search.in_folder(folder));
-    search = filter.source.iter().fold(search, |search, file| search.source(file));
-    table(&database.search(&if filter.excluded { search.excluded() } else { search }), output);
+    search = if filter.excluded { search.excluded() } else { search };
+    let mut found = database.search(&search);
+    if let Some(file) = &filter.source {
+        #[cfg(feature = "import-core")]
+        let imported = asset_import::find_by_source(&database, file);
+        #[cfg(not(feature = "import-core"))]
+        let imported = Vec::new();
+        let by_name =
+            || database.search(&search.source(file)).into_iter().map(|it| it.id).collect();
+        let ids = if imported.is_empty() { by_name() } else { imported };
+        found.retain(|it| ids.binary_search(&it.id).is_ok());
+    }
+    table(&found, output);
     output.problems(&database, Severity::Warning);
     Ok(())
 }

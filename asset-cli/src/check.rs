@@ -30,7 +30,8 @@ pub fn run(
         Some(Err(error)) => output.error(&error),
         None => {}
     }
-    let problems = database.check();
+    let outdated = crate::project::rebuild_imports(&database)?;
+    let problems = [database.check(), outdated].concat();
     for Problem { severity, error, .. } in &problems {
         output.finding(*severity, error, || json(&severity.to_string(), error, database.root()));
     }

@@ -19,6 +19,8 @@ mod check;
 mod edit;
 mod git;
 mod help;
+#[cfg(feature = "import-core")]
+mod media;
 mod output;
 mod pack;
 mod project;
@@ -61,6 +63,8 @@ pub fn main() -> ExitCode {
         Verb::Pack(packing) => pack::write(&source, packing, &mut output),
         Verb::Verify { file } => pack::verify(&source, file, &mut output),
         Verb::Keygen { purpose, file } => pack::keygen(*purpose, file, &mut output),
+        #[cfg(feature = "import-core")]
+        Verb::Media(verb) => media::run(&source, verb, &mut output),
         Verb::Watch => watch::run(&source, &mut output),
         Verb::Table(table) => table::run(&source, table, &mut output),
         Verb::Completions { shell } => {

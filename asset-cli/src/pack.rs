@@ -36,6 +36,9 @@ pub fn write(source: &Source, packing: &Packing, output: &mut Output) -> Result<
     if let Some(file) = &packing.encrypt {
         options = options.encrypt(EncryptionKey::read(file)?);
     }
+    for problem in crate::project::rebuild_imports(&database)? {
+        output.report(problem.severity, &problem.error);
+    }
     let report = database.pack(&packing.file, &options)?;
     report.warnings.iter().for_each(|problem| output.report(problem.severity, &problem.error));
     describe("wrote", &packing.file, &report.info, output);

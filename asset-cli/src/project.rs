@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use asset_registry::pack::{EncryptionKey, Pack, PublicKey};
-use asset_registry::{Database, Result, Severity};
+use asset_registry::{Database, Problem, Result, Severity};
 
 use crate::arguments::{Arguments, Packs, Verb};
 use crate::assets::header;
@@ -46,6 +46,14 @@ impl Source<'_> {
             .map(|file| reader.open(file).and_then(|pack| pack.verify().map(|()| pack)))
             .collect()
     }
+}
+
+/// Rebuilds the imported buffers that the cache lacks, and warns of the imports that are out of date.
+pub fn rebuild_imports(database: &Database) -> Result<Vec<Problem>> {
+    #[cfg(feature = "import-core")]
+    return asset_import::Import::changed().rebuild(database);
+    #[cfg(not(feature = "import-core"))]
+    Ok(database).map(|_| Vec::new())
 }
 
 fn folder(arguments: &Arguments) -> PathBuf {

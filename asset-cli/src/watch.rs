@@ -14,6 +14,8 @@ const INTERVAL: Duration = Duration::from_millis(25);
 pub fn run(source: &Source, output: &mut Output) -> Result<()> {
     let mut database = source.read()?;
     database.watch()?;
+    #[cfg(feature = "import-core")]
+    let mut sources = crate::media::Follower::new(&mut database)?;
     // Reading everything first is what lets a change be told by field, and to its heirs.
     let mut known = report_new_problems(&database, &[], output);
     let changes = database.observe();
@@ -23,7 +25,11 @@ pub fn run(source: &Source, output: &mut Output) -> Result<()> {
     );
     while output.flush() {
         std::thread::sleep(INTERVAL);
-        match database.update() {
+        let has_changed = database.update();
+        #[cfg(feature = "import-core")]
+        let has_changed =
+            has_changed.and_then(|it| Ok(sources.update(&mut database, output)? || it));
+        match has_changed {
             Ok(false) => continue,
             Ok(true) => {}
             Err(error) => output

@@ -72,6 +72,7 @@ pub mod __private {
     pub use linkme;
 
     pub use crate::__asset_submit as submit;
+    pub use crate::__asset_submit_extension as submit_extension;
     pub use crate::assemble::*;
     pub use crate::bridge::read::deserialize;
     pub use crate::bridge::record::same_name;

@@ -4,6 +4,8 @@
 
 mod annotate;
 mod derive;
+#[cfg(feature = "import")]
+mod formats;
 mod parse;
 
 use proc_macro::TokenStream;
@@ -78,4 +80,24 @@ pub fn asset_trait(arguments: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn asset_actions(arguments: TokenStream, item: TokenStream) -> TokenStream {
     annotate::actions::expand(arguments.into(), item.into()).into()
+}
+
+/// Registers a function `fn(&Input, &mut YourAsset) -> Outcome` as an importer.
+///
+/// `extensions("a", "b")` is needed. Raise `version` whenever the results change. `folder` is where
+/// new assets go, `name` defaults to the function's, and `accepts` names a `fn(&[u8]) -> bool` that
+/// may leave a file to the next importer.
+#[cfg(feature = "import")]
+#[proc_macro_attribute]
+pub fn importer(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    formats::importer(arguments.into(), item.into()).into()
+}
+
+/// Registers a function `fn(&mut Output, &YourAsset) -> Outcome` as an exporter.
+///
+/// `extensions("a", "b")` is needed, and `name` defaults to the function's.
+#[cfg(feature = "import")]
+#[proc_macro_attribute]
+pub fn exporter(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    formats::exporter(arguments.into(), item.into()).into()
 }

@@ -64,7 +64,7 @@ pub enum ErrorKind {
     Damaged,
     /// A stated limit was passed.
     Limit,
-    /// A method of the user's panicked.
+    /// A method of the user's, or a decoder, panicked.
     Panic,
 }
 
@@ -117,8 +117,9 @@ impl Error {
         &self.0.path
     }
 
+    /// A failure without a place. The message starts in lower case, and says what to do next.
     #[cold]
-    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
         let (message, path, others) = (message.into(), FieldPath::default(), Vec::new());
         Error(Box::new(Details {
             kind,
@@ -131,18 +132,21 @@ impl Error {
         }))
     }
 
-    pub(crate) fn io(doing: &str, file: &Path, cause: &std::io::Error) -> Error {
+    #[doc(hidden)]
+    pub fn io(doing: &str, file: &Path, cause: &std::io::Error) -> Error {
         Error::new(ErrorKind::Io, format!("cannot {doing}: {cause}")).in_file(file)
     }
 
     /// Names the file, unless the error already names one.
-    pub(crate) fn in_file(mut self, file: &Path) -> Error {
+    #[must_use]
+    pub fn in_file(mut self, file: &Path) -> Error {
         self.0.file.get_or_insert_with(|| file.to_owned());
         self
     }
 
     /// Names the asset, unless the error already names one.
-    pub(crate) fn in_asset(mut self, id: &AssetId) -> Error {
+    #[must_use]
+    pub fn in_asset(mut self, id: &AssetId) -> Error {
         self.0.asset.get_or_insert_with(|| id.clone());
         self
     }
@@ -250,11 +254,13 @@ pub enum Severity {
 }
 
 impl Problem {
-    pub(crate) fn warning(error: Error) -> Problem {
+    /// A warning.
+    pub fn warning(error: Error) -> Problem {
         Problem { severity: Severity::Warning, error }
     }
 
-    pub(crate) fn error(error: Error) -> Problem {
+    /// An error.
+    pub fn error(error: Error) -> Problem {
         Problem { severity: Severity::Error, error }
     }
 }

@@ -77,6 +77,12 @@ pub mod __private {
     pub use asset_core::__private::*;
 
     pub use crate::Entity;
+    pub use crate::database::ImportState;
+    #[cfg(feature = "packs")]
+    pub use crate::database::packing::buffers::named_in as buffers_in;
+    pub use crate::guard::panic_text;
+    #[cfg(feature = "packs")]
+    pub use crate::store::git_attributes::keep_bytes_in_git;
 }
 
 /// The macros, and the types that most programs name.

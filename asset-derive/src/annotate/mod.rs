@@ -70,11 +70,8 @@ pub const CLICK_SUPPORT: Annotation = Annotation {
     name: "click_support",
     keys: keys("in `#[click_support]`", &["action", "double_click", "crate"]),
     constant: |target, given| {
-        if given.is_complete && given.arguments.iter().all(|argument| argument.name != "action") {
-            let message =
-                "`#[click_support]` needs `action = \"method\"`, a `fn(&mut self) -> bool`";
-            given.mistakes.keep::<()>(Err(syn::Error::new(Span::call_site(), message)));
-        }
+        let message = "`#[click_support]` needs `action = \"method\"`, a `fn(&mut self) -> bool`";
+        given.require("action", message);
         let action = given.get("action", Argument::method);
         let action = optional(action.map(|method| target.call(&method, quote!(-> __a::bool))));
         match given.get("double_click", Argument::flag) {
@@ -128,13 +125,19 @@ pub struct Given<'a> {
 }
 
 impl<'a> Given<'a> {
-    fn new(tokens: TokenStream, keys: &Keys, mistakes: &'a mut Mistakes) -> Given<'a> {
+    pub fn new(tokens: TokenStream, keys: &Keys, mistakes: &'a mut Mistakes) -> Given<'a> {
         let before = mistakes.count();
         let arguments = keys.check(split(tokens, mistakes), &[], mistakes);
         Given { arguments, is_complete: mistakes.count() == before, mistakes }
     }
 
-    fn get<T>(&mut self, key: &str, read: impl Fn(&Argument) -> syn::Result<T>) -> Option<T> {
+    pub fn require(&mut self, key: &str, message: &str) {
+        if self.is_complete && self.arguments.iter().all(|argument| argument.name != key) {
+            self.mistakes.keep::<()>(Err(syn::Error::new(Span::call_site(), message)));
+        }
+    }
+
+    pub fn get<T>(&mut self, key: &str, read: impl Fn(&Argument) -> syn::Result<T>) -> Option<T> {
         let argument = self.arguments.iter().find(|argument| argument.name == key)?;
         self.mistakes.keep(read(argument))
     }

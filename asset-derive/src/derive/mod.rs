@@ -6,7 +6,7 @@ mod container;
 mod descriptor;
 mod editor;
 mod field;
-mod naming;
+pub mod naming;
 mod range;
 mod serde_attributes;
 mod shipping;

@@ -115,7 +115,10 @@ impl Database {
         self.transaction("Duplicate", |db| {
             let original = db.index().placed(id.as_ref())?.document;
             let is_template = new.is_template || original.header.is_template;
-            db.insert((*original).clone(), NewAsset { is_template, ..new })
+            // The copy of an imported asset follows the same source.
+            let followed = original.header.source.as_ref().filter(|_| !original.import().is_null());
+            let source = new.source.or(followed.map(ToString::to_string));
+            db.insert((*original).clone(), NewAsset { is_template, source, ..new })
         })
     }
 
@@ -197,7 +200,7 @@ impl Database {
     }
 
     /// Adds `document` under the identity and in the place that `new` gives.
-    fn insert(&mut self, document: Document, new: NewAsset) -> Result<AssetId> {
+    pub(super) fn insert(&mut self, document: Document, new: NewAsset) -> Result<AssetId> {
         let type_name = self.index().type_of(&document.header).unwrap_or_default().to_owned();
         let id = match new.id {
             Some(id) => self.check_id_is_free(&id).map(|()| id)?,

@@ -177,8 +177,14 @@ impl Database {
                 self.unknown_type(self.registry.unknown(&asset.type_name).into(), &asset.type_name);
             problems.list.push(Problem::warning(self.blame(error, asset.id().as_str())));
         }
-        let Some(own) = &asset.own else { return };
-        let report = inspect(own, asset.inherited.as_ref(), asset.guide(&self.registry));
+        let guide = asset.guide(&self.registry);
+        let mut report = asset
+            .own
+            .as_ref()
+            .map(|own| inspect(own, asset.inherited.as_ref(), guide))
+            .unwrap_or_default();
+        // The importer answers for its values, but what they refer to may be removed.
+        report.links.extend(asset.imported.iter().flat_map(|it| inspect(it, None, guide).links));
         let findings = report.findings.into_iter().filter_map(|(fault, error)| match fault {
             Fault::Invalid => Some(Problem::error(error.into())),
             Fault::UnknownType(name) => problems
@@ -209,7 +215,7 @@ impl Database {
 
     /// A program without any of the game's types has no use for advice about linkers.
     fn unknown_type(&self, error: Error, name: &str) -> Error {
-        if self.registry.types().len() > 1 {
+        if self.registry.has_game_types() {
             return error;
         }
         let message = format!(
@@ -280,7 +286,7 @@ impl Database {
             let mut others = asset.parents.clone();
             others.remove(*index);
             let ancestors = super::resolved::ancestors(&others);
-            let layers = ancestors.iter().filter_map(|it| it.own.as_ref());
+            let layers = ancestors.iter().flat_map(|it| it.layers()).chain(&asset.imported);
             layers.fold(None, |data: Option<Value>, own| {
                 overlay(data.as_ref(), own, &asset.bases).or(data)
             }) == asset.inherited

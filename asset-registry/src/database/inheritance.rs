@@ -23,7 +23,7 @@ impl Database {
         self.transaction(&format!("Revert {path}"), |db| {
             let resolved = Arc::clone(db.resolve(id.as_ref())?);
             let parts = db.split_own(&resolved, path.steps())?;
-            if resolved.parents.is_empty()
+            if resolved.inherited.is_none()
                 && parts.instance.is_none()
                 && !parts.is_unknown
                 && !parts.is_stale
@@ -93,8 +93,10 @@ impl Database {
             let guide = resolved.guide(&self.registry);
             let data =
                 with_missing_fields(&resolved.data, &resolved.complete(&self.registry), guide);
-            let layer = overrides(None, &data, None, guide);
-            let versions = stamped(document.versions(), layer.as_ref(), None, guide);
+            let base = resolved.imported.as_ref().and_then(|it| overlay(None, it, guide.bases));
+            let own = resolved.own.as_ref().filter(|_| base.is_some());
+            let layer = overrides(base.as_ref(), &data, own, guide);
+            let versions = stamped(document.versions(), layer.as_ref(), base.as_ref(), guide);
             document = document.with_data(layer, versions)?;
             header.type_name = present(&resolved.type_name);
         }

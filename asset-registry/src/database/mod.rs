@@ -10,6 +10,7 @@ mod edit;
 mod fix;
 mod folders;
 mod history;
+mod imported;
 mod index;
 mod info;
 mod inheritance;
@@ -49,6 +50,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use add::NewAsset;
 pub use folders::GroupInfo;
+pub use imported::ImportState;
 pub use info::{AssetInfo, Search};
 pub use instance::Instance;
 pub use observe::Change;
@@ -71,6 +73,7 @@ use index::Index;
 /// made from many threads.
 pub struct Database {
     root: PathBuf,
+    cache_folder: PathBuf,
     registry: Registry,
     index: Arc<Mutex<Index>>,
     archive: Option<Arc<dyn Archive>>,
@@ -90,6 +93,11 @@ impl Database {
     /// The project's folder.
     pub fn root(&self) -> &Path {
         &self.root
+    }
+
+    /// Where derived data is kept, such as what importers have decoded. It is safe to delete.
+    pub fn cache_folder(&self) -> &Path {
+        &self.cache_folder
     }
 
     /// The linked types, and those that the project's `asset-types.json` describes.
@@ -116,6 +124,7 @@ impl Database {
         capacity: usize,
     ) -> Database {
         Database {
+            cache_folder: root.join(".cache"),
             root,
             registry,
             index,
@@ -135,6 +144,7 @@ impl Database {
     fn with_index(&self, index: Arc<Mutex<Index>>) -> Database {
         Database {
             archive: self.archive.clone(),
+            cache_folder: self.cache_folder.clone(),
             ..Database::new(self.root.clone(), self.registry.clone(), index, 0)
         }
     }

@@ -92,6 +92,7 @@ fn differences(id: &AssetId, before: Option<&Placed>, after: Option<&Placed>) ->
     let (old, new) = (&before.document.header, &after.document.header);
     let paths = match old.prototypes == new.prototypes
         && before.document.attached == after.document.attached
+        && before.document.import()["data"] == after.document.import()["data"]
     {
         true => changed_paths(before.document.data(), after.document.data()),
         false => vec![FieldPath::default()],

@@ -1,6 +1,6 @@
 //! Start-up.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::Database;
@@ -14,6 +14,7 @@ use crate::{Entity, Error, ErrorKind, Problem, Registry, Result};
 #[must_use]
 pub struct OpenOptions {
     registry: Option<Registry>,
+    cache_folder: Option<PathBuf>,
     create: bool,
     without_prototypes: bool,
 }
@@ -54,6 +55,12 @@ impl OpenOptions {
         OpenOptions { without_prototypes: !create, ..self }
     }
 
+    /// Keeps derived data in this folder, which several projects may use at once. The default is
+    /// the one that the environment variable `ASSET_CACHE` names, or else the project's `.cache`.
+    pub fn cache_folder(self, folder: impl Into<PathBuf>) -> OpenOptions {
+        OpenOptions { cache_folder: Some(folder.into()), ..self }
+    }
+
     /// Opens the project in `folder`.
     pub fn open(self, folder: impl AsRef<Path>) -> Result<Database> {
         self.open_folder(folder.as_ref())
@@ -88,6 +95,10 @@ impl OpenOptions {
         let count = index.entries.len();
         let mut database =
             Database { problems, ..Database::new(root, registry, Mutex::new(index).into(), count) };
+        let shared = self.cache_folder.or_else(|| Some(std::env::var_os("ASSET_CACHE")?.into()));
+        if let Some(Ok(folder)) = shared.map(std::path::absolute) {
+            database.cache_folder = folder;
+        }
         if !self.without_prototypes {
             database.create_prototypes();
         }

@@ -13,6 +13,8 @@ pub enum Origin {
     Own,
     /// This ancestor gives it, or this prototype of an instance that holds it.
     Inherited(AssetId),
+    /// The asset's importer gives it.
+    Imported,
     /// No file gives it, so it is the type's default.
     Default,
 }
@@ -53,6 +55,7 @@ impl Database {
         );
         let route = route.map_err(|error| crate::Error::from(error).in_asset(resolved.id()))?;
         Ok(match self.giver(resolved, &route.steps) {
+            Some((giver, 0)) if giver.id() == resolved.id() && !path.is_empty() => Origin::Imported,
             Some((giver, _)) if giver.id() == resolved.id() => Origin::Own,
             Some((giver, _)) => Origin::Inherited(giver.id().clone()),
             None => Origin::Default,
@@ -69,7 +72,8 @@ impl Database {
         ))
     }
 
-    /// The asset whose file gives the value at a path, and how many of the last steps lie in its data.
+    /// The asset whose file gives the value at a path, and how many of the last steps lie in its
+    /// own data. For what was imported that is none.
     pub(super) fn giver<'a>(
         &'a self,
         asset: &'a Resolved,
@@ -77,19 +81,22 @@ impl Database {
     ) -> Option<(&'a Resolved, usize)> {
         let route = Route::find(&asset.data, steps, asset.guide(&self.registry), false).ok()?;
         for ancestor in asset.lineage().into_iter().rev() {
-            let Some(own) = &ancestor.own else { continue };
-            let parts = split(
-                own,
-                ancestor.inherited.as_ref(),
-                &route.steps,
-                ancestor.guide(&self.registry),
-            );
+            let guide = ancestor.guide(&self.registry);
+            let parts = ancestor
+                .own
+                .as_ref()
+                .map(|own| split(own, ancestor.inherited.as_ref(), &route.steps, guide))
+                .unwrap_or_default();
             if !parts.is_stale && (parts.taken.is_some() || parts.within_whole.is_some()) {
                 return Some((ancestor, steps.len()));
             }
             if let Some((base, depth)) = parts.instance {
                 return self
                     .giver(self.resolve(base.as_str()).ok()?, &steps[steps.len() - depth..]);
+            }
+            let field = ancestor.imported.as_ref().zip(route.steps.first());
+            if field.is_some_and(|(layer, step)| layer.get(&*step.text()).is_some()) {
+                return Some((ancestor, 0));
             }
         }
         None

@@ -18,6 +18,8 @@ pub struct PackageInfo {
     pub is_read_only: bool,
     /// Whether searches leave its assets out.
     pub is_hidden: bool,
+    /// Whether imported data goes to its `buffers` rather than to the cache.
+    pub keeps_buffers: bool,
     /// Whether new assets go there.
     pub is_default: bool,
 }
@@ -31,6 +33,7 @@ impl Database {
             folder: package.folder().into(),
             is_read_only: package.read_only,
             is_hidden: package.hidden,
+            keeps_buffers: package.keep_buffers,
             is_default: package.name == project.default_package(),
         };
         project.packages.iter().map(describe).collect()
@@ -96,6 +99,14 @@ impl Database {
     pub fn set_package_hidden(&mut self, name: &str, is_hidden: bool) -> Result<()> {
         self.configure("Change Package", |project| {
             project.package_mut(name).map(|it| it.hidden = is_hidden)
+        })
+    }
+
+    /// Makes imports store their data in the package's `buffers`, so that its users need neither
+    /// sources nor importers. The next reimport moves it there.
+    pub fn set_package_keeps_buffers(&mut self, name: &str, keeps_buffers: bool) -> Result<()> {
+        self.configure("Change Package", |project| {
+            project.package_mut(name).map(|it| it.keep_buffers = keeps_buffers)
         })
     }
 

@@ -21,7 +21,7 @@ impl Database {
             collect(&resolved.data, &mut given);
             collect(&resolved.complete(&self.registry), &mut all);
             found.extend(all.difference(&given).cloned());
-            resolved.own.iter().for_each(|own| collect(own, &mut found));
+            resolved.layers().for_each(|own| collect(own, &mut found));
         }
         Ok(found.into_iter().filter(|id| !id.is_empty()).collect())
     }

@@ -140,7 +140,7 @@ impl Database {
             [only] => (Some(only.data.clone()), only.ancestor_count + 1, only.size),
             several => {
                 let all = ancestors(several);
-                let layers = all.iter().filter_map(|ancestor| ancestor.own.as_ref());
+                let layers = all.iter().flat_map(|ancestor| ancestor.layers());
                 let data = layers.fold(None, |data: Option<Value>, own| {
                     overlay(data.as_ref(), own, &bases).or(data)
                 });
@@ -168,6 +168,10 @@ impl Database {
         let versions = versions
             .map_err(|error| self.locate_in(error.under(&["versions".into()]), &document, None))?;
         let attached = self.attached_data(&document, &type_name).map_err(blame)?;
+        let (imported, import_blocked_by) = self.imported_layer(&document, guide)?.unzip();
+        let inherited = (imported.as_ref())
+            .and_then(|it| overlay(inherited.as_ref(), it, &bases))
+            .or(inherited);
         let below = attached.as_ref().or(inherited.as_ref());
         let own = document.data().map(|layer| normalised(layer, below, guide, Some(&versions)));
         let own = own
@@ -195,7 +199,7 @@ impl Database {
             [only] => only.hints.clone(),
             others => ancestors(others)
                 .iter()
-                .filter_map(|it| it.own.as_ref())
+                .flat_map(|it| it.layers())
                 .fold(None, |hints, own| with_hints(hints, own, &hints_of)),
         };
         let mut missing: Vec<_> =
@@ -204,11 +208,15 @@ impl Database {
         Ok(Resolved {
             blocked_by: versions
                 .blocked_by()
+                .or(import_blocked_by.flatten())
                 .or_else(|| parents.iter().chain(instances()).find_map(|it| it.blocked_by.clone())),
             lacks_loader: (document.attached.is_some() && attached.is_none())
                 || parents.iter().any(|it| it.lacks_loader),
             has_migrated: versions.has_migrated(),
-            hints: own.iter().fold(hints, |hints, own| with_hints(hints, own, &hints_of)),
+            hints: imported
+                .iter()
+                .chain(&own)
+                .fold(hints, |hints, own| with_hints(hints, own, &hints_of)),
             typed: OnceLock::new(),
             document: Arc::clone(&document),
             parents,
@@ -217,6 +225,7 @@ impl Database {
             shape,
             bases,
             missing,
+            imported,
             inherited,
             own,
             data,

@@ -19,7 +19,9 @@ pub(super) struct Resolved {
     /// The prototypes of its own instances that cannot be used, and why.
     pub(super) missing: Vec<(AssetId, Error)>,
     pub(super) hints: Option<Value>,
-    /// What the ancestors give.
+    /// The layer that an importer gave.
+    pub(super) imported: Option<Value>,
+    /// What the ancestors and that layer give.
     pub(super) inherited: Option<Value>,
     /// What the asset's own file adds, in today's version and under today's names.
     pub(super) own: Option<Value>,
@@ -89,6 +91,11 @@ impl Resolved {
             data: self.data.clone(),
             seen,
         }
+    }
+
+    /// What its own file gives, in the order in which that applies.
+    pub(super) fn layers(&self) -> impl Iterator<Item = &Value> {
+        self.imported.iter().chain(&self.own)
     }
 
     /// Its ancestors in the order they apply, and then the asset itself.

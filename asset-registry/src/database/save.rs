@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Database;
 use super::index::Index;
+use crate::metadata::TypeInfo;
 use crate::store::document::Document;
 use crate::store::files::{Files, beside};
 use crate::store::journal::{Disk, Expected, RealDisk, Writer};
@@ -79,14 +80,15 @@ impl Database {
 
 /// `None` if the game has no types here.
 fn types_text(registry: &Registry, root: &std::path::Path) -> Result<Option<Text>> {
-    if registry.descriptors().count() <= 1 {
+    if registry.descriptors().all(|it| it.name().starts_with("std.")) {
         return Ok(None);
     }
     // A damaged file is written anew, since it holds nothing that the game cannot say again.
     let old = Files::new(root, &mut Vec::new()).text(TYPES_FILE).ok().flatten();
     let old = old.and_then(|text| Some((text.parse().ok()?, text)));
-    // Every program has `std.Entity`.
-    let export = |old| registry.export_over(old, |info| info.name != crate::entity::ENTITY);
+    // The tools have the standard types, but link `std.Buffer` only where a type mentions it.
+    let is_wanted = |info: &TypeInfo| !info.name.starts_with("std.") || info.name == "std.Buffer";
+    let export = |old| registry.export_over(old, is_wanted);
     match (export(old.as_ref().map(|(value, _)| value)), &old) {
         (Ok(new), Some((old, text))) if new == *old => Ok(Some(text.clone())),
         (Err(error), _) if error.kind() == ErrorKind::NewerFormat => {

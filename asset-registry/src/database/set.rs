@@ -122,7 +122,7 @@ impl Database {
     /// Whether a user may not bring this fault in. Without the game's types, every type is unknown.
     pub(super) fn is_refused(&self, fault: &Fault) -> bool {
         match fault {
-            Fault::UnknownType(_) => self.registry.types().len() > 1,
+            Fault::UnknownType(_) => self.registry.has_game_types(),
             other => *other != Fault::RepeatedKey,
         }
     }
@@ -160,7 +160,7 @@ impl Database {
         let new = self.code_value(resolved, &draft.seen, &route.steps, draft.guide)?;
         let old = route.get(&draft.seen).expect("the route was found in it");
         let after = route.put(&draft.seen, with_unknown_fields(&new, old, route.guide));
-        if !resolved.parents.is_empty() || !resolved.bases.is_empty() {
+        if resolved.inherited.is_some() || !resolved.bases.is_empty() {
             draft.change_to(after);
         } else if steps.is_empty() {
             draft.change_to(after);

@@ -40,6 +40,14 @@ pub(crate) fn merge_file(
     }
     let contents = files.map(|file| (file.get("versions"), file.get("data")));
     let mut files = files.map(|file| (*file).clone());
+    // Two imports would merge into one that neither source gives. Ours stays, until a reimport.
+    if [&files.ours, &files.theirs].iter().all(|it| it["import"] != files.base["import"]) {
+        for file in
+            [&mut files.base, &mut files.theirs].into_iter().filter_map(Value::as_object_mut)
+        {
+            put_in_order(file, "import", ours.get("import").cloned());
+        }
+    }
     if !is_settings && contents.agreed().is_none() {
         agree_on_versions(&mut files, &mut merger);
     }

@@ -21,7 +21,8 @@ const PREFIX: &str = "blake3:";
 pub struct Buffer(String);
 
 impl Buffer {
-    pub(crate) fn of(hash: blake3::Hash) -> Buffer {
+    #[doc(hidden)]
+    pub fn of(hash: blake3::Hash) -> Buffer {
         Buffer(format!("{PREFIX}{hash}"))
     }
 
@@ -29,7 +30,8 @@ impl Buffer {
         Buffer(text.to_owned())
     }
 
-    pub(crate) fn hash(&self) -> Option<blake3::Hash> {
+    #[doc(hidden)]
+    pub fn hash(&self) -> Option<blake3::Hash> {
         blake3::Hash::from_hex(self.0.strip_prefix(PREFIX)?).ok()
     }
 

@@ -178,6 +178,11 @@ impl Registry {
             || self.find(name).is_some_and(|info| info.is_a(target))
     }
 
+    /// Whether it knows any type beyond the standard ones, linked or saved.
+    pub(crate) fn has_game_types(&self) -> bool {
+        self.0.entries.iter().any(|entry| !entry.name.starts_with("std."))
+    }
+
     pub(crate) fn descriptors(&self) -> impl Iterator<Item = &'static Descriptor> {
         self.0.linked()
     }

@@ -137,5 +137,6 @@ fn header_keys(types: &[&TypeInfo]) -> Value {
             "The version of each versioned type in this file.",
         ),
         "data" => object!("description" => "Its fields, or those that it overrides."),
+        "import" => or_null("object", "What its importer gave. A reimport replaces it, so edits go in `data`."),
     )
 }

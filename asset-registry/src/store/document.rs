@@ -52,6 +52,16 @@ impl Document {
         &self.file["versions"]
     }
 
+    /// What an importer has given the asset, and its record of that.
+    pub(crate) fn import(&self) -> &Value {
+        &self.file["import"]
+    }
+
+    pub(crate) fn with_import(mut self, import: Option<Value>) -> Document {
+        self.put("import", import);
+        self
+    }
+
     /// Rewrites the keys in which `header` differs, and only those.
     pub(crate) fn with_header(mut self, header: Header) -> Document {
         for ((key, old), (_, new)) in self.header.entries().into_iter().zip(header.entries()) {

@@ -24,7 +24,7 @@ pub(crate) struct Header {
 }
 
 /// The keys of an asset's file, in the order in which they are written.
-pub(crate) const KEYS: [&str; 13] = [
+pub(crate) const KEYS: [&str; 14] = [
     "format",
     "id",
     "type",
@@ -38,6 +38,7 @@ pub(crate) const KEYS: [&str; 13] = [
     "data_file",
     "versions",
     "data",
+    "import",
 ];
 
 impl Header {

@@ -8,7 +8,7 @@ use super::names::random_part;
 use crate::{Error, Result};
 
 /// Writes a file whole or not at all.
-#[cfg(any(feature = "git", feature = "tables"))]
+#[cfg(any(feature = "git", feature = "packs", feature = "tables"))]
 pub(crate) fn replace(file: &Path, bytes: &[u8]) -> Result<()> {
     let failed = |cause| Error::io("write the file", file, &cause);
     // A device or a pipe must not be replaced by a file.

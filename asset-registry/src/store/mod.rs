@@ -3,6 +3,8 @@
 pub(crate) mod document;
 pub(crate) mod files;
 pub(crate) mod format;
+#[cfg(any(feature = "git", feature = "packs"))]
+pub(crate) mod git_attributes;
 pub(crate) mod header;
 pub(crate) mod journal;
 #[cfg(any(feature = "git", feature = "packs", feature = "tables"))]

@@ -26,6 +26,8 @@ pub(crate) struct Project {
     pub(crate) groups: Vec<Group>,
     /// The ids that only code refers to.
     pub(crate) roots: Vec<String>,
+    /// The types whose reimports wait to be confirmed.
+    pub(crate) confirm_reimport: Vec<String>,
     /// The crates whose types get prototypes. `None` means all.
     inspect_crates: Option<Vec<String>>,
 }
@@ -38,6 +40,8 @@ pub(crate) struct Package {
     pub(crate) path: Option<String>,
     pub(crate) read_only: bool,
     pub(crate) hidden: bool,
+    /// Whether imported data goes to its `buffers` rather than to the cache.
+    pub(crate) keep_buffers: bool,
 }
 
 #[derive(Asset, Clone, Default)]

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use crate::database::resolved::Resolved;
 use crate::inherit::walk;
 use crate::pack::{BUFFER_TYPE, Buffer, BufferReader};
+use crate::store::git_attributes::keep_bytes_in_git;
 use crate::store::loose::Staged;
 use crate::{Database, Error, ErrorKind, Problem, Result, Value};
 
@@ -27,9 +28,10 @@ impl Database {
                 format!("the package `{}` is read-only", package.name),
             ));
         }
-        let folder = self.root.join(package.folder).join("buffers");
+        let folder = self.root.join(&package.folder).join("buffers");
         let failed = |cause: io::Error| Error::io("store the buffer", &folder, &cause);
         std::fs::create_dir_all(&folder).map_err(failed)?;
+        keep_bytes_in_git(&self.root.join(package.folder))?;
         let (mut staged, mut hasher) =
             (Staged::beside(&folder.join("new"))?, blake3::Hasher::new());
         io::copy(&mut data, &mut Both(&mut staged.file, &mut hasher)).map_err(failed)?;
@@ -39,8 +41,13 @@ impl Database {
 
     /// A buffer's data as a stream, from the project or from a pack. It may outlive the database.
     pub fn open_buffer(&self, buffer: &Buffer) -> Result<BufferReader> {
-        let missing =
-            || Error::new(ErrorKind::NotFound, format!("no package has the buffer `{buffer}`"));
+        let missing = || {
+            let advice = "if it was imported, `asset reimport` rebuilds it";
+            Error::new(
+                ErrorKind::NotFound,
+                format!("no package has the buffer `{buffer}`; {advice}"),
+            )
+        };
         if let Some(layers) = self.layers() {
             return layers.buffer(buffer).ok_or_else(missing);
         }
@@ -50,34 +57,38 @@ impl Database {
             .map_err(|cause| Error::io("read the buffer", &path, &cause))
     }
 
+    /// All of a buffer's data.
+    pub fn read_buffer(&self, buffer: &Buffer) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let read = self.open_buffer(buffer)?.read_to_end(&mut bytes);
+        read.map(|_| bytes).map_err(|cause| Error::io("read the buffer", &self.root, &cause))
+    }
+
     fn buffer_file(&self, buffer: &Buffer) -> Option<PathBuf> {
         let name = buffer.hash()?.to_string();
-        let mut files = self
-            .packages()
-            .into_iter()
-            .map(|it| self.root.join(it.folder).join("buffers").join(&name));
-        files.find(|file| file.is_file())
+        let packages = self.packages().into_iter().map(|it| self.root.join(it.folder));
+        let folders = packages.chain([self.cache_folder.clone()]);
+        folders.map(|it| it.join("buffers").join(&name)).find(|file| file.is_file())
     }
 
     pub(in crate::database) fn missing_buffers(&self, asset: &Resolved) -> Vec<Problem> {
         let mut found = Vec::new();
-        let Some(own) = asset.own.as_ref().filter(|_| self.registry.find(BUFFER_TYPE).is_some())
-        else {
-            return found;
-        };
-        walk(own, asset.inherited.as_ref(), asset.guide(&self.registry), &mut |node| {
-            let name = node.value.as_str().filter(|it| !it.is_empty());
-            let name = name.filter(|_| node.guide.newtypes().any(|it| it.name == BUFFER_TYPE));
-            let error = name.and_then(|name| self.open_buffer(&Buffer::named(name)).err());
-            found.extend(error.map(|error| Problem::error(error.under(node.path))));
-            true
-        });
+        let layers = asset.layers().filter(|_| self.registry.find(BUFFER_TYPE).is_some());
+        for layer in layers {
+            walk(layer, asset.inherited.as_ref(), asset.guide(&self.registry), &mut |node| {
+                let name = node.value.as_str().filter(|it| !it.is_empty());
+                let name = name.filter(|_| node.guide.newtypes().any(|it| it.name == BUFFER_TYPE));
+                let error = name.and_then(|name| self.open_buffer(&Buffer::named(name)).err());
+                found.extend(error.map(|error| Problem::error(error.under(node.path))));
+                true
+            });
+        }
         found
     }
 }
 
 /// Every text in `value` that has the form of a buffer's name, so that unknown types keep theirs.
-pub(super) fn named_in(value: &Value) -> Vec<(blake3::Hash, Buffer)> {
+pub fn named_in(value: &Value) -> Vec<(blake3::Hash, Buffer)> {
     match value {
         Value::String(text) => {
             Some(Buffer::named(text)).and_then(|it| Some((it.hash()?, it))).into_iter().collect()

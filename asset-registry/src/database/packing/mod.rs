@@ -1,12 +1,13 @@
 //! From a project to a pack, and from packs to a database.
 
-mod buffers;
+pub(crate) mod buffers;
 mod build;
 mod mount;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use super::imported::with_layer;
 use super::resolved::Resolved;
 use super::{Database, Search};
 use crate::inherit::{stamped, walk};
@@ -134,7 +135,11 @@ impl Database {
                 stamped(stated, asset.own.as_ref(), asset.inherited.as_ref(), guide),
             ),
         };
-        let mut file = Document::new(header).with_data(data, versions)?.file;
+        // The importer's record names files on the artist's machine.
+        let import = asset.document.import();
+        let import =
+            import.get("data").map(|_| with_layer(Value::Null, |key| import.get(key).cloned()));
+        let mut file = Document::new(header).with_import(import).with_data(data, versions)?.file;
         file.as_object_mut().and_then(|it| it.remove("format"));
         Ok(file)
     }

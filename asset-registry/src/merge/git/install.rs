@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::store::loose::replace;
+use crate::store::git_attributes;
 use crate::store::project::{PROJECT_FILE, TYPES_FILE};
-use crate::store::text::{line_end, read_bytes};
 use crate::{Database, Error, ErrorKind, Result};
 
 const ATTRIBUTES: &str = "merge=asset diff=asset";
@@ -57,18 +56,6 @@ fn git_config(folder: &Path, key: &str, value: &str) -> Result<()> {
     Err(Error::new(ErrorKind::Io, message).in_file(folder))
 }
 
-/// Returns the file, unless it had all the lines.
 fn add_attributes(folder: &Path, patterns: &[&str]) -> Result<Option<PathBuf>> {
-    let file = folder.join(".gitattributes");
-    let mut bytes = read_bytes(&file)?.unwrap_or_default();
-    let old = String::from_utf8_lossy(&bytes).into_owned();
-    let lines = patterns.iter().map(|pattern| format!("/{pattern} {ATTRIBUTES}"));
-    let lacking: Vec<String> = lines.filter(|line| !old.lines().any(|own| own == line)).collect();
-    if lacking.is_empty() {
-        return Ok(None);
-    }
-    let end = line_end(&old);
-    let start = if old.is_empty() || old.ends_with('\n') { "" } else { end };
-    bytes.extend([start, &lacking.join(end), end].concat().bytes());
-    replace(&file, &bytes).map(|()| Some(file))
+    git_attributes::add(folder, patterns, ATTRIBUTES)
 }

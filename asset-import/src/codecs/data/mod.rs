@@ -1,0 +1,143 @@
+//! Data files, scripts and video.
+
+mod table;
+mod yaml;
+
+use std::io::Read;
+
+use asset_registry::{Key, Object, Value};
+use roxmltree::Node;
+
+use super::{json, xml};
+use crate::media::{Data, Script, Video};
+use crate::{Input, Outcome, importer, limits};
+
+fn text(input: &Input<'_>) -> Outcome<String> {
+    limits::check(input.size(), limits::TEXT, "bytes")?;
+    let text = Some(input.text()?).filter(|it| !it.contains('\0')).ok_or("it is no text")?;
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// JSON, TOML, YAML, XML and INI, as a `Value`.
+#[importer(
+    name = "std.data",
+    extensions("json", "jsonc", "toml", "yaml", "yml", "xml", "ini", "cfg"),
+    folder = "Media/Data"
+)]
+fn read_data(input: &Input<'_>, data: &mut Data) -> Outcome {
+    let text = text(input)?;
+    data.value = match input.extension() {
+        "toml" => of_toml(toml::Value::Table(text.parse()?)),
+        "yaml" | "yml" => yaml::parse(&text)?,
+        "xml" => of_xml(xml::parse(&text, limits::DEPTH / 2)?.root_element()),
+        "ini" | "cfg" => of_ini(&text)?,
+        _ => json::parse(&text)?,
+    };
+    if data.value.is_deeper_than(limits::DEPTH as usize) {
+        limits::check(limits::DEPTH + 1, limits::DEPTH, "levels of nesting or more")?;
+    }
+    Ok(())
+}
+
+fn of_toml(value: toml::Value) -> Value {
+    match value {
+        toml::Value::String(text) => text.into(),
+        toml::Value::Integer(number) => number.into(),
+        toml::Value::Float(number) => number.into(),
+        toml::Value::Boolean(flag) => flag.into(),
+        toml::Value::Datetime(time) => time.to_string().into(),
+        toml::Value::Array(items) => items.into_iter().map(of_toml).collect(),
+        toml::Value::Table(table) => Value::Object(
+            table.into_iter().map(|(key, it)| (Key::new(&key), of_toml(it))).collect(),
+        ),
+    }
+}
+
+fn of_xml(element: Node<'_, '_>) -> Value {
+    let written = |namespace: Option<&str>, name: &str| {
+        let prefix = namespace.and_then(|it| element.lookup_prefix(it));
+        prefix.map_or_else(|| name.to_owned(), |prefix| format!("{prefix}:{name}"))
+    };
+    let attributes = element
+        .attributes()
+        .map(|it| (Key::new(&written(it.namespace(), it.name())), it.value().into()));
+    let child =
+        |node: Node<'_, '_>| match node.text().filter(|it| node.is_text() && !it.trim().is_empty())
+        {
+            None => node.is_element().then(|| of_xml(node)),
+            Some(text) => Some(text.into()),
+        };
+    Value::object([
+        ("name", written(element.tag_name().namespace(), element.tag_name().name()).into()),
+        ("attributes", Value::Object(attributes.collect())),
+        ("children", element.children().filter_map(child).collect()),
+    ])
+}
+
+/// INI has no types, so values stay text. A repeated key gives a list.
+fn of_ini(text: &str) -> Outcome<Value> {
+    // Backslashes are Windows paths far more often than escapes.
+    let options = ini::ParseOption { enabled_escape: false, ..Default::default() };
+    let mut all = Object::new();
+    for (section, entries) in &ini::Ini::load_from_str_opt(text, options)? {
+        if let Some(name) = section.filter(|it| !all.contains(*it)) {
+            all.insert(name, Object::new());
+        }
+        let object = match section {
+            Some(name) => all
+                .get_mut(name)
+                .and_then(Value::as_object_mut)
+                .ok_or_else(|| format!("`{name}` is a key and a section"))?,
+            None => &mut all,
+        };
+        for (key, value) in entries {
+            // The parser takes a line without `=` for the start of the next key.
+            if let Some((line, _)) = key.split_once('\n') {
+                return Err(format!("the line `{line}` is no `key = value`").into());
+            }
+            match object.get_mut(key) {
+                Some(Value::List(values)) => values.push(value.into()),
+                Some(first) => *first = vec![std::mem::take(first), value.into()].into(),
+                None => drop(object.insert(key, value)),
+            }
+        }
+    }
+    Ok(all.into())
+}
+
+/// Scripts, shaders and plain text.
+#[importer(
+    name = "std.script",
+    extensions(
+        "txt", "lua", "luau", "js", "mjs", "py", "rhai", "rn", "wren", "gd", "cs", "nut", "ink",
+        "yarn", "glsl", "vert", "frag", "comp", "hlsl", "wgsl"
+    ),
+    folder = "Media/Scripts"
+)]
+fn read_script(input: &Input<'_>, script: &mut Script) -> Outcome {
+    (script.language, script.text) = (input.extension().to_owned(), text(input)?);
+    input.fact("lines", script.text.lines().count());
+    Ok(())
+}
+
+/// Video, kept as it is for streaming.
+#[importer(
+    name = "std.video",
+    extensions("mp4", "m4v", "mov", "webm", "mkv", "ogv", "avi"),
+    folder = "Media/Videos"
+)]
+fn read_video(input: &Input<'_>, video: &mut Video) -> Outcome {
+    let mut start = Vec::new();
+    input.open()?.take(12).read_to_end(&mut start)?;
+    video.container = match (start.get(..4), start.get(4..8), start.get(8..)) {
+        (_, Some(b"ftyp" | b"moov" | b"mdat" | b"free" | b"wide" | b"skip"), _) => "mp4",
+        (Some([0x1A, 0x45, 0xDF, 0xA3]), ..) => "matroska",
+        (Some(b"OggS"), ..) => "ogg",
+        (Some(b"RIFF"), _, Some(b"AVI ")) => "avi",
+        _ => return Err("it is no MP4, QuickTime, WebM, Matroska, Ogg or AVI video".into()),
+    }
+    .to_owned();
+    input.fact("bytes", input.size());
+    video.file = input.store_file()?;
+    Ok(())
+}

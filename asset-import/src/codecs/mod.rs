@@ -1,0 +1,18 @@
+//! Our importers and exporters. They register at link time, as a user's do.
+
+#[cfg(feature = "data")]
+mod data;
+#[cfg(feature = "fonts")]
+mod font;
+#[cfg(any(feature = "data", feature = "textures"))]
+mod json;
+#[cfg(feature = "maps")]
+mod map;
+#[cfg(feature = "scenes")]
+mod scene;
+#[cfg(feature = "sounds")]
+mod sound;
+#[cfg(feature = "textures")]
+pub(crate) mod texture;
+#[cfg(any(feature = "data", feature = "textures"))]
+mod xml;

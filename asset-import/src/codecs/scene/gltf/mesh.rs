@@ -1,0 +1,93 @@
+//! glTF's meshes.
+
+use std::collections::BTreeMap;
+
+use asset_registry::Value;
+
+use super::{File, extensions, name, numbers, within};
+use crate::Outcome;
+use crate::codecs::scene::{MeshBuilder, shapes};
+use crate::media::scene::{Attribute, DccMesh, Geometry, Topology};
+
+pub(super) fn mesh(file: &File<'_>, key: usize, item: &Value) -> Outcome<DccMesh> {
+    let mut mesh = MeshBuilder::default();
+    for (place, primitive) in item["primitives"].as_list().unwrap_or_default().iter().enumerate() {
+        if primitive["attributes"]["POSITION"].is_null() {
+            file.input.warn(format!("a primitive of mesh {key} has no positions, and is left out"));
+            continue;
+        }
+        let mut add = || {
+            let added = mesh.add(
+                &geometry(file, primitive)?,
+                file.place("materials", &primitive["material"])?,
+            )?;
+            added.extensions = extensions(primitive, &[]);
+            Ok(())
+        };
+        add().map_err(|cause| within("primitives", place, cause))?;
+    }
+    let names = item["extras"]["targetNames"].as_list().unwrap_or_default();
+    Ok(DccMesh {
+        morph_names: names.iter().filter_map(Value::as_str).map(str::to_owned).collect(),
+        weights: numbers(&item["weights"]),
+        extensions: extensions(item, &[]),
+        ..mesh.finish(file.input, key, &name(item))?
+    })
+}
+
+fn geometry(file: &File<'_>, primitive: &Value) -> Outcome<Geometry> {
+    let count = file.attribute(&primitive["attributes"]["POSITION"])?.count();
+    let mut indices = match file.place("accessors", &primitive["indices"])? {
+        Some(place) => file.indices(place)?,
+        None => (0..count as u32).collect(),
+    };
+    let topology;
+    (topology, indices) = match primitive["mode"].as_integer::<u8>() {
+        Some(0) => (Topology::Points, indices),
+        Some(1) => (Topology::Lines, indices),
+        Some(2) => (
+            Topology::Lines,
+            shapes::line_strip(&[&indices, &indices[..indices.len().min(1)]].concat()),
+        ),
+        Some(3) => (Topology::Lines, shapes::line_strip(&indices)),
+        Some(5) => (Topology::Triangles, shapes::strip(&indices)),
+        Some(6) => (Topology::Triangles, shapes::fan(&indices)),
+        mode if mode == Some(4) || primitive["mode"].is_null() => (Topology::Triangles, indices),
+        _ => return Err(format!("its mode {} is unknown", primitive["mode"]).into()),
+    };
+    indices.truncate(indices.len() - indices.len() % topology.corners());
+
+    // Some tools give every primitive the vertices of the whole scene.
+    let mut used = indices.clone();
+    used.sort_unstable();
+    used.dedup();
+    let is_small_part =
+        used.len() < count / 2 && used.last().is_some_and(|last| (*last as usize) < count);
+    if is_small_part {
+        indices.iter_mut().for_each(|it| *it = used.partition_point(|other| other < it) as u32);
+    }
+    let attributes = |named: &Value| -> Outcome<BTreeMap<String, Attribute>> {
+        let one = |(name, index): (&asset_registry::Key, &Value)| {
+            let whole = file.attribute(index)?;
+            let is_picked = is_small_part && whole.count() == count;
+            Ok((
+                name.written().to_owned(),
+                if is_picked { shapes::pick(&whole, &used) } else { (*whole).clone() },
+            ))
+        };
+        named.as_object().into_iter().flat_map(|it| it.iter()).map(one).collect()
+    };
+    let targets = primitive["targets"].as_list().unwrap_or_default();
+    let charged = |target: &Value| {
+        let all = attributes(target)?;
+        file.input.count_stored(all.values().map(|it| 4 * it.values.len() as u64).sum())?;
+        Ok(all)
+    };
+    let morph_targets = targets.iter().map(charged).collect::<Outcome<_>>()?;
+    Ok(Geometry {
+        topology,
+        indices,
+        attributes: attributes(&primitive["attributes"])?,
+        morph_targets,
+    })
+}

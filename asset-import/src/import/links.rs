@@ -1,0 +1,251 @@
+//! The files of one task: whether each is read from its copy or its original, and the copying.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, SystemTime};
+
+use asset_registry::{Error, ErrorKind, Result};
+
+use super::disk::{Kind, Source};
+use super::job::{Context, Mode, lock};
+use super::known::Link;
+use super::locate::locate;
+use super::paths::{name_of, normalised, numbered, portable, relative};
+use super::plan::Task;
+use super::record::{Digest, FileRecord};
+use super::staging::{Durability, commit, staged_in};
+
+pub(super) struct Found {
+    link: Link,
+    pub(super) source: Source,
+    /// The original's content just now.
+    original: Option<Digest>,
+}
+
+pub(super) struct Links<'a> {
+    pub(super) context: &'a Context,
+    task: &'a Task,
+    pub(super) main: Found,
+    /// What each reference has led to.
+    others: Mutex<HashMap<String, Option<Arc<Found>>>>,
+}
+
+impl Found {
+    fn is_original(&self) -> bool {
+        self.link.original.as_ref() == Some(&self.source.path)
+    }
+}
+
+/// An original is taken if it was asked for, or if it has changed since this checkout took it. A
+/// switch of branches or a colleague's newer copy is therefore never overwritten by an old original.
+fn open(context: &Context, task: &Task, link: Link) -> Result<Option<Found>> {
+    let path = link.original.as_ref().filter(|_| context.mode == Mode::Import);
+    let original = match path.map(|it| context.disk.source(it)) {
+        Some(Err(error)) if task.is_named => return Err(error),
+        other => other.and_then(Result::ok).flatten(),
+    };
+    let hash = original.as_ref().map(|it| it.hash);
+    let followed = path.and_then(|it| context.disk.stamps.followed(it));
+    let is_wanted = task.is_named || followed.is_some_and(|it| Some(it) != hash);
+    let is_taken = hash.is_some() && (link.is_new || (hash != link.copied && is_wanted));
+    let copy = if is_taken { None } else { context.disk.source(&link.copy)? };
+    let stand_in = original.filter(|_| is_taken || task.is_named || hash == link.copied);
+    Ok(copy.or(stand_in).map(|source| Found { link, source, original: hash }))
+}
+
+impl<'a> Links<'a> {
+    /// `None` if the source is gone.
+    pub(super) fn open(context: &'a Context, task: &'a Task) -> Result<Option<Links<'a>>> {
+        let main = open(context, task, task.main.clone())?;
+        Ok(main.map(|main| Links { context, task, main, others: Mutex::default() }))
+    }
+
+    /// The file that a reference leads to. One that ends in `/` gives the names in a folder.
+    pub(super) fn find(&self, reference: &str) -> Result<Option<Arc<Found>>> {
+        if let Some(known) = lock(&self.others).get(reference) {
+            return Ok(known.clone());
+        }
+        let found = if reference.ends_with('/') {
+            self.listing(reference)?
+        } else {
+            self.search(reference)?
+        };
+        Ok(lock(&self.others).entry(reference.to_owned()).or_insert(found.map(Arc::new)).clone())
+    }
+
+    pub(super) fn hash_of(&self, reference: &str) -> Result<String> {
+        Ok(Digest::text(self.find(reference)?.map(|it| it.source.hash)))
+    }
+
+    /// The original's folder, if this checkout follows it.
+    fn outside(&self) -> Option<&Path> {
+        let original =
+            self.main.link.original.as_deref().filter(|_| self.main.original.is_some())?;
+        let is_followed =
+            self.task.is_named || self.context.disk.stamps.followed(original).is_some();
+        original.parent().filter(|_| is_followed)
+    }
+
+    fn inside(&self) -> &Path {
+        self.main.link.copy.parent().expect("it lies in `sources`")
+    }
+
+    fn search(&self, reference: &str) -> Result<Option<Found>> {
+        let Links { context, task, .. } = *self;
+        let (disk, project) = (&context.disk, &context.project);
+        let look = |base: &Path| locate(disk, base, reference, Kind::File);
+        let mut records =
+            task.asset.iter().flat_map(|it| context.known[*it].record.files.iter().skip(1));
+        let record = records.find(|it| it.reference == reference);
+        let recorded = record.and_then(|it| project.link(task.home, &it.file, it));
+        // A folder that was moved within `sources` has its files beside the model.
+        let beside = || look(self.inside()).filter(|it| project.home_of(it).is_some());
+        if let Some(mut link) = recorded.filter(|it| it.copy.exists() || beside().is_none()) {
+            let is_gone = link.original.as_ref().is_none_or(|it| disk.kind(it).is_none());
+            if let Some(moved) = self.outside().filter(|_| is_gone).and_then(look) {
+                link = link.with_original(&moved);
+            }
+            if let Some(found) = open(context, task, link)? {
+                return Ok(Some(found));
+            }
+        }
+        let bases = match self.main.is_original() {
+            true => [self.outside(), Some(self.inside())],
+            false => [Some(self.inside()), self.outside()],
+        };
+        let Some((base, path)) =
+            bases.into_iter().flatten().find_map(|base| Some((base, look(base)?)))
+        else {
+            return Ok(None);
+        };
+        let sources = &project.packages[task.home].sources;
+        let link = if path.starts_with(sources) {
+            lock(&context.ledger).of_copy(&path)
+        } else {
+            // What would lie above `sources` goes to its top.
+            let from_top =
+                Path::new("/").join(relative(self.inside(), sources)).join(relative(&path, base));
+            let wanted = portable(&relative(&normalised(&from_top), Path::new("/")));
+            lock(&context.ledger).place(&path, sources, &wanted, disk)?
+        };
+        open(context, task, link)
+    }
+
+    /// The copy of a folder holds only what was used of it, so the original comes first.
+    fn listing(&self, reference: &str) -> Result<Option<Found>> {
+        let disk = &self.context.disk;
+        let base = self.outside().filter(|it| locate(disk, it, reference, Kind::Folder).is_some());
+        let Some(folder) = locate(disk, base.unwrap_or(self.inside()), reference, Kind::Folder)
+        else {
+            return Ok(None);
+        };
+        let names = disk.list(&folder)?.into_iter().filter_map(|it| it.into_string().ok());
+        let is_shown = |name: &String| {
+            !name.starts_with('.')
+                && !name.contains('\n')
+                && disk.kind(&folder.join(name)) == Some(Kind::File)
+        };
+        let names = names.filter(is_shown).collect::<Vec<_>>().join("\n");
+        Ok(Some(Found {
+            link: Link::default(),
+            source: Source::listing(folder, names),
+            original: None,
+        }))
+    }
+
+    fn all(&self, references: &[String]) -> Result<Vec<Option<Arc<Found>>>> {
+        references.iter().map(|it| self.find(it)).collect()
+    }
+
+    pub(super) fn records(&self, references: &[String]) -> Result<Vec<FileRecord>> {
+        let project = &self.context.project;
+        let record = |Found { link, source, original }: &Found| FileRecord {
+            reference: String::new(),
+            file: project.name_in(self.task.home, &link.copy),
+            hash: source.hash.to_string(),
+            original: link
+                .original
+                .as_ref()
+                .map(|it| relative(it, &project.root))
+                .unwrap_or_default(),
+            original_key: Digest::text(link.original_key),
+            copied: Digest::text(original.filter(|it| *it == source.hash).or(link.copied)),
+        };
+        let others =
+            references.iter().zip(self.all(references)?).map(|(reference, found)| FileRecord {
+                reference: reference.clone(),
+                ..found.as_deref().map(record).unwrap_or_default()
+            });
+        Ok([FileRecord { file: String::new(), ..record(&self.main) }]
+            .into_iter()
+            .chain(others)
+            .collect())
+    }
+
+    /// Copies in the originals that were read. It returns warnings, and the paths of all the copies.
+    pub(super) fn take_in(&self, references: &[String]) -> Result<(Vec<String>, Vec<PathBuf>)> {
+        let (others, stamps) = (self.all(references)?, &self.context.disk.stamps);
+        let (mut warnings, mut copies) = (Vec::new(), Vec::new());
+        for found in others.iter().flatten().map(|it| &**it).chain([&self.main]) {
+            copies.push(found.link.copy.clone());
+            let Some((path, hash)) = found.link.original.as_ref().zip(found.original) else {
+                continue;
+            };
+            if found.is_original() {
+                warnings.extend(self.copy(found, path)?);
+            }
+            if hash == found.source.hash || Some(hash) == found.link.copied {
+                stamps.follow(path, hash);
+            } else if stamps.followed(path).is_none() {
+                let path = path.display();
+                warnings.push(format!(
+                    "`{path}` differs from the project's copy; import it to replace that"
+                ));
+            }
+        }
+        Ok((warnings, copies))
+    }
+
+    fn copy(&self, Found { link, source, .. }: &Found, original: &Path) -> Result<Option<String>> {
+        let Context { disk, ledger, .. } = self.context;
+        let failed = |cause| Error::io("copy the source", &link.copy, &cause);
+        let present = || Ok::<_, Error>(disk.source(&link.copy)?.map(|it| it.hash));
+        if present()? == Some(source.hash) {
+            return Ok(None);
+        }
+        let folder = link.copy.parent().expect("it lies in `sources`");
+        let mut staged = staged_in(folder).map_err(failed)?;
+        disk.copy(source, staged.as_file_mut(), &|| !self.context.is_cancelled())?;
+        // An older time lets the next import trust this file without reading it.
+        let _ = staged.as_file().set_modified(SystemTime::now() - Duration::from_secs(3));
+        staged.as_file().sync_all().map_err(failed)?;
+
+        // Several models may bring one texture.
+        let ledger = lock(ledger);
+        let mut warning = None;
+        match present()? {
+            Some(old) if old == source.hash => return Ok(None),
+            Some(_) if link.is_new && link.copied.is_none() => {
+                let message = "another import has just taken this name; import again";
+                return Err(Error::new(ErrorKind::Busy, message).in_file(&link.copy));
+            }
+            Some(old)
+                if !ledger.copied.contains(&old) && disk.stamps.followed(original) != Some(old) =>
+            {
+                let name = link.copy.with_file_name(format!("{}.edited", name_of(&link.copy)));
+                let aside =
+                    (0..).map(|it| numbered(&name, it)).find(|it| !it.exists()).unwrap_or(name);
+                std::fs::rename(&link.copy, &aside).map_err(failed)?;
+                warning = Some(format!(
+                    "the project's copy was edited too, and is kept as `{}`",
+                    aside.display()
+                ));
+            }
+            _ => {}
+        }
+        commit(staged, &link.copy, Durability::Loose).map_err(failed)?;
+        let facts = link.copy.metadata().map_err(failed)?;
+        disk.stamps.note(&link.copy, &facts, || Ok(source.hash)).map(|_| warning)
+    }
+}

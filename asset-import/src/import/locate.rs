@@ -1,0 +1,73 @@
+//! Finds the file that a model or a map names, as it was written on somebody else's machine.
+
+use std::path::{Path, PathBuf};
+
+use super::disk::{Disk, Kind};
+use super::paths::extension_of;
+
+/// How many folders up a reference may lead.
+const MOST_UP: usize = 4;
+
+/// Whether a reference names something on another machine. It is never opened.
+pub(super) fn is_remote(reference: &str) -> bool {
+    reference.split_once("://").is_some_and(|(scheme, _)| !scheme.eq_ignore_ascii_case("file"))
+}
+
+/// The file or folder that `reference` means, seen from `base`.
+///
+/// Letter case and the kind of slash do not matter. An absolute path is not followed: like a path
+/// that leads nowhere, only its last parts are looked for, in `base` and in its `textures`.
+pub(super) fn locate(disk: &Disk, base: &Path, reference: &str, kind: Kind) -> Option<PathBuf> {
+    let parts: Vec<&str> =
+        reference.split(['/', '\\']).filter(|it| !["", "."].contains(it)).collect();
+    let is_absolute =
+        reference.starts_with(['/', '\\']) || parts.first().is_some_and(|it| it.ends_with(':'));
+    let name = parts.last().filter(|it| kind == Kind::File && **it != "..");
+    let last_two = parts.last_chunk::<2>().filter(|it| name.is_some() && it[0] != "..");
+    let ways = [
+        (!is_absolute).then(|| parts.clone()),
+        last_two.map(|it| it.to_vec()),
+        name.map(|name| vec![*name]),
+        name.map(|name| vec!["textures", name]),
+    ];
+    let mut ways = ways.into_iter().flatten().filter(|_| !is_remote(reference));
+    ways.find_map(|way| {
+        follow(disk, base, &way)
+            .filter(|it| disk.kind(it) == Some(kind) && may_read(base, it, kind))
+    })
+}
+
+fn follow(disk: &Disk, base: &Path, way: &[&str]) -> Option<PathBuf> {
+    let mut path = base.to_owned();
+    for part in way {
+        if *part == ".." {
+            // That would leave an archive.
+            (!path.is_file() && path.pop()).then_some(())?;
+        } else if cfg!(windows) && part.contains(':') {
+            return None;
+        } else if disk.kind(&path.join(part)).is_some() {
+            path.push(part);
+        } else {
+            let wanted = part.to_lowercase();
+            let names = disk.list(&path).ok()?;
+            path.push(names.iter().find(|it| it.to_string_lossy().to_lowercase() == wanted)?);
+        }
+    }
+    Some(path)
+}
+
+/// What a model names is copied into the project, so it must not be able to name a key or a password file.
+fn may_read(base: &Path, path: &Path, kind: Kind) -> bool {
+    const COMPANIONS: [&str; 16] = [
+        "bin", "bmp", "dds", "hdr", "jpeg", "jpg", "ktx2", "mtl", "png", "svg", "tga", "tif",
+        "tiff", "tsx", "tx", "webp",
+    ];
+    let Some((up, shared)) = base.ancestors().enumerate().find(|(_, it)| path.starts_with(it))
+    else {
+        return false;
+    };
+    let mut parts = path.strip_prefix(shared).into_iter().flatten();
+    let is_art = kind == Kind::Folder || COMPANIONS.contains(&&*extension_of(path));
+    !parts.any(|it| it.as_encoded_bytes().starts_with(b"."))
+        && (up == 0 || (up <= MOST_UP && is_art))
+}

@@ -1,0 +1,154 @@
+//! From source files to assets.
+//!
+//! `plan` makes a task of each file, `job` runs those on its threads without the database, and
+//! `apply` stores what they found.
+
+mod apply;
+mod cache;
+mod disk;
+mod input;
+mod job;
+mod known;
+mod links;
+mod locate;
+mod paths;
+mod plan;
+mod record;
+mod report;
+mod scene_keys;
+mod sources;
+pub(crate) mod staging;
+mod stamps;
+mod store;
+mod task;
+mod text;
+#[cfg(feature = "watch")]
+mod watch;
+
+use std::path::{Path, PathBuf};
+
+use asset_registry::{AssetId, Database, Problem, Result};
+pub use input::Input;
+#[cfg(feature = "archives")]
+pub(crate) use job::lock;
+pub use job::{Job, Progress};
+pub use known::find_by_source;
+pub(crate) use paths::{extension_of, names_of};
+pub use report::{Report, Status};
+#[cfg(feature = "textures")]
+pub(crate) use text::decode_text;
+#[cfg(feature = "watch")]
+pub use watch::SourceWatcher;
+
+use crate::Formats;
+
+/// An import or a reimport, before it is started.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Import {
+    what: What,
+    folder: Option<String>,
+    package: Option<String>,
+    presets: Vec<AssetId>,
+    formats: Option<Formats>,
+    threads: Option<usize>,
+    unpacks: bool,
+    is_confirmed: bool,
+    is_forced: bool,
+}
+
+#[derive(Clone, Debug)]
+enum What {
+    Files(Vec<PathBuf>),
+    Assets(Vec<AssetId>),
+    Everything,
+}
+
+impl Import {
+    /// Imports files, and all the files in folders. A path may lead into an archive, as
+    /// `art.zip/models` does.
+    pub fn files(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Import {
+        Import::of(What::Files(paths.into_iter().map(|it| it.as_ref().to_owned()).collect()))
+    }
+
+    /// Brings every imported asset up to date with its files, its settings and its importer.
+    pub fn changed() -> Import {
+        Import::of(What::Everything)
+    }
+
+    /// Like [`changed`](Self::changed), for these assets.
+    pub fn assets(ids: impl IntoIterator<Item = impl AsRef<str>>) -> Import {
+        Import::of(What::Assets(ids.into_iter().map(|it| it.as_ref().into()).collect()))
+    }
+
+    fn of(what: What) -> Import {
+        Import {
+            what,
+            folder: None,
+            package: None,
+            presets: Vec::new(),
+            formats: None,
+            threads: None,
+            unpacks: false,
+            is_confirmed: false,
+            is_forced: false,
+        }
+    }
+
+    /// Puts new assets in this folder, rather than in their importer's.
+    pub fn folder(self, folder: &str) -> Import {
+        Import { folder: Some(folder.to_owned()), ..self }
+    }
+
+    /// Copies files from outside into this package, rather than into the default one.
+    pub fn package(self, name: &str) -> Import {
+        Import { package: Some(name.to_owned()), ..self }
+    }
+
+    /// Derives the new assets of its type from this asset, so that they inherit its `settings`.
+    pub fn preset(mut self, id: impl AsRef<str>) -> Import {
+        self.presets.push(id.as_ref().into());
+        self
+    }
+
+    /// Imports the entries of archives, rather than the archives.
+    pub fn unpack(self, unpacks: bool) -> Import {
+        Import { unpacks, ..self }
+    }
+
+    /// Goes ahead with the types whose reimports [wait](Status::Waiting) to be confirmed.
+    pub fn confirm(self, is_confirmed: bool) -> Import {
+        Import { is_confirmed, ..self }
+    }
+
+    /// Decodes every file again, whatever the cache holds, and with another importer if its own is gone.
+    pub fn force(self, is_forced: bool) -> Import {
+        Import { is_forced, ..self }
+    }
+
+    /// Uses these importers instead of the [linked](Formats::linked) ones.
+    pub fn formats(self, formats: Formats) -> Import {
+        Import { formats: Some(formats), ..self }
+    }
+
+    /// How many files are decoded at once. The default is one for each core.
+    pub fn threads(self, count: usize) -> Import {
+        Import { threads: Some(count.max(1)), ..self }
+    }
+
+    /// Starts it in the background. The database may be used meanwhile.
+    pub fn start(self, database: &Database) -> Result<Job> {
+        Job::start(self, database, job::Mode::Import)
+    }
+
+    /// Runs it to the end, as [`start`](Self::start) and [`Job::finish`] do.
+    pub fn run(self, database: &mut Database) -> Result<Vec<Report>> {
+        self.start(database)?.finish(database)
+    }
+
+    /// Changes no asset and no source. It only fills the cache with the buffers that imported
+    /// assets lack, as after a fresh clone, and warns of those that a reimport would change.
+    pub fn rebuild(self, database: &Database) -> Result<Vec<Problem>> {
+        Job::start(self, database, job::Mode::Rebuild)?.problems(database)
+    }
+}

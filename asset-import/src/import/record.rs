@@ -1,0 +1,86 @@
+//! What an asset's file says of its last import.
+
+use asset_registry::{Asset, Object, Value, reflect};
+
+#[derive(Asset, Clone, Debug, Default, PartialEq)]
+#[asset(__internal)]
+pub(super) struct Record {
+    pub(super) importer: String,
+    pub(super) version: u32,
+    /// A hash of the settings.
+    pub(super) settings: String,
+    /// The source itself, and then what it refers to.
+    pub(super) files: Vec<FileRecord>,
+    pub(super) facts: Value,
+    pub(super) warnings: Vec<String>,
+    /// Texts in the result that only look like the names of buffers.
+    pub(super) lookalikes: Vec<String>,
+}
+
+/// Whatever a file lacks is empty.
+#[derive(Asset, Clone, Debug, Default, PartialEq)]
+#[asset(__internal)]
+pub(super) struct FileRecord {
+    /// As the source names it.
+    pub(super) reference: String,
+    /// From the package's folder.
+    pub(super) file: String,
+    /// Of the content that was imported.
+    pub(super) hash: String,
+    /// The file outside that it is a copy of, from the project's folder.
+    pub(super) original: String,
+    /// A hash of that file's absolute path, which still holds when the project is moved.
+    pub(super) original_key: String,
+    /// Of the original's content when it was last copied.
+    pub(super) copied: String,
+}
+
+impl Record {
+    /// A record that was damaged by hand only causes a reimport.
+    pub(super) fn read(value: &Value) -> Record {
+        reflect::from_value(value).unwrap_or_default()
+    }
+
+    pub(super) fn to_value(&self) -> Value {
+        let mut value = reflect::to_value(self).unwrap_or_default();
+        if let Some(Value::List(files)) = value.get_mut("files") {
+            files.iter_mut().filter_map(Value::as_object_mut).for_each(drop_empty);
+        }
+        value.as_object_mut().map(drop_empty);
+        value
+    }
+}
+
+fn drop_empty(object: &mut Object) {
+    object.retain(|_, it| it.as_str() != Some("") && it.as_list().is_none_or(|it| !it.is_empty()));
+}
+
+/// The first 128 bits of a BLAKE3 hash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Digest(u128);
+
+impl Digest {
+    pub(super) fn of(bytes: impl AsRef<[u8]>) -> Digest {
+        blake3::hash(bytes.as_ref()).into()
+    }
+
+    pub(super) fn parse(text: &str) -> Option<Digest> {
+        u128::from_str_radix(text, 16).ok().map(Digest)
+    }
+
+    pub(super) fn text(digest: Option<Digest>) -> String {
+        digest.map(|it| it.to_string()).unwrap_or_default()
+    }
+}
+
+impl From<blake3::Hash> for Digest {
+    fn from(hash: blake3::Hash) -> Digest {
+        Digest(u128::from_be_bytes(std::array::from_fn(|place| hash.as_bytes()[place])))
+    }
+}
+
+impl std::fmt::Display for Digest {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{:032x}", self.0)
+    }
+}

@@ -1,0 +1,48 @@
+//! What became of each file.
+
+use std::path::PathBuf;
+
+use asset_registry::merge::Difference;
+use asset_registry::{AssetId, Error, FieldPath, Value};
+
+/// What became of one source file.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// The path that was given, joined with the file's path under it. In a reimport it is the
+    /// file in the project, from the project's folder.
+    pub source: PathBuf,
+    /// Its asset, if it has one.
+    pub id: Option<AssetId>,
+    /// What happened.
+    pub status: Status,
+    /// What the importer counted, such as `triangles`.
+    pub facts: Value,
+    /// Whether the importer ran, because the cache lacked the result.
+    pub was_decoded: bool,
+    /// Such as a missing texture.
+    pub warnings: Vec<String>,
+    /// Why it failed or was skipped.
+    pub error: Option<Error>,
+    /// What a [waiting](Status::Waiting) reimport would replace.
+    pub changes: Vec<Difference>,
+    /// The user's edits at those places. They stay, and so hide the new values.
+    pub edits: Vec<FieldPath>,
+}
+
+/// What happened to a source file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Status {
+    /// Its asset is new, or has a new result or source.
+    Imported,
+    /// Its asset was up to date.
+    Unchanged,
+    /// No importer here takes it, or the job was cancelled first.
+    #[default]
+    Skipped,
+    /// It has changed, but its type's reimports wait for [`Import::confirm`](crate::Import::confirm).
+    Waiting,
+    /// Its asset, if it has one, keeps its last good result.
+    Failed,
+}

@@ -1,0 +1,269 @@
+//! Brings one file's result up to date, doing as little as it can.
+
+use std::path::PathBuf;
+
+use asset_registry::{AssetId, Error, ErrorKind, Result, Value, reflect};
+
+use super::cache::{Decoded, Filing};
+use super::job::{Context, Mode};
+use super::known::Known;
+use super::links::Links;
+use super::paths::extension_of;
+use super::plan::Task;
+use super::record::{Digest, Record};
+use super::{Input, Report, Status, scene_keys};
+use crate::formats::{SETTINGS, choose, guarded};
+use crate::{Importer, limits};
+
+/// What a task has come to.
+#[derive(Default)]
+pub(super) struct Done {
+    pub(super) report: Report,
+    pub(super) change: Option<Change>,
+    /// The files in `sources` that it was made from.
+    pub(super) copies: Vec<PathBuf>,
+}
+
+/// What is to be stored in the database.
+pub(super) struct Change {
+    pub(super) importer: Importer,
+    pub(super) preset: Option<AssetId>,
+    pub(super) package: String,
+    pub(super) source: String,
+    pub(super) record: Record,
+    /// `None` if it is the same as before.
+    pub(super) data: Option<Value>,
+}
+
+pub(super) fn run(context: &Context, task: &Task) -> Done {
+    let known = task.asset.map(|it| &context.known[it]);
+    let report = Report {
+        source: task.label.clone(),
+        id: known.map(|it| it.id.clone()),
+        ..Report::default()
+    };
+    let mut done = Done { report, ..Done::default() };
+    let outcome =
+        guarded("the import", || Ok(Run { context, task, known, done: &mut done }.run()?));
+    if let Err(error) = outcome {
+        let is_skipped = context.is_cancelled() || error.kind() == ErrorKind::UnknownType;
+        done.report.status = if is_skipped { Status::Skipped } else { Status::Failed };
+        done.report.error = Some(error.in_file(&task.label));
+    }
+    done
+}
+
+struct Run<'a> {
+    context: &'a Context,
+    task: &'a Task,
+    known: Option<&'a Known>,
+    done: &'a mut Done,
+}
+
+impl Run<'_> {
+    fn run(self) -> Result<()> {
+        let Run { context, task, known, .. } = self;
+        let Context { options, project, store, .. } = context;
+        context.go_on()?;
+        known.and_then(|it| it.fault.clone()).map_or(Ok(()), Err)?;
+        let package_number = known.map_or(task.home, |it| it.package);
+        let package = &project.packages[package_number];
+        let is_whole = known.is_some_and(|it| {
+            !it.imported.is_null() && store.has_all(&it.imported, &it.record.lookalikes)
+        });
+        let Some(links) = Links::open(context, task)? else {
+            // The users of such a package need no sources.
+            if is_whole
+                && (package.is_read_only || (package.keeps_buffers && !package.sources.exists()))
+            {
+                return self.up_to_date();
+            }
+            return Err(Error::new(
+                ErrorKind::NotFound,
+                "the source is missing; bring it back, or remove its asset",
+            ));
+        };
+
+        let extension = extension_of(&task.main.copy);
+        let importer = match self.importer(&links, &extension) {
+            Err(_) if is_whole && context.mode == Mode::Rebuild => return self.up_to_date(),
+            chosen => chosen?,
+        };
+        let preset = context
+            .presets
+            .iter()
+            .find(|it| known.is_none() && it.type_name == importer.asset_type().name());
+        let settings =
+            known.map_or(preset.and_then(|it| it.settings.as_ref()), |it| it.settings.as_ref());
+        let start = Value::object(settings.map(|it| (SETTINGS, it.clone())));
+        let settings = context.settings_hash(&importer, &start)?;
+        let old = known.map(|it| &it.record);
+        let fits =
+            |reference: &str, hash: &str| links.hash_of(reference).is_ok_and(|it| it == hash);
+        let has_same_files =
+            old.and_then(|it| it.files.split_first()).is_some_and(|(main, others)| {
+                Digest::parse(&main.hash) == Some(links.main.source.hash)
+                    && others.iter().all(|it| fits(&it.reference, &it.hash))
+            });
+        let mut record = Record {
+            importer: importer.name().to_owned(),
+            version: importer.version(),
+            settings: settings.to_string(),
+            ..old.cloned().unwrap_or_default()
+        };
+        let is_current = has_same_files && old == Some(&record);
+        let is_frozen = context.mode == Mode::Rebuild
+            || (package.is_read_only && known.is_some() && !task.is_named);
+        if is_frozen && !is_current {
+            let message =
+                "it has changed since it was imported, or its settings have; run `asset reimport`";
+            return Err(Error::new(ErrorKind::Conflict, message));
+        } else if package.is_read_only && !is_frozen && !is_current {
+            return Err(Error::new(
+                ErrorKind::ReadOnly,
+                format!("the package `{}` is read-only", package.name),
+            ));
+        }
+
+        let mut references: Vec<String> =
+            record.files.iter().skip(1).map(|it| it.reference.clone()).collect();
+        let mut data = None;
+        if !is_current || !is_whole || options.is_forced {
+            let filing = Filing::new(
+                &project.cache,
+                &importer,
+                &extension,
+                [settings, links.main.source.hash],
+            );
+            let usable =
+                |it: &Decoded| it.files.iter().all(|(reference, hash)| fits(reference, hash));
+            let decoded = match filing.find(usable) {
+                Ok((_, decoded))
+                    if !options.is_forced && store.has_all(&decoded.data, &decoded.lookalikes) =>
+                {
+                    decoded
+                }
+                Ok((number, _)) | Err(number) => {
+                    self.done.report.was_decoded = true;
+                    decode(&importer, &links, &extension, &start)
+                        .inspect(|it| filing.put(number, it))?
+                }
+            };
+            references = decoded.files.into_iter().map(|(reference, _)| reference).collect();
+            (record.facts, record.warnings, record.lookalikes) =
+                (decoded.facts, decoded.warnings, decoded.lookalikes);
+            let new = scene_keys::with_lasting_keys(
+                &importer,
+                decoded.data,
+                known.map(|it| &it.imported),
+            )?;
+            data = Some(new).filter(|new| known.is_none_or(|it| it.imported != *new));
+        }
+        let report = &mut self.done.report;
+        (report.facts, report.warnings) = (record.facts.clone(), record.warnings.clone());
+        if is_frozen {
+            let message = "it decodes to other bytes on this machine; run `asset reimport`";
+            let is_whole =
+                known.is_some_and(|it| store.has_all(&it.imported, &it.record.lookalikes));
+            return if is_whole {
+                self.up_to_date()
+            } else {
+                Err(Error::new(ErrorKind::Conflict, message))
+            };
+        }
+
+        record.files = links.records(&references)?;
+        let source = project.name_in(task.home, &task.main.copy);
+        let is_same =
+            data.is_none() && known.is_some_and(|it| it.record == record && it.source == source);
+        let is_asking = known.is_some_and(|it| it.needs_confirming && !it.imported.is_null());
+        if is_asking && data.is_some() && !has_same_files && !options.is_confirmed {
+            report.status = Status::Waiting;
+        } else {
+            let (warnings, copies) = links.take_in(&references)?;
+            if package.keeps_buffers && !package.is_read_only {
+                store.keep(
+                    data.as_ref().or(known.map(|it| &it.imported)).unwrap_or(&Value::Null),
+                    package_number,
+                )?;
+            }
+            report.warnings.extend(warnings);
+            report.status = if is_same { Status::Unchanged } else { Status::Imported };
+            self.done.copies = copies;
+        }
+        let (preset, package) = (preset.map(|it| it.id.clone()), package.name.clone());
+        self.done.change =
+            (!is_same).then_some(Change { importer, preset, package, source, record, data });
+        Ok(())
+    }
+
+    fn up_to_date(self) -> Result<()> {
+        self.done.report.status = Status::Unchanged;
+        self.done.report.facts = self.known.map(|it| it.record.facts.clone()).unwrap_or_default();
+        Ok(())
+    }
+
+    /// An asset keeps its type, and our importer does not take over from a game's own.
+    fn importer(&self, links: &Links<'_>, extension: &str) -> Result<Importer> {
+        let Context { formats, options, disk, .. } = self.context;
+        let mut candidates: Vec<_> = formats.importers_for(extension).collect();
+        let unknown = |message: String| Error::new(ErrorKind::UnknownType, message);
+        if let Some(Known { type_name, record, .. }) = self.known {
+            candidates.retain(|it| it.asset_type().name() == **type_name);
+            let name = &record.importer;
+            let is_gone =
+                !name.is_empty() && formats.importers().iter().all(|it| it.name() != name);
+            if is_gone && !options.is_forced && candidates.iter().all(|it| it.is_ours()) {
+                return Err(unknown(format!(
+                    "this program lacks its importer `{name}`; use the game's own binary"
+                )));
+            }
+            // It has accepted this content before, so the file need not be read.
+            let is_same = record
+                .files
+                .first()
+                .is_some_and(|it| Digest::parse(&it.hash) == Some(links.main.source.hash));
+            if let Some(first) = candidates.first().filter(|it| is_same && it.name() == name) {
+                return Ok(**first);
+            }
+        }
+        let chosen = choose(&candidates, |accepts| disk.bytes(&links.main.source).map(accepts))?;
+        chosen.ok_or_else(|| match self.known {
+            Some(known) => Error::new(
+                ErrorKind::Invalid,
+                format!("no importer makes a `{}` of it", known.type_name),
+            ),
+            None => unknown("no importer takes it".to_owned()),
+        })
+    }
+}
+
+/// `start` has the asset's settings.
+fn decode(
+    importer: &Importer,
+    links: &Links<'_>,
+    extension: &str,
+    start: &Value,
+) -> Result<Decoded> {
+    let input = Input::new(links, extension);
+    let mut data = guarded(importer.name(), || {
+        if input.size() < 1024 && input.bytes()?.starts_with(b"version https://git-lfs.") {
+            return Err("it only stands in for a file in Git LFS; run `git lfs pull`".into());
+        }
+        let mut asset = (importer.build)(start)?;
+        (importer.read)(&input, &mut *asset)?;
+        scene_keys::finish(&input, &mut *asset)?;
+        Ok(reflect::to_value(&*asset)?)
+    })?;
+    data.as_object_mut().and_then(|it| it.remove(SETTINGS));
+    limits::check(count_values(&data), limits::VALUES, "values")?;
+    input.finish(data)
+}
+
+fn count_values(value: &Value) -> u64 {
+    match value {
+        Value::List(items) => 1 + items.iter().map(count_values).sum::<u64>(),
+        Value::Object(object) => 1 + object.iter().map(|(_, it)| count_values(it)).sum::<u64>(),
+        _ => 1,
+    }
+}

@@ -1,0 +1,199 @@
+//! Reimports as sources and settings change.
+
+use std::collections::{BTreeSet, HashSet};
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::Receiver;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use asset_registry::{Change, Database, Error, ErrorKind, Result};
+use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+
+use super::job::lock;
+use super::known::Project;
+use super::paths::{extension_of, name_of};
+use super::plan::source_files;
+use super::{Import, Job, Report, Status, What};
+use crate::Formats;
+
+/// Art tools write a file in several steps.
+const QUIET: Duration = Duration::from_millis(250);
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// Keeps a database's imported assets up to date, and imports the files that are put in `sources`.
+///
+/// It watches the packages' `sources`, the originals outside, and the assets' settings.
+pub struct SourceWatcher {
+    options: Import,
+    backend: RecommendedWatcher,
+    watched: BTreeSet<PathBuf>,
+    /// Of the first and the last event since the last job started.
+    times: Arc<Mutex<Option<(Instant, Instant)>>>,
+    changes: Receiver<Vec<Change>>,
+    /// The files in `sources` that are not new. One that has failed is tried again.
+    seen: HashSet<PathBuf>,
+    /// The failures and waiting reimports that have been reported.
+    told: HashSet<String>,
+    job: Option<(Job, Phase)>,
+}
+
+#[derive(PartialEq)]
+enum Phase {
+    Reimport,
+    NewFiles,
+}
+
+fn note(times: &Mutex<Option<(Instant, Instant)>>) {
+    let mut times = lock(times);
+    *times = Some((times.map_or_else(Instant::now, |(first, _)| first), Instant::now()));
+}
+
+impl Import {
+    /// Starts to watch, with these options for every import. It first catches up with what has changed.
+    pub fn watch(self, database: &mut Database) -> Result<SourceWatcher> {
+        let times = Arc::new(Mutex::new(None));
+        let noted = Arc::clone(&times);
+        let hear = move |event: notify::Result<Event>| {
+            let is_hidden = |path: &PathBuf| name_of(path).starts_with('.');
+            if !event.is_ok_and(|it| !it.need_rescan() && it.paths.iter().all(is_hidden)) {
+                note(&noted);
+            }
+        };
+        let config = Config::default().with_event_kinds(EventKindMask::CORE);
+        let mut watcher = SourceWatcher {
+            options: self,
+            backend: RecommendedWatcher::new(hear, config)
+                .map_err(|it| failed(&it, database.root()))?,
+            watched: BTreeSet::new(),
+            times,
+            changes: database.observe(),
+            seen: source_files(Project::of(database).packages.into_iter().map(|it| it.sources))
+                .into_iter()
+                .collect(),
+            told: HashSet::new(),
+            job: None,
+        };
+        watcher.start_reimport(database).map(|()| watcher)
+    }
+}
+
+fn failed(cause: &notify::Error, folder: &Path) -> Error {
+    Error::new(ErrorKind::Io, format!("cannot watch the sources: {cause}")).in_file(folder)
+}
+
+impl SourceWatcher {
+    /// Starts a job when files have changed, and stores the results of one that has ended. It does
+    /// not wait for either, so call it often. Unchanged assets have no report, and a failure has one.
+    ///
+    /// To follow a switch of branches, call `Database::update` first.
+    pub fn update(&mut self, database: &mut Database) -> Result<Vec<Report>> {
+        if self.changes.try_iter().flatten().filter(|it| concerns_an_import(it, database)).count()
+            > 0
+        {
+            note(&self.times);
+        }
+        let is_due = |(first, last): (Instant, Instant)| {
+            last.elapsed() > QUIET || first.elapsed() > PATIENCE
+        };
+        let Some((job, phase)) = self.job.take_if(|(job, _)| job.is_done()) else {
+            if self.job.is_none() && lock(&self.times).take_if(|it| is_due(*it)).is_some() {
+                self.start_reimport(database)?;
+            }
+            return Ok(Vec::new());
+        };
+        let mut reports = job.finish(database)?;
+        if phase == Phase::Reimport {
+            self.start_new_files(database)?;
+        }
+        // A file may have been half written, and then the next job has the last word.
+        let is_in_flux = lock(&self.times).is_some();
+        reports.retain(|report| {
+            let place = format!("{} ", report.source.display());
+            if matches!(report.status, Status::Imported | Status::Unchanged) {
+                self.seen.insert(report.source.clone());
+                self.told.retain(|it| !it.starts_with(&place));
+                return report.status == Status::Imported;
+            }
+            !is_in_flux
+                && self.told.insert(format!("{place}{:?} {:?}", report.error, report.changes))
+        });
+        Ok(reports)
+    }
+
+    /// The job that is running, for its progress.
+    pub fn job(&self) -> Option<&Job> {
+        self.job.as_ref().map(|(job, _)| job)
+    }
+
+    fn start_reimport(&mut self, database: &Database) -> Result<()> {
+        // Watching comes first, so that no change falls between the two.
+        let project = Project::of(database);
+        let known = project.imported(database);
+        let originals = known.iter().flat_map(|it| it.links(&project)).filter_map(|it| it.original);
+        // For an entry of an archive, that is the archive's folder.
+        let folder_of =
+            |file: PathBuf| Some(file.ancestors().find(|it| it.is_file())?.parent()?.to_owned());
+        let mut folders: BTreeSet<PathBuf> = originals
+            .filter_map(|it| folder_of(it.clone()).or(Some(it.parent()?.to_owned())))
+            .collect();
+        folders
+            .extend(project.packages.iter().flat_map(|it| [it.folder.clone(), it.sources.clone()]));
+        self.watched.difference(&folders).for_each(|gone| drop(self.backend.unwatch(gone)));
+        // A folder that git has removed and made again is watched no longer, so each is added anew.
+        for folder in folders.iter().filter(|it| it.is_dir()) {
+            let is_sources = project.packages.iter().any(|it| it.sources == *folder);
+            let mode =
+                if is_sources { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
+            self.backend
+                .watch(folder, mode)
+                .or_else(|it| if folder.exists() { Err(failed(&it, folder)) } else { Ok(()) })?;
+        }
+        self.watched = folders;
+        self.job = Some((
+            Import { what: What::Everything, ..self.options.clone() }.start(database)?,
+            Phase::Reimport,
+        ));
+        Ok(())
+    }
+
+    /// This comes second, because a new file may be one that was moved, or that a model has brought.
+    fn start_new_files(&mut self, database: &Database) -> Result<()> {
+        let (project, formats) =
+            (Project::of(database), self.options.formats.clone().unwrap_or_else(Formats::linked));
+        let mut files = source_files(
+            project.packages.iter().filter(|it| !it.is_read_only).map(|it| it.sources.clone()),
+        );
+        let known = project.imported(database);
+        self.seen.extend(known.iter().flat_map(|it| it.links(&project)).map(|it| it.copy));
+        let present: HashSet<&PathBuf> = files.iter().collect();
+        self.seen.retain(|it| present.contains(it));
+        files.retain(|it| {
+            !self.seen.contains(it) && formats.importers_for(&extension_of(it)).next().is_some()
+        });
+        if !files.is_empty() {
+            self.job = Some((
+                Import { what: What::Files(files), ..self.options.clone() }.start(database)?,
+                Phase::NewFiles,
+            ));
+        }
+        Ok(())
+    }
+}
+
+fn concerns_an_import(change: &Change, database: &Database) -> bool {
+    match change {
+        Change::Added(id)
+        | Change::Edited(id, _)
+        | Change::Inherited(id)
+        | Change::Organised(id) => database.info(id).is_ok_and(|it| it.source.is_some()),
+        Change::Removed(_) => false,
+        _ => true,
+    }
+}
+
+impl fmt::Debug for SourceWatcher {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("SourceWatcher").field("job", &self.job()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,28 @@
+//! Past one of these, a file is refused.
+
+use asset_registry::{Error, ErrorKind, Result};
+
+/// Bytes of a file that is decoded, or of an entry of an archive. Videos and archives may be larger.
+pub const FILE: u64 = 1 << 30;
+/// Bytes of a data file or a script, whose content goes into the asset's file.
+pub const TEXT: u64 = 16 << 20;
+/// Pixels of an image: 16,384 squared.
+pub const PIXELS: u64 = 1 << 28;
+/// Bytes of one decoded image, sound, mesh or layer.
+pub const DECODED: u64 = 1 << 30;
+/// Bytes that are decoded from one file in all, or unpacked from one archive.
+pub const TOTAL: u64 = 4 << 30;
+/// How many times its own size an archive may unpack to, once that is more than 64 MiB.
+pub const UNPACK_RATIO: u64 = 200;
+/// Entries of an archive, sprites of a texture, or nodes of a scene.
+pub const ITEMS: u64 = 200_000;
+/// Values in the result for one file.
+pub const VALUES: u64 = 5_000_000;
+/// Levels of nesting in data, or of groups in a map.
+pub const DEPTH: u64 = 100;
+
+/// `what` is the plural of the thing counted.
+pub(crate) fn check(amount: u64, limit: u64, what: &str) -> Result<()> {
+    let refusal = || format!("it has {amount} {what}, and the limit is {limit}");
+    if amount > limit { Err(Error::new(ErrorKind::Limit, refusal())) } else { Ok(()) }
+}

@@ -1,0 +1,199 @@
+//! Images, sprites and terrain.
+
+use asset_registry::Asset;
+use asset_registry::pack::Buffer;
+
+/// A decoded image.
+#[derive(Asset, Clone, Debug, Default, PartialEq)]
+#[asset(__std, shared)]
+#[non_exhaustive]
+pub struct Texture {
+    /// How it is imported.
+    pub settings: TextureSettings,
+    /// Its pixels.
+    #[asset(read_only)]
+    pub image: Image,
+    /// Whether it is an environment map that covers every direction, by longitude and latitude.
+    pub is_panorama: bool,
+    /// The parts of a sprite sheet or an atlas.
+    #[asset(key = "name")]
+    pub sprites: Vec<Sprite>,
+    /// Set if each pixel is a height.
+    pub heights: Option<Heights>,
+    /// Where it lies on a map.
+    pub placement: Option<Placement>,
+}
+
+/// How a texture is imported.
+#[derive(Asset, Clone, Debug, PartialEq)]
+#[asset(__std)]
+#[non_exhaustive]
+pub struct TextureSettings {
+    /// What the pixels mean.
+    pub usage: Usage,
+    /// Turns a photo as its EXIF orientation says.
+    pub apply_orientation: bool,
+    /// Multiplies the colours by alpha.
+    pub premultiply: bool,
+    /// Pixels for each unit of an SVG.
+    #[asset(range = 0.001..=1000.0)]
+    pub svg_scale: f32,
+    /// Cuts the image into sprites of one size.
+    pub grid: Option<Grid>,
+    /// The gap around each image of an atlas that is packed here.
+    #[asset(range = 0..=256, unit = "px")]
+    pub padding: u32,
+}
+
+impl Default for TextureSettings {
+    fn default() -> TextureSettings {
+        TextureSettings {
+            usage: Usage::Colour,
+            apply_orientation: false,
+            premultiply: false,
+            svg_scale: 1.0,
+            grid: None,
+            padding: 1,
+        }
+    }
+}
+
+/// What the pixels of an image mean.
+#[derive(Asset, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[asset(__std)]
+#[non_exhaustive]
+pub enum Usage {
+    /// Colours. Integers are in sRGB, and floats are linear.
+    #[default]
+    Colour,
+    /// Plain numbers, such as roughness or height.
+    Linear,
+    /// Directions.
+    NormalMap,
+}
+
+/// Cells in rows, from the top left. Their sprites are named by number, from 0.
+#[derive(Asset, Clone, Copy, Debug, PartialEq, Eq)]
+#[asset(__std)]
+#[non_exhaustive]
+pub struct Grid {
+    /// The width and height of a cell.
+    #[asset(range = 1.., unit = "px")]
+    pub cell: [u32; 2],
+    /// Between the edge and the first cell.
+    #[asset(unit = "px")]
+    pub margin: u32,
+    /// Between two cells.
+    #[asset(unit = "px")]
+    pub spacing: u32,
+}
+
+impl Default for Grid {
+    fn default() -> Grid {
+        Grid { cell: [16, 16], margin: 0, spacing: 0 }
+    }
+}
+
+/// Pixels, in rows from the top and without padding.
+#[derive(Asset, Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[asset(__std)]
+#[non_exhaustive]
+pub struct Image {
+    /// In pixels.
+    pub width: u32,
+    /// In pixels.
+    pub height: u32,
+    /// The layout of a pixel.
+    pub format: PixelFormat,
+    /// The data.
+    pub pixels: Buffer,
+}
+
+/// The channels of a pixel, and the bits of each. An import keeps those of the source.
+#[derive(Asset, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[asset(__std)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum PixelFormat {
+    Grey8,
+    GreyAlpha8,
+    Rgb8,
+    #[default]
+    Rgba8,
+    Grey16,
+    GreyAlpha16,
+    Rgb16,
+    Rgba16,
+    GreyF32,
+    RgbF32,
+    RgbaF32,
+}
+
+impl PixelFormat {
+    /// How many bytes an image of this size has.
+    pub fn size_of(self, width: u32, height: u32) -> u64 {
+        let bytes: u64 = match self {
+            PixelFormat::Grey8 => 1,
+            PixelFormat::GreyAlpha8 | PixelFormat::Grey16 => 2,
+            PixelFormat::Rgb8 => 3,
+            PixelFormat::Rgba8 | PixelFormat::GreyAlpha16 | PixelFormat::GreyF32 => 4,
+            PixelFormat::Rgb16 => 6,
+            PixelFormat::Rgba16 => 8,
+            PixelFormat::RgbF32 => 12,
+            PixelFormat::RgbaF32 => 16,
+        };
+        bytes.saturating_mul(u64::from(width) * u64::from(height))
+    }
+}
+
+/// A named rectangle of a texture. All is in pixels.
+#[derive(Asset, Clone, Debug, Default, PartialEq)]
+#[asset(__std)]
+#[non_exhaustive]
+pub struct Sprite {
+    /// It is unique in its texture.
+    pub name: String,
+    /// Its top left corner in the texture.
+    pub position: [u32; 2],
+    /// Its width and height in the texture.
+    pub size: [u32; 2],
+    /// Whether it is stored a quarter turn clockwise.
+    pub is_rotated: bool,
+    /// What was trimmed from its left and its top.
+    pub trimmed: [i32; 2],
+    /// Its width and height when upright and untrimmed.
+    pub full_size: [u32; 2],
+    /// The point that it is placed by, from 0 to 1 across its full size.
+    pub pivot: Option<[f32; 2]>,
+    /// How long it shows as a frame of an animation.
+    #[asset(unit = "s")]
+    pub duration: Option<f32>,
+}
+
+/// The values of a height map, in the file's own unit.
+#[derive(Asset, Clone, Copy, Debug, Default, PartialEq)]
+#[asset(__std)]
+#[non_exhaustive]
+pub struct Heights {
+    /// The lowest value that is data.
+    pub lowest: f32,
+    /// The highest value that is data.
+    pub highest: f32,
+    /// The value that marks a hole.
+    pub no_data: Option<f32>,
+}
+
+/// From pixels to map coordinates, as a GeoTIFF states it.
+#[derive(Asset, Clone, Copy, Debug, Default, PartialEq)]
+#[asset(__std)]
+#[non_exhaustive]
+pub struct Placement {
+    /// The outer corner of the top left pixel.
+    pub origin: [f64; 2],
+    /// The step to the next pixel of a row.
+    pub column_step: [f64; 2],
+    /// The step to the next row.
+    pub row_step: [f64; 2],
+    /// The EPSG code of the coordinate system.
+    pub epsg: Option<u16>,
+}

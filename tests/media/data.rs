@@ -1,0 +1,99 @@
+//! Data files, scripts and video.
+
+use std::io::{Read, Seek, SeekFrom};
+
+use asset_import::media::{Data, Script, Video};
+use asset_registry::Value;
+
+use crate::studio::{Studio, assert_mentions, json, summary};
+
+fn value(name: &str, content: impl AsRef<[u8]>) -> Value {
+    Studio::new().get::<Data>(name, content).value.clone()
+}
+
+#[test]
+fn each_format_gives_its_value_however_it_was_saved() {
+    let cases = [
+        (
+            "a.json",
+            "{\"é\": [1, 2.5, null], // note\n\"big\": 18446744073709551615}",
+            r#"{"é": [1, 2.5, null], "big": 18446744073709551615}"#,
+        ),
+        (
+            "a.toml",
+            "z = \"é\"\n[t]\nday = 2020-01-02\nx = inf",
+            r#"{"z": "é", "t": {"day": "2020-01-02", "x": {"$float": "inf"}}}"#,
+        ),
+        (
+            "a.yml",
+            "base: &b {hp: 0x10, on: yes}\nelf: !type:Mob\n  <<: *b\n  hp: '7'\n1: [~, é, 1.5e1, 1.2.3]",
+            r#"{"base": {"hp": 16, "on": "yes"}, "elf": {"!tag": "!type:Mob", "hp": "7", "on": "yes"}, "1": [null, "é", 15, "1.2.3"]}"#,
+        ),
+        (
+            "a.xml",
+            "<a x=\"é\">\n <!-- note --><b/>t &amp; u</a>",
+            r#"{"name": "a", "attributes": {"x": "é"}, "children": [{"name": "b", "attributes": {}, "children": []}, "t & u"]}"#,
+        ),
+        (
+            "a.ini",
+            "top=é\n; note\n[s]\npath=C:\\new\nk=1\nk=2",
+            r#"{"top": "é", "s": {"path": "C:\\new", "k": ["1", "2"]}}"#,
+        ),
+        (
+            "a.csv",
+            "id,n,n\n007,1.5,\"é,\n\"\n\n8,,x\n",
+            r#"[{"id": "007", "n": 1.5, "n #1": "é,\n"}, {"id": "8", "n": null, "n #1": "x"}]"#,
+        ),
+        ("b.csv", "a;b\n1,5;é\n", r#"[{"a": 1.5, "b": "é"}]"#),
+        ("c.csv", "sep=|\na|b,c\n1|é", r#"[{"a": 1, "b,c": "é"}]"#),
+    ];
+    for (name, text, wanted) in cases {
+        let utf16: Vec<u8> =
+            format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let latin: Vec<u8> = text.chars().map(|it| it as u8).collect();
+        for saved in
+            [text.into(), format!("\u{FEFF}{}", text.replace('\n', "\r\n")).into(), utf16, latin]
+        {
+            assert_eq!(value(name, saved), json(wanted), "{name}");
+        }
+    }
+}
+
+#[test]
+fn our_notation_means_nothing_in_anothers_file() {
+    let mut studio = Studio::new();
+    let text =
+        format!(r#"{{"$replace": {{"$asset": "x"}}, "$type": "blake3:{}"}}"#, "0".repeat(64));
+    let data = studio.get::<Data>("a.json", text);
+    assert_eq!(data.value["$replace"]["$asset"].as_str(), Some("x"));
+    assert_eq!(summary(&studio.reimport()), ["a.json Unchanged"]);
+}
+
+#[test]
+fn a_mistake_names_its_line() {
+    let cases = [
+        ("a.json", "{\n\"a\": }", "a.json:2"),
+        ("a.toml", "a = 1\na = 2", "line 2"),
+        ("a.yaml", "a: 1\na: 2", "line 2"),
+        ("b.yaml", "a: 1\n b: [", "line 2"),
+        ("a.xml", "<a>\n</b>", "at 2:1"),
+        ("a.csv", "a,b\n1,\"open\n2,3", "line 2"),
+        ("a.ini", "[s]\nloose words\na=1", "`loose words`"),
+    ];
+    let mut studio = Studio::new();
+    cases
+        .into_iter()
+        .for_each(|(name, text, place)| assert_mentions(studio.refusal(name, text), &[place]));
+}
+
+#[test]
+fn a_script_is_text_and_a_video_is_a_stream() {
+    let mut studio = Studio::new();
+    let script = studio.get::<Script>("a.LUA", "\u{FEFF}a = 1\r\n");
+    assert_eq!((&*script.language, &*script.text), ("lua", "a = 1\n"));
+    let video =
+        studio.get::<Video>("a.mp4", [&b"\0\0\0\x18ftypisom"[..], &[0; 100_000], b"end"].concat());
+    let (mut stream, mut end) = (studio.db.open_buffer(&video.file).unwrap(), String::new());
+    stream.seek(SeekFrom::End(-3)).and_then(|_| stream.read_to_string(&mut end)).unwrap();
+    assert_eq!((&*video.container, &*end), ("mp4", "end"));
+}

@@ -1,11 +1,12 @@
 //! Measures asset-registry beside serde, bevy_reflect, facet and typetag, in one run.
 //!
-//! `cargo run --release --manifest-path benches/Cargo.toml [-- runtime | database | loading | builds [PEER..]]`
+//! `cargo run --release --manifest-path benches/Cargo.toml [-- runtime | database | loading | importing | builds [PEER..]]`
 
 #![forbid(unsafe_code)]
 
 mod builds;
 mod database;
+mod importing;
 mod loading;
 mod report;
 mod runtime;
@@ -30,9 +31,10 @@ fn run() -> Outcome {
         None => {
             reflection();
             runtime::run().and_then(|()| database::run()).and_then(|()| builds::run(&[]))?;
-            loading::run()
+            loading::run().and_then(|()| importing::run())
         }
         Some((part, [])) if part == "loading" => loading::run(),
+        Some((part, [])) if part == "importing" => importing::run(),
         Some((part, trial)) if part == loading::TRIAL => loading::trial(trial),
         Some((part, rest)) => {
             reflection();
@@ -41,7 +43,7 @@ fn run() -> Outcome {
                 ("runtime", []) => runtime::run(),
                 ("builds", peers) => builds::run(peers),
                 _ => Err(
-                    "expected `runtime`, `database`, `loading`, or `builds` and the names of peers"
+                    "expected `runtime`, `database`, `loading`, `importing`, or `builds` and the names of peers"
                         .into(),
                 ),
             }

@@ -46,7 +46,7 @@ fn read_font(input: &Input<'_>, font: &mut Font) -> Outcome {
     *font = Font {
         family: name(StringId::FAMILY_NAME),
         style: name(StringId::SUBFAMILY_NAME),
-        glyphs: metrics.glyph_count.into(),
+        glyphs: metrics.glyph_count,
         units_per_em: metrics.units_per_em,
         ascent: metrics.ascent,
         descent: metrics.descent,

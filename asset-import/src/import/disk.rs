@@ -120,13 +120,13 @@ impl Disk {
         }
         let path = &source.path;
         limits::check(source.size, limits::FILE, "bytes").map_err(|it| it.in_file(path))?;
-        let bytes = std::fs::read(path).or_else(|cause| {
-            #[cfg(feature = "archives")]
-            if let Some((tree, inner)) = self.archives.holding(path).transpose()? {
-                return tree.read(&inner);
-            }
-            Err(Error::io("read the file", path, &cause))
-        })?;
+        let bytes = std::fs::read(path).map_err(|cause| Error::io("read the file", path, &cause));
+        #[cfg(feature = "archives")]
+        let bytes = bytes.or_else(|error| {
+            let (tree, inner) = self.archives.holding(path).ok_or(error)??;
+            tree.read(&inner)
+        });
+        let bytes = bytes?;
         source.check(Digest::of(&bytes))?;
         Ok(source.bytes.get_or_init(|| bytes))
     }

@@ -10,6 +10,7 @@ use std::thread::{Builder, JoinHandle};
 use asset_registry::{AssetId, Database, Error, ErrorKind, Problem, Result, Value, reflect};
 
 use super::disk::Disk;
+use super::flusher::Flusher;
 use super::known::{Known, Project};
 use super::plan::{Planned, plan, task_for};
 use super::record::Digest;
@@ -55,6 +56,7 @@ pub(super) struct Context {
     pub(super) ledger: Mutex<Ledger>,
     pub(super) disk: Disk,
     pub(super) store: Store,
+    pub(super) flusher: Flusher,
     #[cfg(feature = "textures")]
     pub(super) images: Mutex<HashMap<Digest, crate::media::texture::Image>>,
     settings: Mutex<HashMap<(&'static str, String), Digest>>,
@@ -189,6 +191,7 @@ impl Context {
             store: Store { cached: project.cache.join("buffers"), kept },
             #[cfg(feature = "textures")]
             images: Mutex::default(),
+            flusher: Flusher::default(),
             settings: Mutex::default(),
             is_cancelled: false.into(),
             done: 0.into(),
@@ -264,17 +267,26 @@ impl Context {
             }
         };
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        std::thread::scope(|scope| {
-            for _ in 1..self.options.threads.unwrap_or_else(cores).min(planned.len()) {
-                // With fewer threads it only takes longer.
-                let _ = Builder::new()
-                    .name("import".into())
-                    .stack_size(STACK)
-                    .spawn_scoped(scope, work);
-            }
-            work();
-        });
+        let on_all_threads = || {
+            std::thread::scope(|scope| {
+                for _ in 1..self.options.threads.unwrap_or_else(cores).min(planned.len()) {
+                    // With fewer threads it only takes longer.
+                    let _ = Builder::new()
+                        .name("import".into())
+                        .stack_size(STACK)
+                        .spawn_scoped(scope, work);
+                }
+                work();
+            })
+        };
+        let unflushed = self.flusher.during(on_all_threads);
         let mut results = std::mem::take(&mut *lock(&results));
+        for (copy, error) in unflushed {
+            for (_, done) in results.iter_mut().filter(|(_, it)| it.copies.contains(&copy)) {
+                (done.report.status, done.report.error, done.change) =
+                    (Status::Failed, Some(error.clone()), None);
+            }
+        }
         results.sort_by_key(|(place, _)| *place);
         results.into_iter().map(|(_, done)| done).collect()
     }

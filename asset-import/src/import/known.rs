@@ -61,7 +61,7 @@ pub(super) fn key_of(original: &Path) -> Digest {
 fn is_under_sources(file: &str) -> bool {
     let inner = file.strip_prefix(SOURCES).and_then(|it| it.strip_prefix('/'));
     let is_plain = |part: &str| {
-        !["", ".", ".."].contains(&part) && !(cfg!(windows) && part.contains(['\\', ':']))
+        !(["", ".", ".."].contains(&part) || (cfg!(windows) && part.contains(['\\', ':'])))
     };
     inner.is_some_and(|it| it.split('/').all(is_plain))
 }

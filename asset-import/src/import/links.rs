@@ -208,10 +208,11 @@ impl<'a> Links<'a> {
     }
 
     fn copy(&self, Found { link, source, .. }: &Found, original: &Path) -> Result<Option<String>> {
-        let Context { disk, ledger, .. } = self.context;
+        let Context { disk, flusher, ledger, .. } = self.context;
         let failed = |cause| Error::io("copy the source", &link.copy, &cause);
         let present = || Ok::<_, Error>(disk.source(&link.copy)?.map(|it| it.hash));
-        if present()? == Some(source.hash) {
+        let before = present()?;
+        if before == Some(source.hash) {
             return Ok(None);
         }
         let folder = link.copy.parent().expect("it lies in `sources`");
@@ -219,7 +220,13 @@ impl<'a> Links<'a> {
         disk.copy(source, staged.as_file_mut(), &|| !self.context.is_cancelled())?;
         // An older time lets the next import trust this file without reading it.
         let _ = staged.as_file().set_modified(SystemTime::now() - Duration::from_secs(3));
-        staged.as_file().sync_all().map_err(failed)?;
+        // A new copy replaces nothing, so it need only be on disk by the end of the job.
+        match before {
+            Some(_) => staged.as_file().sync_all().map_err(failed)?,
+            None => {
+                flusher.flush(staged.as_file().try_clone().map_err(failed)?, link.copy.clone())?
+            }
+        }
 
         // Several models may bring one texture.
         let ledger = lock(ledger);

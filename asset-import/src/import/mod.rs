@@ -6,6 +6,7 @@
 mod apply;
 mod cache;
 mod disk;
+mod flusher;
 mod input;
 mod job;
 mod known;

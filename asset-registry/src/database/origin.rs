@@ -95,7 +95,7 @@ impl Database {
                     .giver(self.resolve(base.as_str()).ok()?, &steps[steps.len() - depth..]);
             }
             let field = ancestor.imported.as_ref().zip(route.steps.first());
-            if field.is_some_and(|(layer, step)| layer.get(&*step.text()).is_some()) {
+            if field.is_some_and(|(layer, step)| layer.get(step.text()).is_some()) {
                 return Some((ancestor, 0));
             }
         }

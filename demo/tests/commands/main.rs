@@ -2,6 +2,7 @@
 
 mod assets;
 mod git;
+mod media;
 mod shipping;
 mod team;
 mod terminal;

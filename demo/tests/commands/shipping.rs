@@ -9,10 +9,10 @@ use std::time::Duration;
 
 use crate::{asset, ids, project, rows, run};
 
-struct Running(Child, Receiver<String>);
+pub struct Running(Child, Receiver<String>);
 
 impl Running {
-    fn start(program: &str, folder: &Path, arguments: &[&str]) -> Running {
+    pub fn start(program: &str, folder: &Path, arguments: &[&str]) -> Running {
         let mut command = Command::new(program);
         let mut child = command
             .args(arguments)
@@ -30,7 +30,7 @@ impl Running {
 
     /// All that it prints up to a line with `text`.
     #[track_caller]
-    fn until(&self, text: &str) -> String {
+    pub fn until(&self, text: &str) -> String {
         let mut printed = String::new();
         while !printed.contains(text) {
             printed += &self

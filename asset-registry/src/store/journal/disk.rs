@@ -2,7 +2,11 @@
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::thread::Builder;
+
+/// A path, its bytes and its permissions.
+pub(crate) type NewFile<'a> = (PathBuf, &'a [u8], Option<Permissions>);
 
 pub(crate) trait Disk {
     /// Writes and flushes a file that does not exist yet.
@@ -12,6 +16,10 @@ pub(crate) trait Disk {
         bytes: &[u8],
         permissions: Option<Permissions>,
     ) -> io::Result<()>;
+    /// An error comes with its file's position in `files`.
+    fn create_all(&mut self, files: &[NewFile<'_>]) -> Result<(), (usize, io::Error)> {
+        in_turn(self, files, 0)
+    }
     fn create_folder(&mut self, path: &Path) -> io::Result<()>;
     fn rename(&mut self, from: &Path, to: &Path) -> io::Result<()>;
     /// A file that is gone already is no error.
@@ -21,6 +29,16 @@ pub(crate) trait Disk {
 }
 
 pub(crate) struct RealDisk;
+
+fn in_turn(
+    disk: &mut (impl Disk + ?Sized),
+    files: &[NewFile<'_>],
+    first: usize,
+) -> Result<(), (usize, io::Error)> {
+    files.iter().zip(first..).try_for_each(|((path, bytes, permissions), place)| {
+        disk.create(path, bytes, permissions.clone()).map_err(|cause| (place, cause))
+    })
+}
 
 fn unless(outcome: io::Result<()>, harmless: &[io::ErrorKind]) -> io::Result<()> {
     outcome.or_else(|cause| if harmless.contains(&cause.kind()) { Ok(()) } else { Err(cause) })
@@ -37,6 +55,25 @@ impl Disk for RealDisk {
         file.write_all(bytes)?;
         permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
         file.sync_all()
+    }
+
+    /// A file system takes flushes that wait together in one go.
+    fn create_all(&mut self, files: &[NewFile<'_>]) -> Result<(), (usize, io::Error)> {
+        let share = files.len().div_ceil(16).max(4);
+        std::thread::scope(|scope| {
+            let start = |(files, first)| {
+                let work = move || in_turn(&mut RealDisk, files, first);
+                (first > 0)
+                    .then(|| Builder::new().spawn_scoped(scope, work).ok())
+                    .flatten()
+                    .ok_or(work)
+            };
+            let shares: Vec<_> = files.chunks(share).zip((0..).step_by(share)).map(start).collect();
+            shares.into_iter().try_for_each(|share| match share {
+                Ok(thread) => thread.join().unwrap_or_else(|it| std::panic::resume_unwind(it)),
+                Err(work) => work(),
+            })
+        })
     }
 
     fn create_folder(&mut self, path: &Path) -> io::Result<()> {

@@ -140,7 +140,7 @@ impl<'a> Writer<'a> {
             .map_err(failed("write the file", &pending))?;
         // Without the list, nobody would know which temporary files a power cut has left.
         self.flush([self.root.to_owned()].into())?;
-        let mut folders = BTreeSet::new();
+        let (mut folders, mut files, mut targets) = (BTreeSet::new(), Vec::new(), Vec::new());
         for (step, content) in record.steps(self.root).zip(&self.contents) {
             let Some(staged) = &step.staged else { continue };
             let lacking: Vec<&Path> =
@@ -150,11 +150,12 @@ impl<'a> Writer<'a> {
                 folders.extend(folder.parent().map(Path::to_owned));
             }
             let permissions = step.target.metadata().ok().map(|old| old.permissions());
-            self.disk
-                .create(staged, content, permissions)
-                .map_err(failed("write the file", &step.target))?;
+            files.push((staged.clone(), &content[..], permissions));
             folders.insert(step.folder().to_owned());
+            targets.push(step.target);
         }
+        let created = self.disk.create_all(&files);
+        created.map_err(|(place, cause)| failed("write the file", &targets[place])(cause))?;
         self.flush(folders)
     }
 

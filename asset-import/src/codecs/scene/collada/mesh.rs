@@ -1,6 +1,7 @@
 //! COLLADA's geometry.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use super::{Element, File, at, children, fault, number, numbers};
 use crate::Outcome;
@@ -95,10 +96,10 @@ fn part<'a>(
                 _ => continue,
             };
             let source = file.target(own, "source", &["source"])?;
-            if !sources.contains_key(&source.id().get()) {
-                sources.insert(source.id().get(), file.attribute(source)?);
-            }
-            let all = &sources[&source.id().get()];
+            let all = match sources.entry(source.id().get()) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(place) => place.insert(file.attribute(source)?),
+            };
             if let Some(bad) = picks.iter().find(|it| **it as usize >= all.count()) {
                 return Err(fault(
                     list,
@@ -138,7 +139,8 @@ fn part<'a>(
             loops.push((start..end, Vec::new()));
         }
     }
-    let each = |convert: &dyn Fn(&[u32], &[u32]) -> Vec<u32>| {
+    type Convert<'a> = &'a dyn Fn(&[u32], &[u32]) -> Vec<u32>;
+    let each = |convert: Convert<'_>| {
         loops
             .iter()
             .flat_map(|(it, holes)| convert(&it.clone().collect::<Vec<_>>(), holes))

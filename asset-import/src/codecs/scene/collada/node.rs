@@ -14,12 +14,15 @@ use crate::media::scene::{
 };
 use crate::{Outcome, limits};
 
+/// The material for each of a geometry's symbols.
+type Bindings<'a> = Vec<(&'a str, &'a str)>;
+
 struct Converter<'a, 's> {
     file: &'a File<'a>,
     /// Those of the materials, cameras and lights.
     places: Places,
     /// A geometry or a controller becomes a mesh for each choice of materials.
-    meshes: HashMap<(NodeId, Vec<(&'a str, &'a str)>), usize>,
+    meshes: HashMap<(NodeId, Bindings<'a>), usize>,
     /// The joints of each mesh.
     joints: Vec<Vec<(&'a str, [f32; 16])>>,
     /// Each node with a skin, its mesh, and the element that gives it those.

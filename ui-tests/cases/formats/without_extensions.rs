@@ -1,0 +1,9 @@
+use asset_import::media::Script;
+use asset_import::{Input, Outcome, importer};
+
+#[importer(version = 2)] // mistake
+fn read(_: &Input<'_>, _: &mut Script) -> Outcome {
+    Ok(())
+}
+
+fn main() {}

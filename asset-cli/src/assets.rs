@@ -35,7 +35,11 @@ pub fn list(source: &Source, filter: &Filter, output: &mut Output) -> Result<()>
         search = search.of_type(name);
     }
     if let Some(name) = &filter.package {
-        search = search.in_package(&database.package(name)?.name);
+        // The built-in package is not among the project's.
+        if database.search(&Search::all().in_package(name)).is_empty() {
+            database.package(name)?;
+        }
+        search = search.in_package(name);
     }
     search = filter.folder.iter().fold(search, |search, folder| search.in_folder(folder));
     search = if filter.excluded { search.excluded() } else { search };
@@ -73,7 +77,11 @@ pub fn show(source: &Source, ids: &[String], output: &mut Output) -> Result<()> 
     if is_all {
         database.rescan();
         ids.extend(
-            database.search(&Search::all().with_hidden()).iter().map(|asset| asset.id.to_string()),
+            database
+                .search(&Search::all().with_hidden())
+                .iter()
+                .filter(|it| database.package(&it.package).is_ok())
+                .map(|asset| asset.id.to_string()),
         );
     }
     for id in &ids {
@@ -87,14 +95,22 @@ pub fn show(source: &Source, ids: &[String], output: &mut Output) -> Result<()> 
 
 fn show_one(database: &Database, id: &str, output: &mut Output) -> Result<()> {
     let (asset, data) = (database.info(id)?, database.data(id)?);
+    let world = world_transforms(database, id);
     let json = || {
         let mut row = header(&asset);
         row.insert("data", data.clone());
+        if !world.is_empty() {
+            row.insert("world", world.clone());
+        }
         row.into()
     };
     output.row(json, || {
+        let places: String = world
+            .iter()
+            .map(|(path, it)| format!("\nworld transform of {}: {it}", path.written()))
+            .collect();
         format!(
-            "{id}: {} \"{}\" in {}\n{data:#}",
+            "{id}: {} \"{}\" in {}\n{data:#}{places}",
             asset.type_name,
             asset.name,
             asset.file.display()
@@ -104,4 +120,29 @@ fn show_one(database: &Database, id: &str, output: &mut Output) -> Result<()> {
         database.get::<dyn asset_registry::Asset>(id)?;
     }
     Ok(())
+}
+
+/// The matrices of an entity's Transform components, which no file holds, by their paths.
+#[cfg(feature = "import-core")]
+fn world_transforms(database: &Database, id: &str) -> Object {
+    use asset_import::components::Transform;
+    use asset_registry::{Entity, FieldPath};
+    let (root, mut all) = (database.get::<Entity>(id).ok(), Object::new());
+    let mut waiting: Vec<(FieldPath, &Entity)> =
+        root.iter().map(|it| (FieldPath::default(), &**it)).collect();
+    while let Some((path, entity)) = waiting.pop() {
+        if let Some(matrix) = entity.find::<Transform>().map(Transform::matrix) {
+            let name = if path.is_empty() { "root".to_owned() } else { path.to_string() };
+            all.insert(&*name, asset_registry::reflect::to_value(&matrix).unwrap_or_default());
+        }
+        let children: Vec<_> =
+            entity.children().map(|(name, it)| (path.join("children").join(name), it)).collect();
+        waiting.extend(children.into_iter().rev());
+    }
+    all
+}
+
+#[cfg(not(feature = "import-core"))]
+fn world_transforms(_: &Database, _: &str) -> Object {
+    Object::new()
 }

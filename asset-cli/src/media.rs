@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use asset_import::graph::Evaluator;
 use asset_import::media::Archive;
 use asset_import::{Formats, Import, Job, Report, SourceWatcher, Status};
-use asset_registry::{Database, Error, ErrorKind, Result, Severity, Value};
+use asset_registry::{Database, Error, ErrorKind, Problem, Result, Severity, Value};
 use clap::Subcommand;
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -40,7 +41,7 @@ pub enum Media {
         #[arg(long)]
         yes: bool,
     },
-    /// Bring imported assets up to date with their sources and settings
+    /// Bring imported assets and graphs up to date with their sources and settings
     Reimport {
         /// The assets [default: all]
         #[arg(value_name = "ID")]
@@ -59,6 +60,9 @@ pub enum Media {
         /// Write this entry of an archive, as it is
         #[arg(long, value_name = "NAME")]
         entry: Option<String>,
+        /// Run a graph for this platform
+        #[arg(long, conflicts_with = "entry")]
+        platform: Option<String>,
     },
     /// List the importers and exporters
     Formats,
@@ -76,9 +80,14 @@ pub fn run(source: &Source, verb: &Media, output: &mut Output) -> Result<()> {
             let import = if ids.is_empty() { Import::changed() } else { Import::assets(ids) };
             self::import(source, import.confirm(*yes).force(*force), false, output)
         }
-        Media::Export { id, file, entry } => {
-            export(&source.read()?, id, file, entry.as_deref(), output)
-        }
+        Media::Export { id, file, entry, platform } => export(
+            &source.read()?,
+            id,
+            file,
+            entry.as_deref(),
+            platform.as_deref().unwrap_or_default(),
+            output,
+        ),
         Media::Formats => {
             formats(output);
             Ok(())
@@ -93,20 +102,25 @@ fn import(
     output: &mut Output,
 ) -> Result<()> {
     let mut database = source.read()?;
-    let job = import.start(&database)?;
-    let was_cancelled = follow(&job);
+    let mut job = import.start(&database)?;
+    let was_cancelled = follow(&mut job, &mut database)?;
     let reports = job.finish(&mut database)?;
     if database.has_unsaved_changes() {
         database.save()?;
     }
     for report in &reports {
         match report.status {
-            Status::Unchanged if !shows_unchanged && report.warnings.is_empty() => {
+            Status::Unchanged
+                if !shows_unchanged
+                    && report.warnings.is_empty()
+                    && report.built.is_empty()
+                    && report.graph_errors.is_empty() =>
+            {
                 output.json_row(json(report))
             }
             _ => print(report, output),
         }
-        if report.status == Status::Failed {
+        if report.status == Status::Failed || !report.graph_errors.is_empty() {
             output.fail();
         }
     }
@@ -130,7 +144,7 @@ fn import(
 }
 
 /// Shows progress on a terminal until the job ends, and says whether Ctrl-C has cancelled it.
-fn follow(job: &Job) -> bool {
+fn follow(job: &mut Job, database: &mut Database) -> Result<bool> {
     static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
     // If the game's binary has a handler of its own, that one stays.
     let _ = ctrlc::set_handler(|| {
@@ -141,7 +155,7 @@ fn follow(job: &Job) -> bool {
     let style = ProgressStyle::with_template("importing {wide_bar} {pos}/{len}")
         .expect("the template is ours");
     let bar = ProgressBar::new(0).with_style(style);
-    while !job.is_done() {
+    while !job.update(database)? {
         if IS_INTERRUPTED.load(Ordering::Relaxed) {
             job.cancel();
         }
@@ -150,7 +164,7 @@ fn follow(job: &Job) -> bool {
         std::thread::sleep(INTERVAL);
     }
     bar.finish_and_clear();
-    IS_INTERRUPTED.load(Ordering::Relaxed)
+    Ok(IS_INTERRUPTED.load(Ordering::Relaxed))
 }
 
 fn word(status: Status) -> &'static str {
@@ -172,6 +186,16 @@ fn json(report: &Report) -> Value {
         ("facts", Some(report.facts.as_object().cloned().unwrap_or_default().into())),
         ("decoded", Some(report.was_decoded.into())),
         ("warnings", Some(report.warnings.iter().map(String::as_str).collect())),
+        ("entity", report.entity.as_ref().map(|id| id.as_str().into())),
+        (
+            "built",
+            (!report.built.is_empty()).then(|| report.built.iter().map(|id| id.as_str()).collect()),
+        ),
+        (
+            "graph_errors",
+            (!report.graph_errors.is_empty())
+                .then(|| report.graph_errors.iter().map(ToString::to_string).collect()),
+        ),
         ("message", report.error.as_ref().map(|it| it.message().into())),
         (
             "changes",
@@ -196,13 +220,20 @@ fn print(report: &Report, output: &mut Output) {
         let id = report.id.as_ref().map(|id| format!(" as {id}")).unwrap_or_default();
         let facts =
             if facts.is_empty() { String::new() } else { format!(" ({})", facts.join(", ")) };
-        format!("{:9} {source}{id}{facts}", word(report.status))
+        let entity = report.entity.as_ref().map(|id| format!("; entity {id}")).unwrap_or_default();
+        let built = if report.built.is_empty() {
+            String::new()
+        } else {
+            format!("; graphs built: {}", report.built.len())
+        };
+        format!("{:9} {source}{id}{facts}{entity}{built}", word(report.status))
     };
     output.row(|| json(report), text);
     report
         .warnings
         .iter()
         .for_each(|it| output.report(Severity::Warning, &format_args!("{source}: {it}")));
+    report.graph_errors.iter().for_each(|it| output.error(it));
     match (&report.error, report.status) {
         (Some(error), Status::Failed) => output.error(error),
         (Some(error), _) if report.id.is_some() && error.kind() != ErrorKind::Busy => {
@@ -241,14 +272,18 @@ fn export(
     id: &str,
     file: &Path,
     entry: Option<&str>,
+    platform: &str,
     output: &mut Output,
 ) -> Result<()> {
-    let ids = [database.info(id)?.prototypes, vec![id.into()]].concat();
-    for problem in Import::assets(ids).rebuild(database)? {
-        output.report(problem.severity, &problem.error);
+    let own = database.info(id)?;
+    // A graph is run below, whatever it has stored.
+    let is_moot =
+        |it: &Problem| own.type_name == "std.CreationGraph" && it.error.asset() == Some(&own.id);
+    for problem in Import::assets([id]).rebuild(database)?.into_iter().filter(|it| !is_moot(it)) {
+        output.report(Severity::Warning, &problem.error);
     }
     let warnings = match entry {
-        None => asset_import::export(database, id, file)?,
+        None => Evaluator::cached(database).platform(platform).export(database, id, file)?,
         Some(name) => {
             let bytes = database.get::<Archive>(id)?.read(database, name)?;
             let failed = |cause| {
@@ -317,6 +352,6 @@ impl Follower {
             database.save()?;
         }
         reports.iter().for_each(|report| print(report, output));
-        Ok(reports.iter().any(|it| it.status == Status::Imported))
+        Ok(reports.iter().any(|it| it.status == Status::Imported || !it.built.is_empty()))
     }
 }

@@ -36,7 +36,9 @@ pub fn write(source: &Source, packing: &Packing, output: &mut Output) -> Result<
     if let Some(file) = &packing.encrypt {
         options = options.encrypt(EncryptionKey::read(file)?);
     }
-    for problem in crate::project::rebuild_imports(&database)? {
+    // A graph that fails stops the pack, if it goes in.
+    let problems = crate::project::rebuild_imports(&database)?;
+    for problem in problems.iter().filter(|it| it.severity == asset_registry::Severity::Warning) {
         output.report(problem.severity, &problem.error);
     }
     let report = database.pack(&packing.file, &options)?;

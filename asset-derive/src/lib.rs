@@ -6,6 +6,8 @@ mod annotate;
 mod derive;
 #[cfg(feature = "import")]
 mod formats;
+#[cfg(feature = "import")]
+mod node;
 mod parse;
 
 use proc_macro::TokenStream;
@@ -100,4 +102,20 @@ pub fn importer(arguments: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn exporter(arguments: TokenStream, item: TokenStream) -> TokenStream {
     formats::exporter(arguments.into(), item.into()).into()
+}
+
+/// Makes a node type for creation graphs of a function or a struct.
+///
+/// A function returns `Outcome<T>`, and gets a struct of its name in PascalCase. A parameter `&T`
+/// needs a wire, `&Context` is the context, and any other is a setting, with doc comments and
+/// `#[asset(..)]` as on a field.
+///
+/// A struct derives `Asset`, and needs `output = T`. `run` names its method
+/// `fn(&self, &Context) -> Outcome<T>`, and defaults to `"run"`. A field `Port<T>` needs a wire.
+///
+/// `category` is its place in an editor's menu. Raise `version` whenever the results change.
+#[cfg(feature = "import")]
+#[proc_macro_attribute]
+pub fn node(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    node::expand(arguments.into(), item.into()).into()
 }

@@ -6,10 +6,7 @@ use std::fmt;
 use asset_registry::__private::linked_extensions;
 use asset_registry::{Asset, Descriptor, Error, ErrorKind, Result, Value, ValueError, reflect};
 
-use crate::{Input, Output};
-
-/// What an importer or an exporter returns. Any error converts to it, and so does text.
-pub type Outcome<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+use crate::{Input, Outcome, Output};
 
 pub(crate) const SETTINGS: &str = "settings";
 
@@ -205,18 +202,4 @@ pub(crate) fn choose(
         }
     }
     Ok(None)
-}
-
-/// Runs an importer or an exporter, and makes an error of whatever goes wrong in it.
-pub(crate) fn guarded<T>(name: &str, call: impl FnOnce() -> Outcome<T>) -> Result<T> {
-    match std::panic::catch_unwind(std::panic::AssertUnwindSafe(call)) {
-        Ok(outcome) => outcome.map_err(|cause| match cause.downcast::<Error>() {
-            Ok(error) => *error,
-            Err(cause) => Error::new(ErrorKind::Invalid, cause.to_string().trim_end()),
-        }),
-        Err(panic) => {
-            let text = asset_registry::__private::panic_text(&*panic);
-            Err(Error::new(ErrorKind::Panic, format!("`{name}` panicked: {text}")))
-        }
-    }
 }

@@ -14,7 +14,8 @@
 //! # Ok::<(), asset_registry::Error>(())
 //! ```
 //!
-//! Without default features this crate has only the [`media`] types, for a shipped game.
+//! Without default features this crate has only what a shipped game needs: the [`media`] types,
+//! the [`components`], and [`graph`]s.
 
 #![forbid(unsafe_code)]
 
@@ -24,34 +25,48 @@ extern crate self as asset_import;
 mod archive;
 #[cfg(feature = "pipeline")]
 mod codecs;
+pub mod components;
+mod digest;
 #[cfg(feature = "pipeline")]
 mod export;
 #[cfg(feature = "pipeline")]
 mod formats;
+pub mod graph;
 #[cfg(feature = "pipeline")]
 mod import;
-#[cfg(feature = "pipeline")]
 pub mod limits;
 pub mod media;
 #[cfg(feature = "pipeline")]
 mod names;
+mod outcome;
+#[cfg(feature = "pipeline")]
+mod rig;
 
+pub use asset_registry_derive::node;
 #[cfg(feature = "watch")]
 pub use import::SourceWatcher;
+pub use outcome::Outcome;
 #[cfg(feature = "pipeline")]
 pub use {
     asset_registry_derive::{exporter, importer},
     export::{Output, export},
-    formats::{Exporter, Formats, Importer, Outcome},
+    formats::{Exporter, Formats, Importer},
     import::{Import, Input, Job, Progress, Report, Status, find_by_source},
 };
 
-#[cfg(feature = "pipeline")]
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod __private {
-    pub use asset_registry::__private::{None, Some, bool, submit_extension, u8};
+    pub use asset_registry::__private::*;
+    pub use asset_registry::{self as registry};
+    pub use asset_registry_derive::Asset as DeriveAsset;
 
+    pub use crate::Outcome;
+    #[cfg(feature = "pipeline")]
     pub use crate::formats::{About, exactly, exporter, importer, seen_as};
-    pub use crate::{Input, Outcome, Output};
+    pub use crate::graph::node::{
+        Context, NodeCode, Port, Run, node_info, node_output, with_defaults,
+    };
+    #[cfg(feature = "pipeline")]
+    pub use crate::{Input, Output};
 }

@@ -1,4 +1,4 @@
-//! Past one of these, a file is refused.
+//! Past one of these, a file or a graph is refused.
 
 use asset_registry::{Error, ErrorKind, Result};
 
@@ -20,6 +20,13 @@ pub const ITEMS: u64 = 200_000;
 pub const VALUES: u64 = 5_000_000;
 /// Levels of nesting in data, or of groups in a map.
 pub const DEPTH: u64 = 100;
+
+/// Nodes of a graph, with its subgraphs written out.
+pub const NODES: u64 = 100_000;
+/// Levels of subgraphs.
+pub const SUBGRAPHS: u64 = 32;
+/// Warnings past this many, for one file or node, are left out.
+pub(crate) const WARNINGS: usize = 50;
 
 /// `what` is the plural of the thing counted.
 pub(crate) fn check(amount: u64, limit: u64, what: &str) -> Result<()> {

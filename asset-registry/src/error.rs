@@ -100,7 +100,8 @@ impl Error {
     }
 
     /// Fails with the first of `errors`, which carries the rest, unless there are none.
-    pub(crate) fn unless_empty(errors: impl IntoIterator<Item = Error>) -> Result<()> {
+    #[doc(hidden)]
+    pub fn unless_empty(errors: impl IntoIterator<Item = Error>) -> Result<()> {
         let mut errors = errors.into_iter();
         let Some(mut first) = errors.next() else { return Ok(()) };
         first.0.others.extend(errors);
@@ -151,7 +152,8 @@ impl Error {
         self
     }
 
-    pub(crate) fn under(mut self, steps: &[Step]) -> Error {
+    #[doc(hidden)]
+    pub fn under(mut self, steps: &[Step]) -> Error {
         self.0.path = steps.iter().chain(self.0.path.steps()).cloned().collect();
         self
     }

@@ -42,6 +42,7 @@ pub mod merge;
 pub mod metadata;
 #[cfg(feature = "packs")]
 pub mod pack;
+mod plugin;
 pub mod reflect;
 mod registry;
 #[cfg(feature = "resources")]
@@ -81,6 +82,7 @@ pub mod __private {
     #[cfg(feature = "packs")]
     pub use crate::database::packing::buffers::named_in as buffers_in;
     pub use crate::guard::panic_text;
+    pub use crate::plugin::Hooks;
     #[cfg(feature = "packs")]
     pub use crate::store::git_attributes::keep_bytes_in_git;
 }

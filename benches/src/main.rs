@@ -1,6 +1,6 @@
 //! Measures asset-registry beside serde, bevy_reflect, facet and typetag, in one run.
 //!
-//! `cargo run --release --manifest-path benches/Cargo.toml [-- runtime | database | loading | importing | builds [PEER..]]`
+//! `cargo run --release --manifest-path benches/Cargo.toml [-- runtime | database | loading | importing | rigging | builds [PEER..]]`
 
 #![forbid(unsafe_code)]
 
@@ -9,6 +9,7 @@ mod database;
 mod importing;
 mod loading;
 mod report;
+mod rigging;
 mod runtime;
 mod timing;
 mod workload;
@@ -31,10 +32,11 @@ fn run() -> Outcome {
         None => {
             reflection();
             runtime::run().and_then(|()| database::run()).and_then(|()| builds::run(&[]))?;
-            loading::run().and_then(|()| importing::run())
+            loading::run().and_then(|()| importing::run()).and_then(|()| rigging::run())
         }
         Some((part, [])) if part == "loading" => loading::run(),
         Some((part, [])) if part == "importing" => importing::run(),
+        Some((part, [])) if part == "rigging" => rigging::run(),
         Some((part, trial)) if part == loading::TRIAL => loading::trial(trial),
         Some((part, rest)) => {
             reflection();
@@ -43,7 +45,7 @@ fn run() -> Outcome {
                 ("runtime", []) => runtime::run(),
                 ("builds", peers) => builds::run(peers),
                 _ => Err(
-                    "expected `runtime`, `database`, `loading`, `importing`, or `builds` and the names of peers"
+                    "expected `runtime`, `database`, `loading`, `importing`, `rigging`, or `builds` and the names of peers"
                         .into(),
                 ),
             }

@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod confetti;
 pub mod physics;
 pub mod pickups;
 pub mod scene;

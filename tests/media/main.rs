@@ -3,11 +3,14 @@
 mod archives;
 mod bad_input;
 mod data;
+mod graphs;
 mod importing;
 mod maps;
 mod models;
+mod nodes;
 mod own_formats;
 mod reimporting;
+mod rigging;
 mod samples;
 mod scenes;
 mod shipping;

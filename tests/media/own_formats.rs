@@ -165,9 +165,9 @@ fn a_job_runs_in_parallel_tells_its_progress_and_keeps_what_was_done_when_cancel
     for (name, content) in [("a.lyr", "a"), ("b.slow", "b"), ("c.slow", "c"), ("d.lyr", "d")] {
         studio.write(&format!("art/{name}"), content);
     }
-    let job = Import::files([studio.path("art")]).threads(2).start(&studio.db).unwrap();
+    let mut job = Import::files([studio.path("art")]).threads(2).start(&studio.db).unwrap();
     while *STARTED.lock().unwrap() < 2 {
-        assert!(!job.is_done());
+        assert!(!job.update(&mut studio.db).unwrap());
         std::thread::yield_now();
     }
     assert_eq!((job.progress().done, job.progress().total), (1, 4));

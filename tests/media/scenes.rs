@@ -76,7 +76,7 @@ fn a_scene_keeps_every_part_and_glb_gives_them_back() {
     let scene = studio.get::<DccAsset>("all.gltf", everything().text());
     let coat = &scene.materials[0];
     assert_eq!(
-        (coat.surface.alpha, coat.surface.emissive, coat.maps["base_colour"].scale),
+        (coat.surface.alpha, coat.surface.emissive, coat.maps["base_colour"].sampling.scale),
         (AlphaMode::Mask { cutoff: 0.5 }, [4.0, 2.0, 0.0], [2.0, 3.0])
     );
     assert_eq!(

@@ -15,6 +15,7 @@ pub struct Annotations {
     pub double_click: Option<Clicked>,
     pub selector: Option<&'static Selector>,
     pub actions: Option<&'static &'static [Action]>,
+    pub plugin: Option<&'static Plugin>,
     pub ignore_component: bool,
     pub ignore_common: bool,
 }
@@ -27,6 +28,7 @@ impl Annotations {
         double_click: None,
         selector: None,
         actions: None,
+        plugin: None,
         ignore_component: false,
         ignore_common: false,
     };
@@ -40,6 +42,13 @@ pub struct Prototype {
     pub category: Option<&'static str>,
     pub init: Option<fn(&mut dyn Reflect)>,
     pub inherited: bool,
+}
+
+/// What a crate above this one says about a type, such as that it is a node of a graph.
+pub struct Plugin {
+    /// Its part of the metadata.
+    pub attribute: Option<super::options::Make>,
+    pub code: &'static (dyn std::any::Any + Sync),
 }
 
 pub struct Selector {
@@ -65,6 +74,7 @@ pub trait Unannotated {
     const ONLY_ONE_DOUBLE_CLICK_SUPPORT: Option<Clicked> = None;
     const ONLY_ONE_ASSET_SELECTOR: Option<&'static Selector> = None;
     const ONLY_ONE_ASSET_ACTIONS_BLOCK: Option<&'static &'static [Action]> = None;
+    const ONLY_ONE_NODE_OR_PLUGIN: Option<&'static Plugin> = None;
     const ONLY_ONE_IGNORE_COMPONENT_TYPE: bool = false;
     const ONLY_ONE_IGNORE_COMMON_COMPONENT_TYPE: bool = false;
 }

@@ -89,6 +89,7 @@ pub fn annotations() -> TokenStream {
             double_click: Self::ONLY_ONE_DOUBLE_CLICK_SUPPORT,
             selector: Self::ONLY_ONE_ASSET_SELECTOR,
             actions: Self::ONLY_ONE_ASSET_ACTIONS_BLOCK,
+            plugin: Self::ONLY_ONE_NODE_OR_PLUGIN,
             ignore_component: Self::ONLY_ONE_IGNORE_COMPONENT_TYPE,
             ignore_common: Self::ONLY_ONE_IGNORE_COMMON_COMPONENT_TYPE,
         }",

@@ -9,7 +9,8 @@ use std::sync::{Arc, Mutex};
 use asset_registry::{Error, ErrorKind, Result};
 
 use super::{Opened, READ_ARCHIVE};
-use crate::import::{extension_of, lock};
+use crate::import::extension_of;
+use crate::outcome::lock;
 
 /// How many are kept open.
 const MOST_OPEN: usize = 16;

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use asset_registry::{Asset, Value, reflect};
 
-use super::record::Digest;
 use super::staging::{Durability, write_file};
 use crate::Importer;
+use crate::digest::Digest;
 
 /// What an importer made of a file.
 #[derive(Asset, Clone, Default)]

@@ -8,9 +8,9 @@ use std::sync::OnceLock;
 
 use asset_registry::{Error, ErrorKind, Result};
 
-use super::record::Digest;
 use super::staging::copy_hashed;
 use super::stamps::Stamps;
+use crate::digest::Digest;
 use crate::limits;
 
 /// A file up to this size is read once, for its hash, its importer and its copy.

@@ -8,7 +8,7 @@ use std::thread::Builder;
 
 use asset_registry::{Error, Result};
 
-use super::job::lock;
+use crate::outcome::lock;
 
 /// Each file that waits is open.
 const WAITING: usize = 64;

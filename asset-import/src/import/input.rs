@@ -8,14 +8,11 @@ use asset_registry::pack::Buffer;
 use asset_registry::{Error, ErrorKind, Object, Result, Value};
 
 use super::cache::Decoded;
-use super::job::lock;
 use super::links::Links;
 use super::locate::is_remote;
 use super::text::decode_text;
 use crate::limits;
-
-/// Warnings past this many are only counted.
-const MOST_WARNINGS: usize = 50;
+use crate::outcome::lock;
 
 /// The file that is being imported.
 ///
@@ -135,7 +132,7 @@ impl<'a> Input<'a> {
         let (text, mut notes) = (text.into(), lock(&self.notes));
         match notes.warnings.len() {
             _ if notes.warnings.contains(&text) => {}
-            MOST_WARNINGS => notes.further_warnings += 1,
+            limits::WARNINGS => notes.further_warnings += 1,
             _ => notes.warnings.push(text),
         }
     }
@@ -158,7 +155,7 @@ impl<'a> Input<'a> {
         bytes: &[u8],
         decode: impl FnOnce() -> Result<crate::media::texture::Image>,
     ) -> Result<crate::media::texture::Image> {
-        let (images, key) = (&self.links.context.images, super::record::Digest::of(bytes));
+        let (images, key) = (&self.links.context.images, crate::digest::Digest::of(bytes));
         let known = lock(images).get(&key).cloned();
         known.map_or_else(
             || decode().inspect(|image| drop(lock(images).insert(key, image.clone()))),

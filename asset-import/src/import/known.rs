@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use asset_registry::{AssetId, AssetInfo, Database, Error, Search, Value};
 
 use super::paths::{normalised, real};
-use super::record::{Digest, FileRecord, Record};
+use super::record::{FileRecord, Record};
+use crate::digest::Digest;
 use crate::formats::SETTINGS;
 
 pub(super) const SOURCES: &str = "sources";

@@ -7,14 +7,16 @@ use std::time::{Duration, SystemTime};
 
 use asset_registry::{Error, ErrorKind, Result};
 
+use super::context::{Context, Mode};
 use super::disk::{Kind, Source};
-use super::job::{Context, Mode, lock};
 use super::known::Link;
 use super::locate::locate;
 use super::paths::{name_of, normalised, numbered, portable, relative};
 use super::plan::Task;
-use super::record::{Digest, FileRecord};
+use super::record::FileRecord;
 use super::staging::{Durability, commit, staged_in};
+use crate::digest::Digest;
+use crate::outcome::lock;
 
 pub(super) struct Found {
     link: Link,

@@ -1,10 +1,12 @@
 //! From source files to assets.
 //!
-//! `plan` makes a task of each file, `job` runs those on its threads without the database, and
-//! `apply` stores what they found.
+//! `plan` makes a task of each file, `context` runs those on its threads without the database, and
+//! `apply` stores what they found. `building` then does the same for graphs.
 
 mod apply;
+mod building;
 mod cache;
+mod context;
 mod disk;
 mod flusher;
 mod input;
@@ -20,18 +22,17 @@ mod scene_keys;
 mod sources;
 pub(crate) mod staging;
 mod stamps;
-mod store;
+pub(crate) mod store;
 mod task;
 mod text;
 #[cfg(feature = "watch")]
 mod watch;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use asset_registry::{AssetId, Database, Problem, Result};
 pub use input::Input;
-#[cfg(feature = "archives")]
-pub(crate) use job::lock;
 pub use job::{Job, Progress};
 pub use known::find_by_source;
 pub(crate) use paths::{extension_of, names_of};
@@ -56,6 +57,8 @@ pub struct Import {
     unpacks: bool,
     is_confirmed: bool,
     is_forced: bool,
+    /// Whether nobody has asked for it, so that it is no step of its own for undo.
+    is_automatic: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -72,7 +75,8 @@ impl Import {
         Import::of(What::Files(paths.into_iter().map(|it| it.as_ref().to_owned()).collect()))
     }
 
-    /// Brings every imported asset up to date with its files, its settings and its importer.
+    /// Brings every imported asset up to date with its files, its settings and its importer, and
+    /// every graph with its nodes.
     pub fn changed() -> Import {
         Import::of(What::Everything)
     }
@@ -93,6 +97,7 @@ impl Import {
             unpacks: false,
             is_confirmed: false,
             is_forced: false,
+            is_automatic: false,
         }
     }
 
@@ -139,7 +144,7 @@ impl Import {
 
     /// Starts it in the background. The database may be used meanwhile.
     pub fn start(self, database: &Database) -> Result<Job> {
-        Job::start(self, database, job::Mode::Import)
+        Job::start(self, database, context::Mode::Import)
     }
 
     /// Runs it to the end, as [`start`](Self::start) and [`Job::finish`] do.
@@ -148,8 +153,19 @@ impl Import {
     }
 
     /// Changes no asset and no source. It only fills the cache with the buffers that imported
-    /// assets lack, as after a fresh clone, and warns of those that a reimport would change.
-    pub fn rebuild(self, database: &Database) -> Result<Vec<Problem>> {
-        Job::start(self, database, job::Mode::Rebuild)?.problems(database)
+    /// assets and graphs lack, as after a fresh clone, and warns of those that a reimport would change.
+    pub fn rebuild(mut self, database: &Database) -> Result<Vec<Problem>> {
+        if let What::Assets(ids) = &mut self.what {
+            let (mut waiting, mut found) = (ids.clone(), BTreeSet::new());
+            while let Some(id) = waiting.pop() {
+                if found.insert(id.clone()) {
+                    waiting.extend(database.dependencies(&id).unwrap_or_default());
+                }
+            }
+            *ids = found.into_iter().collect();
+        }
+        let imports =
+            Job::start(self.clone(), database, context::Mode::Rebuild)?.problems(database);
+        Ok([imports, building::Building::rebuild(database, &self)].concat())
     }
 }

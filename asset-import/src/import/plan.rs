@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use asset_registry::{Error, ErrorKind, Result};
 
+use super::context::{Context, Mode};
 use super::disk::Kind;
-use super::job::{Context, Mode, lock};
 use super::known::{Known, Link};
 use super::paths::{extension_of, name_of, names_of, portable, real, relative};
-use super::record::Digest;
 use super::{Report, Status, What};
+use crate::digest::Digest;
+use crate::outcome::lock;
 
 pub(super) struct Task {
     /// The path that its report has.

@@ -54,33 +54,3 @@ impl Record {
 fn drop_empty(object: &mut Object) {
     object.retain(|_, it| it.as_str() != Some("") && it.as_list().is_none_or(|it| !it.is_empty()));
 }
-
-/// The first 128 bits of a BLAKE3 hash.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Digest(u128);
-
-impl Digest {
-    pub(super) fn of(bytes: impl AsRef<[u8]>) -> Digest {
-        blake3::hash(bytes.as_ref()).into()
-    }
-
-    pub(super) fn parse(text: &str) -> Option<Digest> {
-        u128::from_str_radix(text, 16).ok().map(Digest)
-    }
-
-    pub(super) fn text(digest: Option<Digest>) -> String {
-        digest.map(|it| it.to_string()).unwrap_or_default()
-    }
-}
-
-impl From<blake3::Hash> for Digest {
-    fn from(hash: blake3::Hash) -> Digest {
-        Digest(u128::from_be_bytes(std::array::from_fn(|place| hash.as_bytes()[place])))
-    }
-}
-
-impl std::fmt::Display for Digest {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "{:032x}", self.0)
-    }
-}

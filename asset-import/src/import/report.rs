@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use asset_registry::merge::Difference;
 use asset_registry::{AssetId, Error, FieldPath, Value};
 
-/// What became of one source file.
+/// What became of one source file, or of a graph that belongs to no scene.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Report {
@@ -28,6 +28,12 @@ pub struct Report {
     pub changes: Vec<Difference>,
     /// The user's edits at those places. They stay, and so hide the new values.
     pub edits: Vec<FieldPath>,
+    /// The entity that is made of a scene.
+    pub entity: Option<AssetId>,
+    /// The graphs that got new results.
+    pub built: Vec<AssetId>,
+    /// Why a scene could not be rigged, or graphs could not be built. Those keep their last results.
+    pub graph_errors: Vec<Error>,
 }
 
 /// What happened to a source file.

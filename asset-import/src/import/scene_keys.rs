@@ -5,7 +5,7 @@ use std::collections::{HashMap, VecDeque};
 use asset_registry::{Asset, Error, ErrorKind, Reflect, Result, Value, reflect};
 
 use super::Input;
-use super::record::Digest;
+use crate::digest::Digest;
 use crate::formats::SETTINGS;
 use crate::media::scene::{DccAsset, DccNode, Topology};
 use crate::names::UniqueNames;

@@ -8,7 +8,7 @@ use asset_registry::Result;
 use super::disk::Disk;
 use super::known::{Known, Link, Project, key_of};
 use super::paths::{name_of, numbered};
-use super::record::Digest;
+use crate::digest::Digest;
 
 #[derive(Default)]
 pub(super) struct Ledger {

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use super::job::lock;
-use super::record::Digest;
 use super::staging::{Durability, write_file};
+use crate::digest::Digest;
+use crate::outcome::lock;
 
 const HEADING: &str = "stamps 1";
 

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use asset_registry::__private::buffers_in;
 use asset_registry::pack::Buffer;
-use asset_registry::{Error, ErrorKind, Result, Value};
+use asset_registry::{Database, Error, ErrorKind, Result, Value};
 
 use super::staging::{Durability, commit, copy_hashed, staged_in, write_file};
 
-pub(super) struct Store {
+pub(crate) struct Store {
     /// The cache's `buffers`, which takes the new ones.
-    pub(super) cached: PathBuf,
+    pub(crate) cached: PathBuf,
     /// Each package's `buffers`.
     pub(super) kept: Vec<PathBuf>,
 }
@@ -24,7 +24,21 @@ fn holds(folder: &Path, hash: blake3::Hash) -> bool {
 }
 
 impl Store {
-    pub(super) fn put(&self, bytes: &[u8], is_forced: bool) -> Result<Buffer> {
+    pub(crate) fn of(database: &Database) -> Store {
+        let kept = database
+            .packages()
+            .into_iter()
+            .map(|it| database.root().join(it.folder).join("buffers"));
+        Store { cached: database.cache_folder().join("buffers"), kept: kept.collect() }
+    }
+
+    /// Like `keep`, for the package with this name.
+    pub(crate) fn keep_in(database: &Database, package: &str, data: &Value) -> Result<()> {
+        let place = database.packages().iter().position(|it| it.name == package);
+        place.map_or(Ok(()), |place| Store::of(database).keep(data, place))
+    }
+
+    pub(crate) fn put(&self, bytes: &[u8], is_forced: bool) -> Result<Buffer> {
         let hash = blake3::hash(bytes);
         if is_forced || !holds(&self.cached, hash) {
             write_file(&self.cached.join(hash.to_hex().as_str()), bytes, Durability::Loose)?;
@@ -50,7 +64,7 @@ impl Store {
         names.filter(|(hash, _)| self.folder_with(*hash).is_none()).map(|(_, it)| it.to_string())
     }
 
-    pub(super) fn has_all(&self, data: &Value, lookalikes: &[String]) -> bool {
+    pub(crate) fn has_all(&self, data: &Value, lookalikes: &[String]) -> bool {
         self.lacking(data).all(|it| lookalikes.binary_search(&it).is_ok())
     }
 

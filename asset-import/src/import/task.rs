@@ -5,14 +5,16 @@ use std::path::PathBuf;
 use asset_registry::{AssetId, Error, ErrorKind, Result, Value, reflect};
 
 use super::cache::{Decoded, Filing};
-use super::job::{Context, Mode};
+use super::context::{Context, Mode};
 use super::known::Known;
 use super::links::Links;
 use super::paths::extension_of;
 use super::plan::Task;
-use super::record::{Digest, Record};
+use super::record::Record;
 use super::{Input, Report, Status, scene_keys};
-use crate::formats::{SETTINGS, choose, guarded};
+use crate::digest::Digest;
+use crate::formats::{SETTINGS, choose};
+use crate::outcome::guarded;
 use crate::{Importer, limits};
 
 /// What a task has come to.

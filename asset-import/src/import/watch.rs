@@ -7,15 +7,16 @@ use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use asset_registry::{Change, Database, Error, ErrorKind, Result};
+use asset_registry::{AssetId, Change, Database, Error, ErrorKind, Result, Search};
 use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::job::lock;
 use super::known::Project;
 use super::paths::{extension_of, name_of};
 use super::plan::source_files;
 use super::{Import, Job, Report, Status, What};
 use crate::Formats;
+use crate::graph::plan::GRAPH;
+use crate::outcome::lock;
 
 /// Art tools write a file in several steps.
 const QUIET: Duration = Duration::from_millis(250);
@@ -23,7 +24,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 
 /// Keeps a database's imported assets up to date, and imports the files that are put in `sources`.
 ///
-/// It watches the packages' `sources`, the originals outside, and the assets' settings.
+/// It watches the packages' `sources`, the originals outside, the assets' settings and the graphs.
 pub struct SourceWatcher {
     options: Import,
     backend: RecommendedWatcher,
@@ -35,6 +36,7 @@ pub struct SourceWatcher {
     seen: HashSet<PathBuf>,
     /// The failures and waiting reimports that have been reported.
     told: HashSet<String>,
+    read_by_graphs: HashSet<AssetId>,
     job: Option<(Job, Phase)>,
 }
 
@@ -72,6 +74,7 @@ impl Import {
                 .into_iter()
                 .collect(),
             told: HashSet::new(),
+            read_by_graphs: HashSet::new(),
             job: None,
         };
         watcher.start_reimport(database).map(|()| watcher)
@@ -88,15 +91,15 @@ impl SourceWatcher {
     ///
     /// To follow a switch of branches, call `Database::update` first.
     pub fn update(&mut self, database: &mut Database) -> Result<Vec<Report>> {
-        if self.changes.try_iter().flatten().filter(|it| concerns_an_import(it, database)).count()
-            > 0
-        {
+        let changes: Vec<Change> = self.changes.try_iter().flatten().collect();
+        if changes.iter().any(|it| self.is_concerned(it, database)) {
             note(&self.times);
         }
         let is_due = |(first, last): (Instant, Instant)| {
             last.elapsed() > QUIET || first.elapsed() > PATIENCE
         };
-        let Some((job, phase)) = self.job.take_if(|(job, _)| job.is_done()) else {
+        let has_ended = self.job.as_mut().map(|(job, _)| job.update(database)).transpose()?;
+        let Some((job, phase)) = self.job.take_if(|_| has_ended == Some(true)) else {
             if self.job.is_none() && lock(&self.times).take_if(|it| is_due(*it)).is_some() {
                 self.start_reimport(database)?;
             }
@@ -110,13 +113,18 @@ impl SourceWatcher {
         let is_in_flux = lock(&self.times).is_some();
         reports.retain(|report| {
             let place = format!("{} ", report.source.display());
-            if matches!(report.status, Status::Imported | Status::Unchanged) {
+            if matches!(report.status, Status::Imported | Status::Unchanged)
+                && report.graph_errors.is_empty()
+            {
                 self.seen.insert(report.source.clone());
                 self.told.retain(|it| !it.starts_with(&place));
-                return report.status == Status::Imported;
+                return report.status == Status::Imported || !report.built.is_empty();
             }
-            !is_in_flux
-                && self.told.insert(format!("{place}{:?} {:?}", report.error, report.changes))
+            let Report { error, changes, graph_errors, .. } = report;
+            let has_news = report.status == Status::Imported || !report.built.is_empty();
+            let is_untold = (has_news || !is_in_flux)
+                && self.told.insert(format!("{place}{error:?} {changes:?} {graph_errors:?}"));
+            is_untold || has_news
         });
         Ok(reports)
     }
@@ -150,8 +158,12 @@ impl SourceWatcher {
                 .or_else(|it| if folder.exists() { Err(failed(&it, folder)) } else { Ok(()) })?;
         }
         self.watched = folders;
+        let graphs = database.search(&Search::all().with_hidden().of_type(GRAPH));
+        self.read_by_graphs =
+            graphs.iter().flat_map(|it| database.dependencies(&it.id)).flatten().collect();
         self.job = Some((
-            Import { what: What::Everything, ..self.options.clone() }.start(database)?,
+            Import { what: What::Everything, is_automatic: true, ..self.options.clone() }
+                .start(database)?,
             Phase::Reimport,
         ));
         Ok(())
@@ -179,16 +191,21 @@ impl SourceWatcher {
         }
         Ok(())
     }
-}
 
-fn concerns_an_import(change: &Change, database: &Database) -> bool {
-    match change {
-        Change::Added(id)
-        | Change::Edited(id, _)
-        | Change::Inherited(id)
-        | Change::Organised(id) => database.info(id).is_ok_and(|it| it.source.is_some()),
-        Change::Removed(_) => false,
-        _ => true,
+    fn is_concerned(&self, change: &Change, database: &Database) -> bool {
+        match change {
+            Change::Added(id)
+            | Change::Edited(id, _)
+            | Change::Inherited(id)
+            | Change::Organised(id) => {
+                self.read_by_graphs.contains(id)
+                    || database
+                        .info(id)
+                        .is_ok_and(|it| it.source.is_some() || it.type_name == GRAPH)
+            }
+            Change::Removed(_) => false,
+            _ => true,
+        }
     }
 }
 

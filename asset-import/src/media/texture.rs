@@ -127,23 +127,11 @@ pub enum PixelFormat {
     GreyF32,
     RgbF32,
     RgbaF32,
-}
-
-impl PixelFormat {
-    /// How many bytes an image of this size has.
-    pub fn size_of(self, width: u32, height: u32) -> u64 {
-        let bytes: u64 = match self {
-            PixelFormat::Grey8 => 1,
-            PixelFormat::GreyAlpha8 | PixelFormat::Grey16 => 2,
-            PixelFormat::Rgb8 => 3,
-            PixelFormat::Rgba8 | PixelFormat::GreyAlpha16 | PixelFormat::GreyF32 => 4,
-            PixelFormat::Rgb16 => 6,
-            PixelFormat::Rgba16 => 8,
-            PixelFormat::RgbF32 => 12,
-            PixelFormat::RgbaF32 => 16,
-        };
-        bytes.saturating_mul(u64::from(width) * u64::from(height))
-    }
+    /// This and the following are blocks of 4 by 4 pixels, in rows.
+    Bc1,
+    Bc3,
+    Bc5,
+    Bc7,
 }
 
 /// A named rectangle of a texture. All is in pixels.

@@ -43,8 +43,9 @@ impl Database {
     }
 
     /// The same content with a cache of its own. What it reads goes when it does.
-    #[cfg(any(feature = "resources", feature = "saves"))]
-    pub(crate) fn scratch(&self) -> Database {
+    #[cfg(any(feature = "packs", feature = "resources", feature = "saves"))]
+    #[doc(hidden)]
+    pub fn scratch(&self) -> Database {
         Database { is_scratch: true, ..self.with_index(Arc::clone(&self.index)) }
     }
 

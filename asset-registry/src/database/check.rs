@@ -111,6 +111,12 @@ impl Database {
         if !self.registry.is_linked(&asset.type_name) {
             return;
         }
+        for hooks in self.registry.hooks().iter().filter(|it| it.asset_type == asset.type_name) {
+            let refused = (hooks.refusals)(self, asset.id()).into_iter().map(Problem::error);
+            problems.list.extend(
+                self.located(&asset.document, refused.chain((hooks.check)(self, asset.id()))),
+            );
+        }
         let is_inherited =
             |fault: &Error| fault.file() != self.blame(Error::new(fault.kind(), ""), id).file();
         let faults = match self.any_typed(asset) {

@@ -62,6 +62,7 @@ impl Database {
         let before = self.any_typed(&resolved)?;
         let mut after = <dyn Asset>::reflect_clone_box(before);
         let outcome = guarded(before.descriptor(), "an edit", || change(&mut *after)).flatten();
+        after.cast_mut::<crate::Entity>().map(crate::Entity::settle_all);
         let stored =
             outcome.and_then(|result| self.store_typed(&resolved, before, after).map(|()| result));
         stored.map_err(|error| error.in_asset(resolved.id()))
@@ -137,8 +138,16 @@ impl Database {
             _ => layer,
         };
         let document = document.with_data(written, versions)?.into();
+        let old = self.refusals(resolved);
         self.put(id, Some(Placed { location, document }))?;
-        self.check_new_links(Some(resolved), id.as_str())
+        self.check_new_links(Some(resolved), id.as_str())?;
+        let new = self.refusals(resolved).into_iter().find(|it| !old.contains(it));
+        new.map_or(Ok(()), |error| Err(error.in_asset(id)))
+    }
+
+    fn refusals(&self, asset: &Resolved) -> Vec<Error> {
+        let hooks = self.registry.hooks().iter().filter(|it| it.asset_type == asset.type_name);
+        hooks.flat_map(|it| (it.refusals)(self, asset.id())).collect()
     }
 
     /// Old data and new must not be mixed in one file.

@@ -1,6 +1,6 @@
 //! Transactions, undo and redo.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 
@@ -22,6 +22,25 @@ pub(super) enum Snapshot {
 struct Step {
     label: String,
     snapshots: Vec<Snapshot>,
+}
+
+impl Step {
+    /// Of each asset only the oldest state counts, so a long drag takes no more room than one edit.
+    fn absorb(&mut self, later: Vec<Snapshot>) {
+        let id_of = |snapshot: &Snapshot| match snapshot {
+            Snapshot::Asset(id, _) => Some(id.clone()),
+            Snapshot::Settings(_) => None,
+        };
+        let known: HashSet<AssetId> = self.snapshots.iter().filter_map(id_of).collect();
+        self.snapshots
+            .extend(later.into_iter().filter(|it| id_of(it).is_none_or(|id| !known.contains(&id))));
+    }
+}
+
+/// What a transaction becomes in the history.
+enum Entry<'a> {
+    Step(&'a str),
+    Amendment,
 }
 
 #[derive(Default)]
@@ -54,9 +73,23 @@ impl Database {
         label: &str,
         change: impl FnOnce(&mut Database) -> Result<R>,
     ) -> Result<R> {
+        self.transact(Entry::Step(label), change)
+    }
+
+    /// Like [`transaction`](Self::transaction), but its edits join the last step of undo, and what
+    /// can be redone stays. That suits the later frames of a drag, and whatever follows from an edit.
+    pub fn amend<R>(&mut self, change: impl FnOnce(&mut Database) -> Result<R>) -> Result<R> {
+        self.transact(Entry::Amendment, change)
+    }
+
+    fn transact<R>(
+        &mut self,
+        entry: Entry<'_>,
+        change: impl FnOnce(&mut Database) -> Result<R>,
+    ) -> Result<R> {
         let start = self.begin();
         let outcome = catch_unwind(AssertUnwindSafe(|| change(self)));
-        self.end(start, matches!(outcome, Ok(Ok(_))).then_some(label));
+        self.end(start, matches!(outcome, Ok(Ok(_))).then_some(entry));
         outcome.unwrap_or_else(|panic| resume_unwind(panic))
     }
 
@@ -68,15 +101,24 @@ impl Database {
         start
     }
 
-    /// Without a label, the transaction has failed.
-    fn end(&mut self, start: Option<usize>, label: Option<&str>) {
+    /// Without an entry, the transaction has failed.
+    fn end(&mut self, start: Option<usize>, entry: Option<Entry<'_>>) {
         let mut snapshots = self.history.open.take().unwrap_or_default();
-        if label.is_none() {
+        if entry.is_none() {
             self.restore_all(snapshots.split_off(start.unwrap_or(0)));
         }
-        match (start, label) {
+        match (start, entry) {
             (Some(_), _) => self.history.open = Some(snapshots),
-            (None, Some(label)) if !snapshots.is_empty() => {
+            (None, Some(Entry::Amendment)) => {
+                self.announce(&snapshots);
+                self.history
+                    .done
+                    .back_mut()
+                    .into_iter()
+                    .zip([snapshots])
+                    .for_each(|(last, new)| last.absorb(new));
+            }
+            (None, Some(Entry::Step(label))) if !snapshots.is_empty() => {
                 self.announce(&snapshots);
                 self.history.undone.clear();
                 self.history.done.push_back(Step { label: label.to_owned(), snapshots });

@@ -3,6 +3,7 @@
 //!
 //! The calls here are for `asset-import`, which has the public ones.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use asset_core::__private::marker;
@@ -15,6 +16,8 @@ use crate::metadata::Shape;
 use crate::store::document::Document;
 use crate::store::header::{Header, present};
 use crate::{AssetId, Descriptor, Error, Object, Result, Value};
+
+pub(super) const MERGES: &str = "merges";
 
 /// An asset's file as far as it concerns the importer.
 #[doc(hidden)]
@@ -30,9 +33,10 @@ pub struct ImportState {
 }
 
 /// Each field replaces a prototype's whole, or a preset's meshes would join those of the file.
-fn replacing(mut layer: Value) -> Value {
+/// Only the field that the record names under `merges` does not.
+fn replacing(mut layer: Value, merged: Option<&str>) -> Value {
     let fields = layer.as_object_mut().into_iter().flat_map(Object::iter_mut);
-    for (_, value) in fields.filter(|(_, it)| it.as_object().is_some()) {
+    for (_, value) in fields.filter(|(key, it)| it.as_object().is_some() && key.text() != merged) {
         if value.get(marker::REPLACE).is_none() {
             *value = Value::object([(marker::REPLACE, std::mem::take(value))]);
         }
@@ -51,7 +55,7 @@ impl Database {
         let read = || -> Result<_> {
             let versions = Versions::read(&document.import()["versions"], &self.registry)?;
             let layer = normalised(written, None, guide, Some(&versions))?;
-            Ok(Some((replacing(layer), versions.blocked_by())))
+            Ok(Some((replacing(layer, document.import()[MERGES].as_str()), versions.blocked_by())))
         };
         let advised = |error: Error| error.advising("`asset reimport --force` writes it anew");
         read().map_err(|error| self.blame(advised(error), document.header.id.as_str()))
@@ -126,6 +130,38 @@ impl Database {
         })
     }
 
+    /// Makes `data` all that the asset has, without prototypes and without an import.
+    #[doc(hidden)]
+    pub fn make_plain(&mut self, id: &str, data: &Value) -> Result<()> {
+        self.transaction("Edit", |db| {
+            let Placed { location, document } = db.index().placed(id)?;
+            let name = db.info(id)?.type_name;
+            let written = db.written_import(&name, Value::Null, data);
+            let header = Header {
+                type_name: present(&name),
+                prototypes: Vec::new(),
+                ..document.header.clone()
+            };
+            let plain = Document::new(header)
+                .with_data(written.get("data").cloned(), written.get("versions").cloned())?;
+            db.put(&id.into(), Some(Placed { location, document: Arc::new(plain) }))
+        })
+    }
+
+    /// Removes those of the assets that nothing else uses, and returns the others.
+    #[doc(hidden)]
+    pub fn remove_unless_used(&mut self, ids: Vec<AssetId>) -> Result<Vec<AssetId>> {
+        let mut doomed: BTreeSet<AssetId> = ids.iter().cloned().collect();
+        while !doomed.is_empty()
+            && let used = self.outside_users(&doomed)
+            && !used.is_empty()
+        {
+            doomed.retain(|id| !used.contains_key(id));
+        }
+        self.remove_forced(&Vec::from_iter(&doomed))?;
+        Ok(ids.into_iter().filter(|id| !doomed.contains(id)).collect())
+    }
+
     /// How `data` differs from what the asset's importer last gave.
     #[doc(hidden)]
     pub fn import_differences(&self, id: &str, data: &Value) -> Result<Vec<Difference>> {
@@ -139,6 +175,24 @@ impl Database {
         let layer = overrides(None, data, None, guide);
         let versions = stamped(&Value::Null, layer.as_ref(), None, guide);
         with_layer(record, |key| if key == "data" { layer.clone() } else { versions.clone() })
+    }
+
+    /// The graph that the project has chosen for each kind of object in a scene, such as `texture`.
+    pub fn rig_graphs(&self) -> BTreeMap<String, AssetId> {
+        let graphs = self.index().settings.project.rig.clone();
+        graphs.into_iter().map(|(kind, id)| (kind, id.into())).collect()
+    }
+
+    /// Chooses the graph for a kind of object, or with `None` the built-in one. The next reimport uses it.
+    pub fn set_rig_graph(&mut self, kind: &str, graph: Option<&AssetId>) -> Result<()> {
+        graph.map(|id| self.info(id)).transpose()?;
+        self.configure("Change Rig", |project| {
+            match graph {
+                Some(id) => project.rig.insert(kind.to_owned(), id.to_string()),
+                None => project.rig.remove(kind),
+            };
+            Ok(())
+        })
     }
 
     /// The types whose changed sources are reported, and imported only once that is confirmed.

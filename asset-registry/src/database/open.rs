@@ -91,7 +91,9 @@ impl OpenOptions {
             let error = Error::new(ErrorKind::Invalid, format!("{error}; {advice}"));
             problems.push(Problem::warning(error));
         }
-        let index = Index::open(files, settings, None);
+        let built_in: Vec<&str> =
+            registry.hooks().iter().flat_map(|it| it.built_in).copied().collect();
+        let index = Index::open(files, settings, None, &built_in);
         let count = index.entries.len();
         let mut database =
             Database { problems, ..Database::new(root, registry, Mutex::new(index).into(), count) };

@@ -8,15 +8,33 @@ use crate::inherit::Link;
 use crate::store::document::quoted_texts;
 use crate::{AssetId, Error, ErrorKind, Result, Value};
 
+#[derive(Clone, Copy)]
+pub(super) enum Purpose {
+    Project,
+    /// What an asset was only made from does not count.
+    #[cfg(feature = "packs")]
+    Pack,
+}
+
 impl Database {
     /// The assets that one refers to or inherits from directly, in order of id. Some may be missing.
     pub fn dependencies(&self, id: impl AsRef<str>) -> Result<Vec<AssetId>> {
-        let document = self.index().placed(id.as_ref())?.document;
+        self.dependencies_for(id.as_ref(), Purpose::Project)
+    }
+
+    fn dependencies_for(&self, id: &str, purpose: Purpose) -> Result<Vec<AssetId>> {
+        let document = self.index().placed(id)?.document;
         let mut found: BTreeSet<AssetId> =
             super::resolve::sources_of(&document).into_iter().collect();
-        collect(&document.file, &mut found);
+        match purpose {
+            Purpose::Project => collect(&document.file, &mut found),
+            #[cfg(feature = "packs")]
+            Purpose::Pack => [&document.file["data"], &document.import()["data"]]
+                .into_iter()
+                .for_each(|it| collect(it, &mut found)),
+        }
         // Only the type shows a reference that is written as plain text, or that its default gives.
-        if let Ok(resolved) = self.resolve(id.as_ref()) {
+        if let Ok(resolved) = self.resolve(id) {
             let (mut given, mut all) = (BTreeSet::new(), BTreeSet::new());
             collect(&resolved.data, &mut given);
             collect(&resolved.complete(&self.registry), &mut all);
@@ -32,18 +50,23 @@ impl Database {
     pub fn dependents(&self, id: impl AsRef<str>) -> Vec<AssetId> {
         let id = AssetId::new(id.as_ref());
         self.by_the_files(|ids| {
-            ids.into_iter().filter(|user| self.uses(user).contains(&id)).collect()
+            ids.into_iter().filter(|user| self.uses(user, Purpose::Project).contains(&id)).collect()
         })
     }
 
     /// The assets that no root leads to, in order of id and without the excluded. It reads every file.
     pub fn unused(&self) -> Vec<AssetId> {
         self.by_the_files(|mut ids| {
-            let reached = self.reached_from(self.roots());
+            let reached = self.reached_from(
+                self.roots().into_iter().chain(self.rig_graphs().into_values()).collect(),
+                Purpose::Project,
+            );
             let index = self.index();
             ids.retain(|id| {
                 !reached.contains(id)
-                    && index.entries.get(id).is_some_and(|it| !it.header.is_excluded)
+                    && index.entries.get(id).is_some_and(|it| {
+                        !it.header.is_excluded && !index.is_built_in(&it.location)
+                    })
             });
             ids
         })
@@ -89,19 +112,23 @@ impl Database {
     }
 
     /// These ids, and all that they use at any distance. Some may be missing.
-    pub(super) fn reached_from(&self, mut pending: Vec<AssetId>) -> BTreeSet<AssetId> {
+    pub(super) fn reached_from(
+        &self,
+        mut pending: Vec<AssetId>,
+        purpose: Purpose,
+    ) -> BTreeSet<AssetId> {
         let mut reached = BTreeSet::new();
         while let Some(id) = pending.pop() {
             if reached.insert(id.clone()) {
-                pending.extend(self.uses(&id));
+                pending.extend(self.uses(&id, purpose));
             }
         }
         reached
     }
 
     /// Like `dependencies`, but with a guess for a broken file.
-    fn uses(&self, id: &AssetId) -> Vec<AssetId> {
-        self.dependencies(id).unwrap_or_else(|_| {
+    fn uses(&self, id: &AssetId, purpose: Purpose) -> Vec<AssetId> {
+        self.dependencies_for(id.as_str(), purpose).unwrap_or_else(|_| {
             let location = self.index().entries.get(id).map(|entry| entry.location.clone());
             let mut guessed =
                 location.map(|location| self.mentioned_in(&location)).unwrap_or_default();
@@ -131,10 +158,11 @@ impl Database {
             used.into_iter().for_each(|id| users.entry(id).or_default().push(user.clone()));
         };
         note("the project's roots".to_owned(), self.roots());
+        note("the project's rig".to_owned(), self.rig_graphs().into_values().collect());
         self.by_the_files(|ids| {
             ids.iter()
                 .filter(|id| !assets.contains(*id))
-                .for_each(|id| note(format!("`{id}`"), self.uses(id)));
+                .for_each(|id| note(format!("`{id}`"), self.uses(id, Purpose::Project)));
         });
         let strays = self.index().strays.clone();
         for stray in strays {

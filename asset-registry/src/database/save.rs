@@ -87,7 +87,13 @@ fn types_text(registry: &Registry, root: &std::path::Path) -> Result<Option<Text
     let old = Files::new(root, &mut Vec::new()).text(TYPES_FILE).ok().flatten();
     let old = old.and_then(|text| Some((text.parse().ok()?, text)));
     // The tools have the standard types, but link `std.Buffer` only where a type mentions it.
-    let is_wanted = |info: &TypeInfo| !info.name.starts_with("std.") || info.name == "std.Buffer";
+    // Nor do they have a generic one for the game's own types.
+    let is_wanted = |info: &TypeInfo| {
+        let name = &info.name;
+        !name.starts_with("std.")
+            || name == "std.Buffer"
+            || name.split_once('<').is_some_and(|(_, inner)| !inner.starts_with("std."))
+    };
     let export = |old| registry.export_over(old, is_wanted);
     match (export(old.as_ref().map(|(value, _)| value)), &old) {
         (Ok(new), Some((old, text))) if new == *old => Ok(Some(text.clone())),

@@ -7,6 +7,7 @@ use std::fmt;
 
 use asset_core::__private::{TypeOption, marker, part_as_mut};
 
+use crate::plugin::Hooks;
 use crate::{Asset, AssetId, AssetType, Instance, Value};
 
 /// The stored name of [`Entity`].
@@ -79,6 +80,18 @@ impl Entity {
                     method(part.expect("the owner is in the component's lineage"), self);
                 }
             }
+        }
+    }
+
+    /// Lets its components work out what follows from the whole entity. It says whether one does.
+    fn settle(&mut self) -> bool {
+        let settle = self.components.values().find_map(|it| Hooks::of(it.descriptor())?.settle);
+        settle.map(|settle| settle(self)).is_some()
+    }
+
+    pub(crate) fn settle_all(&mut self) {
+        if !self.settle() {
+            self.children.values_mut().for_each(Entity::settle_all);
         }
     }
 
@@ -160,6 +173,11 @@ impl Entity {
     /// The children, in order of name.
     pub fn children(&self) -> impl Iterator<Item = (&str, &Entity)> {
         self.children.iter().map(|(name, child)| (&**name, child))
+    }
+
+    /// The children, in order of name, to change.
+    pub fn children_mut(&mut self) -> impl Iterator<Item = (&str, &mut Entity)> {
+        self.children.iter_mut().map(|(name, child)| (&**name, child))
     }
 
     /// The asset that this child is an instance of.

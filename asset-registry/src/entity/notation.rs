@@ -66,5 +66,6 @@ fn read(target: &mut dyn Reflect, written: &Value, fill: Fill<'_>) -> Result<(),
         outcome
             .map_err(|panic| ValueError::new(panic.message()).within(&*slot).within(COMPONENTS))?;
     }
+    entity.settle();
     Ok(())
 }

@@ -79,6 +79,8 @@ pub(crate) fn type_info(descriptor: &'static Descriptor) -> TypeInfo {
             _ => {}
         }
     }
+    let plugin = descriptor.annotations.plugin.and_then(|it| it.attribute);
+    info.attributes.extend(plugin.and_then(|make| attribute(descriptor, make)));
     info.migrations.sort_unstable();
     info
 }

@@ -187,6 +187,10 @@ impl Registry {
         self.0.linked()
     }
 
+    pub(crate) fn hooks(&self) -> &[&'static crate::plugin::Hooks] {
+        self.0.hooks()
+    }
+
     pub(crate) fn unknown(&self, name: &str) -> ValueError {
         let names = self.0.entries.iter().map(|entry| &*entry.name);
         let message = match (self.0.find(name), nearest(name, names)) {

@@ -9,6 +9,7 @@ use foldhash::{HashMap, HashMapExt, HashSet};
 
 use crate::metadata::TypeInfo;
 use crate::metadata::describe::type_info;
+use crate::plugin::Hooks;
 use crate::{Descriptor, Error, ErrorKind, Result};
 
 #[derive(Clone)]
@@ -32,6 +33,7 @@ pub(super) struct Table {
     pub(super) entries: Vec<Entry>,
     /// Built on first use.
     by_id: OnceLock<HashMap<TypeId, usize>>,
+    hooks: OnceLock<Vec<&'static Hooks>>,
     /// Aliases and UUIDs.
     by_other_name: HashMap<Cow<'static, str>, usize>,
 }
@@ -138,6 +140,10 @@ impl Table {
 
     pub(super) fn linked(&self) -> impl Iterator<Item = &'static Descriptor> {
         self.entries.iter().filter_map(|entry| entry.descriptor)
+    }
+
+    pub(super) fn hooks(&self) -> &[&'static Hooks] {
+        self.hooks.get_or_init(|| self.linked().filter_map(Hooks::of).collect())
     }
 
     pub(super) fn saved(&self) -> Vec<Arc<TypeInfo>> {

@@ -28,6 +28,8 @@ pub(crate) struct Project {
     pub(crate) roots: Vec<String>,
     /// The types whose reimports wait to be confirmed.
     pub(crate) confirm_reimport: Vec<String>,
+    /// The graph for each kind of object in an imported scene.
+    pub(crate) rig: std::collections::BTreeMap<String, String>,
     /// The crates whose types get prototypes. `None` means all.
     inspect_crates: Option<Vec<String>>,
 }

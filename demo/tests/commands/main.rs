@@ -2,6 +2,7 @@
 
 mod assets;
 mod git;
+mod graphs;
 mod media;
 mod shipping;
 mod team;

@@ -36,7 +36,7 @@ fn read_map(input: &Input<'_>, map: &mut TileMap) -> Outcome {
         } else {
             decode_text(&input.read(&path.to_string_lossy())?)?
         };
-        crate::formats::guarded("the map's check", || screen::check(&text))
+        crate::outcome::guarded("the map's check", || screen::check(&text))
             .map(|()| Cursor::new(text))
     };
     let source =

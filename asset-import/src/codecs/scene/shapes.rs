@@ -1,8 +1,6 @@
 //! From strips, fans, polygons and loose corners to lists of indices.
 
-use std::collections::{BTreeMap, HashMap};
-
-use crate::media::scene::{Attribute, Geometry};
+use crate::media::scene::Attribute;
 
 pub(super) fn strip(indices: &[u32]) -> Vec<u32> {
     let turned = |(place, [a, b, c]): (usize, &[u32; 3])| {
@@ -40,50 +38,6 @@ pub(super) fn polygon(
     } else {
         triangles.iter().map(|it| corners[*it as usize]).collect()
     }
-}
-
-/// Joins the vertices that are equal in everything.
-pub(super) fn weld(geometry: &Geometry) -> Geometry {
-    let all = || {
-        geometry.attributes.values().chain(geometry.morph_targets.iter().flat_map(BTreeMap::values))
-    };
-    let (width, count) = (all().map(Attribute::width).sum::<usize>(), geometry.positions().len());
-    let mut rows = Vec::with_capacity(width * count);
-    for vertex in 0..count {
-        // Adding 0 makes -0 equal to it.
-        rows.extend(
-            all()
-                .flat_map(|it| &it.values[vertex * it.width()..][..it.width()])
-                .map(|it| (it + 0.0).to_bits()),
-        );
-    }
-    let (mut places, mut kept) = (HashMap::new(), Vec::new());
-    let place = |old: &u32| {
-        *places.entry(&rows[*old as usize * width..][..width]).or_insert_with(|| {
-            kept.push(*old);
-            kept.len() as u32 - 1
-        })
-    };
-    let indices = geometry.indices.iter().map(place).collect();
-    let picked = |attributes: &BTreeMap<String, Attribute>| {
-        attributes.iter().map(|(name, it)| (name.clone(), pick(it, &kept))).collect()
-    };
-    Geometry {
-        topology: geometry.topology,
-        indices,
-        attributes: picked(&geometry.attributes),
-        morph_targets: geometry.morph_targets.iter().map(picked).collect(),
-    }
-}
-
-/// The items at these positions, which must exist.
-pub(super) fn pick(attribute: &Attribute, places: &[u32]) -> Attribute {
-    let (width, mut values) =
-        (attribute.width(), Vec::with_capacity(places.len() * attribute.width()));
-    places.iter().for_each(|it| {
-        values.extend_from_slice(&attribute.values[*it as usize * width..][..width])
-    });
-    Attribute::new(width, values)
 }
 
 /// `JOINTS_` and `WEIGHTS_` attributes, for the eight strongest joints of each vertex.

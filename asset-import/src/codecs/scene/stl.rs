@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{MeshBuilder, shapes};
+use super::MeshBuilder;
 use crate::media::scene::{DccAsset, DccNode, Geometry};
 use crate::{Input, Outcome, importer};
 
@@ -53,7 +53,7 @@ fn read_stl(input: &Input<'_>, scene: &mut DccAsset) -> Outcome {
             ..Geometry::default()
         };
         let mut mesh = MeshBuilder::default();
-        mesh.add(&shapes::weld(&corners), None)?;
+        mesh.add(&corners.welded(), None)?;
         scene.meshes.push(mesh.finish(input, key, &name)?);
         scene.nodes.push(DccNode {
             key: key.to_string(),

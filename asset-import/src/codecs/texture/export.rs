@@ -4,7 +4,10 @@ use std::io::{Cursor, Write};
 
 use image::{DynamicImage, ImageFormat};
 
-use super::pixels::{loaded, to_srgb};
+use super::pixels::loaded;
+use crate::graph::CreationGraph;
+use crate::media::Bitmap;
+use crate::media::bitmap::to_srgb;
 use crate::media::texture::{Image, Texture, Usage};
 use crate::{Outcome, Output, exporter};
 
@@ -19,6 +22,16 @@ fn write_png(output: &mut Output<'_>, texture: &Texture) -> Outcome {
         decoded = decoded.to_luma16().into();
     }
     let bytes = encoded(output, decoded, texture.settings.usage)?;
+    Ok(output.write_all(&bytes)?)
+}
+
+/// The largest level of the bitmap that a graph gives.
+#[exporter(name = "std.bitmap", extensions("png"))]
+fn write_result(output: &mut Output<'_>, graph: &CreationGraph) -> Outcome {
+    let bitmap = graph.result::<Bitmap>().ok_or("the graph has given no `std.Bitmap`")?;
+    let top = bitmap.levels.first().ok_or("the bitmap is empty")?;
+    let decoded = loaded(top, output.read(&top.pixels)?)?;
+    let bytes = encoded(output, decoded, bitmap.usage)?;
     Ok(output.write_all(&bytes)?)
 }
 

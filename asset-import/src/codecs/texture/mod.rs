@@ -85,7 +85,7 @@ impl Input<'_> {
     /// Decodes and stores an image from within the file. One that is broken is a warning with its `name`.
     pub fn embedded_image(&self, bytes: &[u8], name: &str) -> Option<Image> {
         let decode = || {
-            let decoded = crate::formats::guarded("its decoder", || {
+            let decoded = crate::outcome::guarded("its decoder", || {
                 raster::decode(bytes, &extension_of(name.as_ref()), false)
             })?;
             pixels::stored(&decoded, |bytes| self.store(bytes))

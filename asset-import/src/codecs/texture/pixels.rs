@@ -4,7 +4,7 @@ use asset_registry::pack::Buffer;
 use asset_registry::{Error, ErrorKind, Result};
 use image::{ColorType, DynamicImage, ImageBuffer};
 
-use crate::media::texture::{Image, PixelFormat};
+use crate::media::texture::{Image, PixelFormat, Usage};
 
 pub(crate) fn stored(
     decoded: &DynamicImage,
@@ -54,6 +54,7 @@ pub(crate) fn loaded(image: &Image, bytes: Vec<u8>) -> Result<DynamicImage> {
         PixelFormat::GreyF32 => of!(ImageRgb32F, floats().flat_map(|it| [it; 3]).collect()),
         PixelFormat::RgbF32 => of!(ImageRgb32F, floats().collect()),
         PixelFormat::RgbaF32 => of!(ImageRgba32F, floats().collect()),
+        _ => of!(ImageRgba8, image.to_rgba8(&bytes, Usage::Linear)?),
     };
     let message = || format!("its buffer does not hold {width}x{height} pixels of {format:?}");
     decoded.ok_or_else(|| Error::new(ErrorKind::Invalid, message()))
@@ -75,8 +76,4 @@ pub(super) fn premultiply(decoded: &mut DynamicImage) {
         DynamicImage::ImageRgba32F(it) => each::<f32>(it, 4, |colour, alpha| colour * alpha),
         _ => {}
     }
-}
-
-pub(crate) fn to_srgb(linear: f32) -> f32 {
-    if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }

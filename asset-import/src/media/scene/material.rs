@@ -82,13 +82,22 @@ pub enum AlphaMode {
     Blend,
 }
 
-/// How a material lays a texture on a mesh.
-#[derive(Asset, Clone, Debug, PartialEq)]
+/// A texture of a material.
+#[derive(Asset, Clone, Debug, Default, PartialEq)]
 #[asset(__std)]
 #[non_exhaustive]
 pub struct TextureUse {
     /// The texture's key.
     pub texture: String,
+    /// How it lies on a mesh.
+    pub sampling: Sampling,
+}
+
+/// How a texture lies on a mesh.
+#[derive(Asset, Clone, Copy, Debug, PartialEq)]
+#[asset(__std)]
+#[non_exhaustive]
+pub struct Sampling {
     /// The number of the mesh's `TEXCOORD_` attribute.
     pub uv_set: u32,
     /// The strength of a normal or an occlusion map.
@@ -102,16 +111,9 @@ pub struct TextureUse {
     pub scale: [f32; 2],
 }
 
-impl Default for TextureUse {
-    fn default() -> TextureUse {
-        TextureUse {
-            texture: String::new(),
-            uv_set: 0,
-            strength: 1.0,
-            offset: [0.0; 2],
-            rotation: 0.0,
-            scale: [1.0; 2],
-        }
+impl Default for Sampling {
+    fn default() -> Sampling {
+        Sampling { uv_set: 0, strength: 1.0, offset: [0.0; 2], rotation: 0.0, scale: [1.0; 2] }
     }
 }
 

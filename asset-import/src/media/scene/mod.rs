@@ -10,6 +10,9 @@ mod animation;
 mod geometry;
 mod material;
 mod node;
+mod rig;
+#[cfg(any(feature = "scenes", feature = "mesh-nodes"))]
+mod welding;
 
 use std::collections::BTreeMap;
 
@@ -17,8 +20,11 @@ pub use animation::{Channel, DccAnimation, DccSkin, Interpolation, Property};
 use asset_registry::{Asset, Value};
 pub use geometry::{Attribute, DccMesh, DccPrimitive, Geometry, Stream, Topology};
 use glam::{DMat3, DMat4, DVec3};
-pub use material::{AlphaMode, DccImage, DccMaterial, DccTexture, Surface, TextureUse, Wrap};
+pub use material::{
+    AlphaMode, DccImage, DccMaterial, DccTexture, Sampling, Surface, TextureUse, Wrap,
+};
 pub use node::{DccCamera, DccLight, DccNode, LightKind, Pose, Projection};
+pub use rig::{RigSettings, Rigging};
 
 /// What an importer keeps that has no place of its own, by name.
 pub type Extensions = BTreeMap<String, Value>;
@@ -107,11 +113,13 @@ pub struct SceneSettings {
     pub axes: Option<Axes>,
     /// Whether to import animations.
     pub animations: bool,
+    /// What is made of it.
+    pub rig: RigSettings,
 }
 
 impl Default for SceneSettings {
     fn default() -> SceneSettings {
-        SceneSettings { scale: 1.0, axes: None, animations: true }
+        SceneSettings { scale: 1.0, axes: None, animations: true, rig: RigSettings::default() }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Which asset is in which file, the files that have been read, and the changes that wait for a save.
 
+mod built_in;
 mod manifests;
 mod outdated;
 mod pending;
@@ -12,6 +13,8 @@ use std::sync::Arc;
 use asset_core::__private::nearest;
 use smol_str::SmolStr;
 
+#[cfg(feature = "packs")]
+pub(super) use built_in::BUILT_IN;
 pub(super) use outdated::Outdated;
 pub(super) use pending::Pending;
 pub(super) use scan::Scan;
@@ -73,6 +76,7 @@ pub(super) struct Index {
     pub(super) settings: Arc<Settings>,
     pub(super) saved_settings: Arc<Settings>,
     pub(super) mounts: Vec<Mount>,
+    built_in: Vec<Placed>,
     /// Boxed, because building the tree moves each several times.
     pub(super) entries: BTreeMap<AssetId, Box<Entry>>,
     pub(super) pending: BTreeMap<Location, Pending>,
@@ -113,6 +117,7 @@ impl Index {
         files: Files,
         settings: Settings,
         archive: Option<Arc<dyn Archive>>,
+        built_in: &[&str],
     ) -> Index {
         let settings = Arc::new(settings);
         let mut index = Index {
@@ -123,6 +128,7 @@ impl Index {
             saved_settings: Arc::clone(&settings),
             settings,
             mounts: Vec::new(),
+            built_in: Vec::new(),
             entries: BTreeMap::new(),
             pending: BTreeMap::new(),
             corrections: BTreeMap::new(),
@@ -135,6 +141,7 @@ impl Index {
             missing: HashMap::new(),
             scan_problems: Vec::new(),
         };
+        index.mount_built_in(built_in);
         index.mount_packages(Scan::Opening);
         index
     }

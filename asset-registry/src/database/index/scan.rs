@@ -84,9 +84,12 @@ impl Index {
             unclaimed[location.mount].remove(&location.file);
             found.extend(pending.placed(location).map(|placed| (placed.into(), true)));
         }
+        found.extend(self.built_in.iter().map(|placed| (placed.clone().into(), true)));
         for entry in std::mem::take(&mut self.entries).into_values().chain(hints) {
             let is_connected = self.mounts[entry.location.mount].is_connected;
-            if is_connected && self.pending.contains_key(&entry.location) {
+            if self.is_built_in(&entry.location)
+                || (is_connected && self.pending.contains_key(&entry.location))
+            {
                 continue;
             }
             if !unclaimed[entry.location.mount].remove(&entry.location.file) {

@@ -8,10 +8,40 @@ use asset_core::__private::{self as core, Part, PartMut, TypeOption};
 use crate::database::index::Index;
 use crate::guard::guarded;
 use crate::{
-    Asset, AssetId, Build, Database, Error, ErrorKind, FieldPath, Reflect, Result, reflect,
+    Asset, AssetId, Build, Database, Error, ErrorKind, FieldPath, Problem, Reflect, Result, reflect,
 };
 
 impl Database {
+    /// The content after the plugins have prepared these assets, or `None` if that concerns none.
+    pub(super) fn prepared(
+        &self,
+        ids: &BTreeSet<AssetId>,
+        platform: &str,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Option<Database>> {
+        let mut copy = None;
+        for hooks in self.registry.hooks() {
+            let Some(pack) = hooks.pack else { continue };
+            let is_concerned = |id: &&AssetId| {
+                self.resolve(id.as_str()).is_ok_and(|it| it.type_name == hooks.asset_type)
+            };
+            let own: Vec<AssetId> = ids.iter().filter(is_concerned).cloned().collect();
+            if !own.is_empty() {
+                warnings.extend(pack(
+                    copy.get_or_insert_with(|| self.writable_copy()),
+                    &own,
+                    platform,
+                )?);
+            }
+        }
+        Ok(copy)
+    }
+
+    fn writable_copy(&self) -> Database {
+        let index: Index = self.index().writable_copy();
+        self.with_index(Mutex::new(index).into())
+    }
+
     /// The content with these assets compiled, or `None` if no type has a build step.
     ///
     /// Each step sees an asset's resolved value as the project has it. The result is stored as an
@@ -28,8 +58,7 @@ impl Database {
             ids.iter().filter_map(|id| self.resolve(id.as_str()).ok()).collect::<Vec<_>>();
         // Whatever an asset is made from is smaller, or has fewer ancestors, and so comes first.
         assets.sort_by_key(|asset| (asset.size, asset.ancestor_count));
-        let index: Index = self.index().writable_copy();
-        let (mut copy, build) = (self.with_index(Mutex::new(index).into()), Build::new(platform));
+        let (mut copy, build) = (self.writable_copy(), Build::new(platform));
         for asset in assets.into_iter().filter(|it| !it.document.header.is_template) {
             let (id, types) = (asset.id().as_str(), self.types_in(asset));
             let Some(name) =

@@ -7,7 +7,9 @@ mod mount;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::imported::with_layer;
+use super::imported::{MERGES, with_layer};
+use super::index::BUILT_IN;
+use super::references::Purpose;
 use super::resolved::Resolved;
 use super::{Database, Search};
 use crate::inherit::{stamped, walk};
@@ -35,20 +37,28 @@ impl Database {
         }
         let (reached, ids) = self.chosen(options)?;
         let is_relevant = |it: &Problem| it.error.asset().is_none_or(|id| ids.contains(id));
-        let (errors, warnings): (Vec<_>, _) = self
+        let (errors, mut warnings): (Vec<_>, _) = self
             .check()
             .into_iter()
             .filter(is_relevant)
             .partition(|it| it.severity == Severity::Error);
         Error::unless_empty(errors.into_iter().map(|it| it.error))?;
-        let built = self.built(&reached, &options.platform)?;
-        let content = built.as_ref().unwrap_or(self);
+        let prepared = self.prepared(&ids, &options.platform, &mut warnings)?;
+        // What was only needed to prepare them is left out.
+        let (reached, ids) =
+            prepared.as_ref().map_or(Ok((reached, ids)), |it| it.chosen(options))?;
+        let content = prepared.as_ref().unwrap_or(self);
+        let built = content.built(&reached, &options.platform)?;
+        let content = built.as_ref().unwrap_or(content);
 
-        let packages: Vec<_> = self
-            .packages()
-            .into_iter()
-            .filter(|it| options.packages.is_empty() || options.packages.contains(&it.name))
-            .collect();
+        let mut packages: Vec<_> =
+            self.packages().into_iter().map(|it| (it.name, it.is_hidden)).collect();
+        packages.retain(|(name, _)| options.packages.is_empty() || options.packages.contains(name));
+        if ids.iter().any(|id| self.is_built_in(id))
+            && packages.iter().all(|(name, _)| name != BUILT_IN)
+        {
+            packages.push((BUILT_IN.to_owned(), true));
+        }
         let mut writer = Writer::create(file, &options.seals)?;
         let (mut buffers, mut types) = (BTreeMap::new(), BTreeSet::new());
         for id in &ids {
@@ -62,7 +72,7 @@ impl Database {
             );
             writer.asset(
                 id,
-                packages.iter().position(|it| it.name == package).unwrap_or_default(),
+                packages.iter().position(|(name, _)| *name == package).unwrap_or_default(),
                 &packed,
             )?;
         }
@@ -74,8 +84,8 @@ impl Database {
             }
         }
         let project = reflect::to_value(&self.index().settings.project)?;
-        let package = |it: &super::PackageInfo| {
-            Value::object([("name", it.name.as_str().into()), ("hidden", it.is_hidden.into())])
+        let package = |(name, is_hidden): &(String, bool)| {
+            Value::object([("name", name.as_str().into()), ("hidden", (*is_hidden).into())])
         };
         let info = writer.finish(Value::object([
             ("platform", options.platform.as_str().into()),
@@ -99,21 +109,27 @@ impl Database {
             let all = || {
                 self.search(&Search::all().with_hidden())
                     .into_iter()
-                    .filter(|it| is_chosen(&it.package))
+                    .filter(|it| is_chosen(&it.package) && !self.is_built_in(&it.id))
             };
             options.roots.iter().flatten().try_for_each(|id| self.info(id).map(drop))?;
             let roots = options
                 .roots
                 .clone()
                 .unwrap_or_else(|| all().map(|it| it.id).chain(self.roots()).collect());
-            let (mut reached, index) = (self.reached_from(roots), self.index());
+            let (mut reached, index) = (self.reached_from(roots, Purpose::Pack), self.index());
             reached.retain(|id| index.entries.contains_key(id));
-            let own = reached
-                .iter()
-                .filter(|id| is_chosen(&index.package(&index.entries[*id].location).name));
+            let own = reached.iter().filter(|id| {
+                let location = &index.entries[*id].location;
+                index.is_built_in(location) || is_chosen(&index.package(location).name)
+            });
             let own = own.cloned().collect();
             Ok((reached, own))
         })
+    }
+
+    fn is_built_in(&self, id: &AssetId) -> bool {
+        let index = self.index();
+        index.entries.get(id).is_some_and(|it| index.is_built_in(&it.location))
     }
 
     /// An asset's own layer, in today's notation and versions as far as this program knows them.
@@ -137,8 +153,8 @@ impl Database {
         };
         // The importer's record names files on the artist's machine.
         let import = asset.document.import();
-        let import =
-            import.get("data").map(|_| with_layer(Value::Null, |key| import.get(key).cloned()));
+        let record = Value::object(import.get(MERGES).map(|it| (MERGES, it.clone())));
+        let import = import.get("data").map(|_| with_layer(record, |key| import.get(key).cloned()));
         let mut file = Document::new(header).with_import(import).with_data(data, versions)?.file;
         file.as_object_mut().and_then(|it| it.remove("format"));
         Ok(file)

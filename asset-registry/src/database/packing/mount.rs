@@ -26,7 +26,7 @@ impl OpenOptions {
             .try_for_each(|facts| registry.import_types(&facts["types"]))
             .map_err(|it| it.in_file(&root))?;
         let settings = Settings::parse(Text::canonical(&project_file(&layers)), &root)?;
-        let index = Index::open(Files::none(), settings, Some(layers.clone()));
+        let index = Index::open(Files::none(), settings, Some(layers.clone()), &[]);
         let database = Database::new(root, registry, Mutex::new(index).into(), layers.count());
         Ok(Database { archive: Some(layers), ..database })
     }

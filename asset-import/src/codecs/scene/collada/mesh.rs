@@ -107,7 +107,7 @@ fn part<'a>(
                 ));
             }
             file.input.count_stored(16 * picks.len() as u64)?;
-            let picked = shapes::pick(all, &picks);
+            let picked = all.picked(&picks);
             let converted = match name.as_bytes()[0] {
                 b'T' => widened(&picked, [0.0; 2])
                     .values

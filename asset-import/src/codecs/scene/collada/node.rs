@@ -8,7 +8,7 @@ use super::skin::{Controlled, follow};
 use super::{
     Element, File, MOST_LEVELS, Places, at, children, fault, label, mesh, numbers, transform, value,
 };
-use crate::codecs::scene::{MeshBuilder, bytes_of, shapes};
+use crate::codecs::scene::{MeshBuilder, bytes_of};
 use crate::media::scene::{
     DccAsset, DccCamera, DccLight, DccMesh, DccNode, DccSkin, LightKind, Pose, Projection,
 };
@@ -157,17 +157,17 @@ impl<'a> Converter<'a, '_> {
             {
                 return Err(fault(start, "its vertices are not those of its mesh"));
             }
-            corners.attributes.extend(
-                influences.iter().map(|(name, it)| (name.clone(), shapes::pick(it, &vertices))),
-            );
+            corners
+                .attributes
+                .extend(influences.iter().map(|(name, it)| (name.clone(), it.picked(&vertices))));
             corners.morph_targets = morphs
                 .iter()
-                .map(|(.., it)| [("POSITION".to_owned(), shapes::pick(it, &vertices))].into())
+                .map(|(.., it)| [("POSITION".to_owned(), it.picked(&vertices))].into())
                 .collect();
             let id = variant.1.iter().find(|(own, _)| *own == symbol).map_or(symbol, |(_, id)| id);
             let material =
                 self.file.find(id, &["material"]).and_then(|it| self.places.get(&it.id()));
-            builder.add(&shapes::weld(&corners), material.copied())?;
+            builder.add(&corners.welded(), material.copied())?;
         }
         let (morph_names, weights) =
             morphs.into_iter().map(|(name, weight, _)| (name, weight)).unzip();

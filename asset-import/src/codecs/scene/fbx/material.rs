@@ -6,7 +6,7 @@ use super::{key, own_properties};
 use crate::Input;
 use crate::codecs::scene::file_name;
 use crate::media::scene::{
-    AlphaMode, DccAsset, DccImage, DccMaterial, DccTexture, Surface, TextureUse, Wrap,
+    AlphaMode, DccAsset, DccImage, DccMaterial, DccTexture, Sampling, Surface, TextureUse, Wrap,
 };
 
 pub(super) fn convert(input: &Input<'_>, source: &Scene, folder: &str, scene: &mut DccAsset) {
@@ -40,10 +40,12 @@ fn texture_use(map: &MaterialMap) -> Option<TextureUse> {
     let ufbx::Transform { translation, scale, .. } = texture.uv_transform;
     Some(TextureUse {
         texture: key(&texture.element),
-        // V runs the other way here.
-        offset: [translation.x, 1.0 - scale.y - translation.y].map(|it| it as f32),
-        scale: [scale.x, scale.y].map(|it| it as f32),
-        ..TextureUse::default()
+        sampling: Sampling {
+            // V runs the other way here.
+            offset: [translation.x, 1.0 - scale.y - translation.y].map(|it| it as f32),
+            scale: [scale.x, scale.y].map(|it| it as f32),
+            ..Sampling::default()
+        },
     })
 }
 

@@ -69,14 +69,14 @@ pub(super) fn add(
                 corners.iter().map(|it| mesh.vertex_indices[*it as usize]).collect();
             let picked = |all: &Attributes| {
                 all.iter()
-                    .map(|(name, it)| (name.clone(), shapes::pick(it, &vertices)))
+                    .map(|(name, it)| (name.clone(), it.picked(&vertices)))
                     .collect::<Attributes>()
             };
             let mut attributes = corner_attributes(mesh, &corners);
             attributes.extend(picked(&influences));
             let (indices, morph_targets) =
                 ((0..corners.len() as u32).collect(), morph_targets.iter().map(picked).collect());
-            let geometry = shapes::weld(&Geometry { topology, indices, attributes, morph_targets });
+            let geometry = Geometry { topology, indices, attributes, morph_targets }.welded();
             builder.add(&geometry, material.map(|it| it.element.typed_id as usize))?;
         }
     }

@@ -7,7 +7,7 @@ use asset_registry::{Object, Value};
 use super::{Places, Writer, extras, finite, foreign, object, optional};
 use crate::Outcome;
 use crate::codecs::texture::png;
-use crate::media::scene::{AlphaMode, DccMaterial, Surface, TextureUse, Wrap};
+use crate::media::scene::{AlphaMode, DccMaterial, Sampling, Surface, TextureUse, Wrap};
 
 /// The extensions that name nothing else in the file but textures, and so can be passed on.
 const PASSED_ON: [&str; 10] = [
@@ -102,7 +102,7 @@ impl<'a> Writer<'a, '_> {
                     continue;
                 }
             }
-            sets = sets.max(used.uv_set.min(7) + 1);
+            sets = sets.max(used.sampling.uv_set.min(7) + 1);
         }
         let strength = emissive.into_iter().map(finite).fold(1.0, f32::max);
         if strength > 1.0 {
@@ -142,7 +142,7 @@ impl<'a> Writer<'a, '_> {
     }
 
     fn texture_use(&mut self, name: &str, used: &TextureUse, index: usize) -> Value {
-        let TextureUse { offset, rotation, scale, strength, uv_set, .. } = *used;
+        let Sampling { offset, rotation, scale, strength, uv_set } = used.sampling;
         let moved = ((offset, rotation, scale) != ([0.0; 2], 0.0, [1.0; 2])).then(|| {
             self.used_extensions.insert("KHR_texture_transform".to_owned());
             object!("offset" => super::floats(&offset), "rotation" => finite(rotation), "scale" => super::floats(&scale))

@@ -8,7 +8,7 @@ use super::{File, extensions, name, numbers, typed};
 use crate::Outcome;
 use crate::codecs::scene::{file_name, unescaped};
 use crate::media::scene::{
-    AlphaMode, DccImage, DccMaterial, DccTexture, Surface, TextureUse, Wrap,
+    AlphaMode, DccImage, DccMaterial, DccTexture, Sampling, Surface, TextureUse, Wrap,
 };
 
 const UNLIT: &str = "KHR_materials_unlit";
@@ -125,13 +125,15 @@ fn texture_use(file: &File<'_>, used: &Value) -> Outcome<TextureUse> {
     let moved = &used["extensions"]["KHR_texture_transform"];
     Ok(TextureUse {
         texture: file.required("textures", &used["index"])?.to_string(),
-        uv_set: moved["texCoord"]
-            .as_integer()
-            .or(used["texCoord"].as_integer())
-            .unwrap_or_default(),
-        strength: used["scale"].as_f64().or(used["strength"].as_f64()).unwrap_or(1.0) as f32,
-        offset: numbers(&moved["offset"]).try_into().unwrap_or_default(),
-        rotation: moved["rotation"].as_f64().unwrap_or_default() as f32,
-        scale: numbers(&moved["scale"]).try_into().unwrap_or([1.0; 2]),
+        sampling: Sampling {
+            uv_set: moved["texCoord"]
+                .as_integer()
+                .or(used["texCoord"].as_integer())
+                .unwrap_or_default(),
+            strength: used["scale"].as_f64().or(used["strength"].as_f64()).unwrap_or(1.0) as f32,
+            offset: numbers(&moved["offset"]).try_into().unwrap_or_default(),
+            rotation: moved["rotation"].as_f64().unwrap_or_default() as f32,
+            scale: numbers(&moved["scale"]).try_into().unwrap_or([1.0; 2]),
+        },
     })
 }

@@ -72,7 +72,7 @@ fn geometry(file: &File<'_>, primitive: &Value) -> Outcome<Geometry> {
             let is_picked = is_small_part && whole.count() == count;
             Ok((
                 name.written().to_owned(),
-                if is_picked { shapes::pick(&whole, &used) } else { (*whole).clone() },
+                if is_picked { whole.picked(&used) } else { (*whole).clone() },
             ))
         };
         named.as_object().into_iter().flat_map(|it| it.iter()).map(one).collect()

@@ -1,0 +1,105 @@
+//! Where running graphs find buffers and earlier results, and put new ones.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use asset_registry::pack::Buffer;
+use asset_registry::{Asset, Database, Result, Value};
+
+use crate::digest::Digest;
+#[cfg(feature = "pipeline")]
+use crate::import::{staging, store::Store};
+use crate::outcome::lock;
+
+/// What a node gave.
+#[derive(Asset, Clone, Default)]
+#[asset(__internal)]
+pub(crate) struct Made {
+    pub(crate) value: Value,
+    pub(crate) warnings: Vec<String>,
+}
+
+pub(crate) struct Storage {
+    /// Only its buffers are read.
+    content: Database,
+    buffers: Mutex<HashMap<Buffer, Arc<[u8]>>>,
+    made: Mutex<HashMap<Digest, Made>>,
+    /// With one, nothing is kept in memory.
+    #[cfg(feature = "pipeline")]
+    pub(crate) disk: Option<Store>,
+    /// Whether earlier results on disk are passed over, and their buffers written again.
+    #[cfg(feature = "pipeline")]
+    pub(crate) is_forced: bool,
+}
+
+impl Storage {
+    pub(crate) fn in_memory(database: &Database) -> Storage {
+        Storage {
+            content: database.scratch(),
+            buffers: Mutex::default(),
+            made: Mutex::default(),
+            #[cfg(feature = "pipeline")]
+            disk: None,
+            #[cfg(feature = "pipeline")]
+            is_forced: false,
+        }
+    }
+
+    /// A pack has no cache folder, and gets memory.
+    #[cfg(feature = "pipeline")]
+    pub(crate) fn on_disk(database: &Database) -> Storage {
+        let disk = database.root().is_dir().then(|| Store::of(database));
+        Storage { disk, ..Storage::in_memory(database) }
+    }
+
+    pub(crate) fn read(&self, buffer: &Buffer) -> Result<Vec<u8>> {
+        let held = lock(&self.buffers).get(buffer).cloned();
+        match held {
+            Some(bytes) => Ok(bytes.to_vec()),
+            None if buffer.is_empty() => Ok(Vec::new()),
+            None => self.content.read_buffer(buffer),
+        }
+    }
+
+    pub(crate) fn store(&self, bytes: &[u8]) -> Result<Buffer> {
+        #[cfg(feature = "pipeline")]
+        if let Some(disk) = &self.disk {
+            return disk.put(bytes, self.is_forced);
+        }
+        let buffer = Buffer::of(blake3::hash(bytes));
+        lock(&self.buffers).entry(buffer.clone()).or_insert_with(|| bytes.into());
+        Ok(buffer)
+    }
+
+    pub(super) fn find(&self, key: Digest) -> Option<Made> {
+        #[cfg(feature = "pipeline")]
+        if let Some(disk) = self.disk.as_ref().filter(|_| !self.is_forced) {
+            let text = std::fs::read_to_string(file_of(disk, key)).ok()?;
+            let made: Made = asset_registry::reflect::from_value(&text.parse().ok()?).ok()?;
+            return disk.has_all(&made.value, &[]).then_some(made);
+        }
+        lock(&self.made).get(&key).cloned()
+    }
+
+    pub(super) fn put(&self, key: Digest, made: &Made) {
+        #[cfg(feature = "pipeline")]
+        if let Some(disk) = &self.disk {
+            // If this fails, the node only runs again.
+            let text = asset_registry::reflect::to_value(made).unwrap_or_default().to_string();
+            let _ = staging::write_file(
+                &file_of(disk, key),
+                text.as_bytes(),
+                staging::Durability::Loose,
+            );
+            if !self.is_forced {
+                return;
+            }
+        }
+        lock(&self.made).insert(key, made.clone());
+    }
+}
+
+#[cfg(feature = "pipeline")]
+fn file_of(disk: &Store, key: Digest) -> std::path::PathBuf {
+    disk.cached.with_file_name("nodes").join(format!("{key}.json"))
+}

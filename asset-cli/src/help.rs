@@ -53,6 +53,7 @@ const EXAMPLES: &[&str] = &[
     "reimport hero-x7k2m9 --yes",
     "export hero-x7k2m9 hero.glb",
     "export levels-4hq0ce things.lmp --entry E1M1/THINGS.lmp",
+    "export hero-x7k2m9/texture/skin skin.ktx2 --platform windows",
     "formats",
     "watch",
     "completions bash > ~/.local/share/bash-completion/completions/asset",

@@ -7,6 +7,7 @@ use asset_import::graph::{
     Context, CreationGraph, Evaluator, FromAsset, NodeInfo, Number, Port, Subgraph,
 };
 use asset_import::media::Model;
+use asset_import::media::texture::{Sprite, Texture};
 use asset_import::{Import, Outcome, Status, node};
 use asset_registry::pack::PackOptions;
 use asset_registry::{Asset, Database, ErrorKind, NewAsset, Registry, Severity, Value};
@@ -176,6 +177,31 @@ fn wires_reach_into_subgraphs_assets_and_plain_values() {
     assert_eq!(
         studio.db.get::<CreationGraph>("outer").unwrap().result::<Parts>().unwrap().sum,
         4.0
+    );
+}
+
+#[test]
+fn a_wire_finds_a_keyed_item_by_its_key() {
+    let (studio, mut graph, mut sheet) =
+        (Studio::new(), CreationGraph::default(), Texture::default());
+    sheet.sprites = vec![Sprite::default(); 2];
+    (sheet.sprites[1].name, sheet.sprites[1].size) = ("0".into(), [4, 9]);
+    graph
+        .set_input("sheet", sheet)
+        .add_node("plain", Parts::default())
+        .add_output("parts", "plain");
+    let run = |graph: &CreationGraph| Evaluator::new(&studio.db).run_graph(&studio.db, graph);
+    assert_eq!(
+        run(graph.connect("sheet.sprites.0.size[1]", "plain.sum"))
+            .unwrap()
+            .get::<Parts>("parts")
+            .unwrap()
+            .sum,
+        9.0
+    );
+    assert_mentions(
+        run(graph.connect("sheet.sprites.hat.size[1]", "plain.sum")).unwrap_err(),
+        &["`plain`", "hat"],
     );
 }
 

@@ -130,6 +130,7 @@ impl Plan {
         Digest::of(self.outputs.iter().map(output).collect::<String>())
     }
 
+    #[cfg(feature = "pipeline")]
     pub(crate) fn has_outputs(&self) -> bool {
         !self.outputs.is_empty()
     }

@@ -1,6 +1,6 @@
 //! The types and the values at the ends of wires.
 
-use asset_registry::__private::{marker, unwrap_some};
+use asset_registry::__private::{key_for, marker, unwrap_some};
 use asset_registry::metadata::{Layout, Shape, TypeInfo};
 use asset_registry::{Object, Registry, Step, Value, ValueError};
 
@@ -31,9 +31,10 @@ pub(super) fn follow(
     mut shape: Shape,
     path: &[Step],
 ) -> Result<(Shape, Vec<Step>), ValueError> {
-    let mut steps = Vec::new();
+    let (mut steps, mut key) = (Vec::new(), None::<String>);
     for step in path {
         let (text, number) = (step.text(), step.position().or(step.text().parse().ok()));
+        let outer_key = key.take();
         let (inner, step) = match bare(registry, &shape) {
             Shape::Named { name } => {
                 let info = registry.find(name).filter(|it| it.layout == Layout::Struct);
@@ -42,6 +43,7 @@ pub(super) fn follow(
                 let field = field.ok_or_else(|| {
                     ValueError::no_such(&format!("`{name}`"), "field", text, fields)
                 })?;
+                key = field.key.clone();
                 (field.shape.clone(), Step::from(&*field.name))
             }
             Shape::Vector { item, labels, .. }
@@ -54,6 +56,11 @@ pub(super) fn follow(
             }
             Shape::Array { item, length } if let Some(place) = number.filter(|it| it < length) => {
                 ((**item).clone(), place.into())
+            }
+            Shape::List { item }
+                if let Some(key) = outer_key.filter(|_| step.position().is_none()) =>
+            {
+                ((**item).clone(), Step::from(&*format!("{key}={text}")))
             }
             Shape::List { item } | Shape::Map { item, .. } => ((**item).clone(), step.clone()),
             Shape::Value => (Shape::Value, step.clone()),
@@ -90,22 +97,25 @@ pub(crate) fn fits(registry: &Registry, from: &Shape, to: &Shape) -> bool {
     }
 }
 
+/// The position that a step from `follow` names: a number, or `FIELD=KEY` in a keyed list.
+fn position(items: &[Value], step: &Step) -> Option<usize> {
+    let Some((field, key)) = step.text().split_once('=') else { return step.text().parse().ok() };
+    items.iter().position(|it| key_for(&it[field]).text() == Some(key))
+}
+
+fn absent(step: &Step) -> ValueError {
+    ValueError::new(format!("there is no `{}`", step.text()))
+}
+
 /// The part of a value at a path. It is `null` if an option on the way is `None`.
 pub(super) fn get<'a>(mut value: &'a Value, path: &[Step]) -> Result<&'a Value, ValueError> {
     for step in path {
-        let Some(present) = unwrap_some(value) else { break };
-        let key = present.get(marker::KEY).and_then(Value::as_str);
-        let found = match (present.get(marker::ITEMS).unwrap_or(present), step.position(), key) {
-            (Value::List(items), Some(place), _) => items.get(place),
-            (Value::List(items), None, Some(key)) => {
-                items.iter().find(|it| it[key].as_str() == Some(step.text()))
-            }
-            (Value::List(items), None, None) => {
-                step.text().parse().ok().and_then(|it: usize| items.get(it))
-            }
-            (other, ..) => other.get(step.text()),
+        let found = match unwrap_some(value) {
+            None => break,
+            Some(Value::List(items)) => position(items, step).and_then(|it| items.get(it)),
+            Some(other) => other.get(step.text()),
         };
-        value = found.ok_or_else(|| ValueError::new(format!("there is no `{}`", step.text())))?;
+        value = found.ok_or_else(|| absent(step))?;
     }
     Ok(value)
 }
@@ -119,8 +129,8 @@ pub(super) fn put(value: &mut Value, path: &[Step], new: Value) -> Result<(), Va
         *value = Object::new().into();
     }
     let inner = match value {
-        Value::List(items) => step.text().parse().ok().and_then(|it: usize| items.get_mut(it)),
-        Value::Object(fields) if !fields.contains(marker::ITEMS) => {
+        Value::List(items) => position(items, step).and_then(|it| items.get_mut(it)),
+        Value::Object(fields) => {
             if !fields.contains(step.text()) {
                 fields.insert(step.text(), Value::Null);
             }
@@ -128,7 +138,7 @@ pub(super) fn put(value: &mut Value, path: &[Step], new: Value) -> Result<(), Va
         }
         _ => None,
     };
-    put(inner.ok_or_else(|| ValueError::new(format!("there is no `{}`", step.text())))?, rest, new)
+    put(inner.ok_or_else(|| absent(step))?, rest, new)
 }
 
 /// The type that a polymorphic value names, and its data.

@@ -119,6 +119,10 @@ pub enum Verb {
     #[cfg(feature = "import-core")]
     #[command(flatten)]
     Media(crate::media::Media),
+    /// Open the editor
+    #[cfg(feature = "editor")]
+    #[command(name = "edit")]
+    OpenEditor,
     /// Print changes and new problems as the project's files change, and reimport its sources
     Watch,
     /// Print a script that completes verbs and flags in a shell

@@ -55,6 +55,7 @@ const EXAMPLES: &[&str] = &[
     "export levels-4hq0ce things.lmp --entry E1M1/THINGS.lmp",
     "export hero-x7k2m9/texture/skin skin.ktx2 --platform windows",
     "formats",
+    "edit",
     "watch",
     "completions bash > ~/.local/share/bash-completion/completions/asset",
 ];

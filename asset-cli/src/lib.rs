@@ -65,6 +65,8 @@ pub fn main() -> ExitCode {
         Verb::Keygen { purpose, file } => pack::keygen(*purpose, file, &mut output),
         #[cfg(feature = "import-core")]
         Verb::Media(verb) => media::run(&source, verb, &mut output),
+        #[cfg(feature = "editor")]
+        Verb::OpenEditor => source.for_editing().and_then(asset_editor::run),
         Verb::Watch => watch::run(&source, &mut output),
         Verb::Table(table) => table::run(&source, table, &mut output),
         Verb::Completions { shell } => {

@@ -32,6 +32,12 @@ impl Source<'_> {
         }
     }
 
+    /// With the prototypes that the project lacks, unsaved, as a game would see it.
+    #[cfg(feature = "editor")]
+    pub fn for_editing(&self) -> Result<Database> {
+        if self.packs.files.is_empty() { Database::open(&self.folder) } else { self.read() }
+    }
+
     /// A tool can afford to check every byte first.
     pub fn verified(&self, files: &[PathBuf]) -> Result<Vec<Pack>> {
         let mut reader = Pack::reader();

@@ -15,6 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod editing;
 pub(crate) mod evaluator;
 mod hooks;
 pub(crate) mod node;

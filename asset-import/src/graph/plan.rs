@@ -14,7 +14,7 @@ use crate::limits;
 
 pub(crate) const GRAPH: &str = "std.CreationGraph";
 pub(super) const SUBGRAPH: &str = "std.Subgraph";
-const FROM_ASSET: &str = "std.FromAsset";
+pub(super) const FROM_ASSET: &str = "std.FromAsset";
 
 /// A part of what a task gives.
 #[derive(Clone)]

@@ -10,7 +10,7 @@ use asset_registry::{Error, ErrorKind, Object, Reflect, Registry, Result, Step, 
 use super::node::{Context, Run, code_of};
 use super::plan::{Plan, Tap, Task, text};
 use super::storage::{Made, Storage};
-use super::wiring::{get, put, tagged};
+use super::wiring::{get, put};
 use crate::digest::Digest;
 use crate::outcome::{guarded, lock, on_threads};
 
@@ -119,10 +119,7 @@ impl Runner<'_> {
                 |it: Error| Error::new(it.kind(), format!("the output `{name}`: {}", it.message()));
             let value = progress.tapped(tap).map_err(failed)?;
             if !value.is_null() {
-                finished.results.insert(
-                    &**name,
-                    tagged(self.registry.require(type_name).map_err(failed)?, &value),
-                );
+                finished.results.insert(&**name, self.registry.tagged(type_name, &value));
             }
         }
         Ok(finished)

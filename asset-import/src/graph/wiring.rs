@@ -1,7 +1,7 @@
 //! The types and the values at the ends of wires.
 
 use asset_registry::__private::{key_for, marker, unwrap_some};
-use asset_registry::metadata::{Layout, Shape, TypeInfo};
+use asset_registry::metadata::{Layout, Shape};
 use asset_registry::{Object, Registry, Step, Value, ValueError};
 
 pub(super) const NUMBER: &str = "std.Number";
@@ -146,15 +146,4 @@ pub(crate) fn untagged(value: &Value) -> (&str, Value) {
     let mut data = value.get(marker::VALUE).unwrap_or(value).clone();
     data.as_object_mut().and_then(|it| it.remove(marker::TYPE));
     (value.get(marker::TYPE).and_then(Value::as_str).unwrap_or_default(), data)
-}
-
-pub(crate) fn tagged(info: &TypeInfo, data: &Value) -> Value {
-    let mut all = Object::new();
-    all.insert(marker::TYPE, &*info.name);
-    match data.as_object().filter(|_| matches!(info.layout, Layout::Struct | Layout::Enum)) {
-        Some(fields) => all.extend(fields.iter().map(|(key, it)| (key.clone(), it.clone()))),
-        None if info.layout == Layout::Unit => {}
-        None => drop(all.insert(marker::VALUE, data.clone())),
-    }
-    all.into()
 }

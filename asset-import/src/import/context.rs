@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use asset_registry::{AssetId, Database, Error, ErrorKind, Result, Value, reflect};
+use asset_registry::{AssetId, Database, Error, ErrorKind, Override, Result, Value, reflect};
 
 use super::disk::Disk;
 use super::flusher::Flusher;
@@ -78,10 +78,16 @@ impl Context {
                 (database.info(id)?.type_name, database.data(id)?.get(SETTINGS).cloned());
             Ok(Preset { id: id.clone(), type_name, settings })
         };
-        let known = match (&options.what, mode) {
+        let mut known = match (&options.what, mode) {
             (What::Assets(ids), Mode::Rebuild) => project.imported_among(database, Some(ids)),
             _ => project.imported(database),
         };
+        for asset in known.iter_mut().filter(|_| options.confirms_edited) {
+            let is_edit =
+                |it: &Override| it.path.steps().first().is_some_and(|it| it.text() != SETTINGS);
+            asset.needs_confirming |=
+                database.overrides(&asset.id).is_ok_and(|it| it.iter().any(is_edit));
+        }
         if let (What::Assets(ids), Mode::Import) = (&options.what, mode)
             && let Some(id) = ids.iter().find(|id| {
                 known.binary_search_by(|it| it.id.cmp(id)).is_err()

@@ -37,18 +37,7 @@ impl Database {
     pub fn check(&self) -> Vec<Problem> {
         self.by_the_files(|ids| {
             let mut problems = self.general_problems();
-            for id in &ids {
-                if self.index().placed(id.as_str()).is_err() {
-                    continue;
-                }
-                match self.resolve(id.as_str()) {
-                    Ok(resolved) => self.check_asset(resolved, &mut problems),
-                    Err(error) => {
-                        problems.list.push(Problem::error(error));
-                        self.check_unresolved(id.as_str(), &mut problems);
-                    }
-                }
-            }
+            ids.iter().for_each(|id| self.check_one(id.as_str(), &mut problems));
             problems.list.extend(self.index().stale_manifests());
             for root in self.roots() {
                 if let Some(cause) = self
@@ -66,6 +55,32 @@ impl Database {
             }
             problems.list
         })
+    }
+
+    /// What [`check`](Self::check) finds in one asset, so that a tool can spread the work over time.
+    /// A file that cannot be read is among the [`file_problems`](Self::file_problems) afterwards.
+    pub fn check_asset(&self, id: impl AsRef<str>) -> Vec<Problem> {
+        let mut problems = Problems::default();
+        self.check_one(id.as_ref(), &mut problems);
+        problems.list
+    }
+
+    /// The problems that belong to no readable asset, such as broken files and duplicate ids.
+    pub fn file_problems(&self) -> Vec<Problem> {
+        self.general_problems().list
+    }
+
+    fn check_one(&self, id: &str, problems: &mut Problems) {
+        if self.index().placed(id).is_err() {
+            return;
+        }
+        match self.resolve(id) {
+            Ok(resolved) => self.check_resolved(resolved, problems),
+            Err(error) => {
+                problems.list.push(Problem::error(error));
+                self.check_unresolved(id, problems);
+            }
+        }
     }
 
     /// What an asset's own file shows, when its prototype is missing or broken.
@@ -95,7 +110,7 @@ impl Database {
         }
     }
 
-    fn check_asset(&self, asset: &Resolved, problems: &mut Problems) {
+    fn check_resolved(&self, asset: &Resolved, problems: &mut Problems) {
         let first = problems.list.len();
         self.inspect(asset, problems);
         problems.list.extend(self.pending_migration(asset));

@@ -6,7 +6,7 @@ use crate::inherit::{Versions, normalised, stamped};
 use crate::merge::{Base, Conflict, Side, merge_file};
 use crate::store::document::Document;
 use crate::store::header::Header;
-use crate::{Error, ErrorKind, FieldPath, Result, Value};
+use crate::{AssetId, Error, ErrorKind, FieldPath, Result, Value};
 
 impl Database {
     /// Where an asset's unsaved edits disagree with changes to its file, so that a save would fail.
@@ -15,6 +15,20 @@ impl Database {
     pub fn conflicts(&self, id: impl AsRef<str>) -> Result<Vec<Conflict>> {
         let merged = self.outdated_file(id.as_ref()).map(|file| self.merged(&file, Side::Ours));
         Ok(merged.transpose()?.map(|(_, conflicts)| conflicts).unwrap_or_default())
+    }
+
+    /// The assets whose unsaved edits cannot be merged with their files, in order of id.
+    pub fn conflicting(&self) -> Vec<AssetId> {
+        let mut files = self.index().outdated();
+        files.retain(|file| {
+            !self.merged(file, Side::Ours).is_ok_and(|(_, conflicts)| conflicts.is_empty())
+        });
+        files
+            .into_iter()
+            .map(|it| it.id)
+            .collect::<std::collections::BTreeSet<_>>()
+            .into_iter()
+            .collect()
     }
 
     /// Merges an asset with its file, and takes `winner`'s value at each conflict. `Side::Ours` is

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use asset_core::__private::TypeLookup;
+use asset_core::__private::{self as core, PartMut, TypeLookup};
 
 use super::Database;
 use super::index::Placed;
@@ -11,7 +11,9 @@ use super::resolved::Resolved;
 use crate::guard::guarded;
 use crate::inherit::{Bases, inspect, instance_links, respelt, stamped};
 use crate::registry::inherited;
-use crate::{Asset, AssetType, Click, Described, Error, ErrorKind, Object, Result, Value, reflect};
+use crate::{
+    AsPath, Asset, AssetType, Click, Described, Error, ErrorKind, Object, Result, Value, reflect,
+};
 
 impl Database {
     /// Changes an asset as a `T`, which is its type, a base, a `dyn Trait` or `dyn Asset`.
@@ -46,10 +48,32 @@ impl Database {
 
     /// Runs one of the asset's actions. What it changes is an ordinary edit.
     pub fn invoke(&mut self, id: impl AsRef<str>, action: &str) -> Result<()> {
-        let label = crate::metadata::words::in_words(action);
-        self.transaction(&label, |db| {
-            db.edit_typed(id.as_ref(), |value| reflect::invoke(value, action))
-        })
+        self.invoke_at(id, "", action)
+    }
+
+    /// Runs an action of the value at `path`, such as a component.
+    pub fn invoke_at(
+        &mut self,
+        id: impl AsRef<str>,
+        path: impl AsPath,
+        action: &str,
+    ) -> Result<()> {
+        let (label, path) = (crate::metadata::words::in_words(action), path.as_path()?);
+        let invoke = |asset: &mut dyn Asset| {
+            let mut part = core::get_mut(asset, path.steps())?;
+            // A newtype may have actions of its own, and otherwise stands for its content.
+            if !matches!(&part, PartMut::Reflect(it) if reflect::actions(&**it).iter().any(|it| it.name == action))
+                && !path.is_empty()
+            {
+                part = core::unwrapped(part)?;
+            }
+            match part {
+                PartMut::Reflect(value) => reflect::invoke(value, action),
+                _ => Err(Error::new(ErrorKind::NotFound, "this value has no actions")
+                    .under(path.steps())),
+            }
+        };
+        self.transaction(&label, |db| db.edit_typed(id.as_ref(), invoke))
     }
 
     /// Runs `change` on a copy, and stores the difference if it succeeds.

@@ -117,6 +117,11 @@ impl Database {
         })
     }
 
+    /// Whether an asset of this type may be in a folder, whose group may be [restricted](Self::restrict_group).
+    pub fn folder_takes(&self, folder: &str, type_name: &str) -> bool {
+        self.check_group_takes(folder, type_name).is_ok()
+    }
+
     pub(super) fn check_group_takes(&self, folder: &str, type_name: &str) -> Result<()> {
         let (folder, settings) = (folder_path(folder), self.index().settings.clone());
         let (group, _) = parts(&folder);

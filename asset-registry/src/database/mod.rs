@@ -35,6 +35,7 @@ mod resolved;
 mod save;
 #[cfg(feature = "saves")]
 pub(crate) mod saves;
+mod scenes;
 mod select;
 mod set;
 mod shared;

@@ -2,7 +2,7 @@
 
 use super::Database;
 use super::resolved::Resolved;
-use crate::inherit::{Guide, Route, is_partial, split, walk};
+use crate::inherit::{Guide, Route, completed, is_partial, split, walk};
 use crate::{AsPath, AssetId, FieldPath, Result, Step, Value};
 
 /// Where a value comes from.
@@ -60,6 +60,43 @@ impl Database {
             Some((giver, _)) => Origin::Inherited(giver.id().clone()),
             None => Origin::Default,
         })
+    }
+
+    /// The value that `path` would have without the asset's override, and where that comes from.
+    ///
+    /// `None` if there would be no such place.
+    pub fn inherited(
+        &self,
+        id: impl AsRef<str>,
+        path: impl AsPath,
+    ) -> Result<Option<(Origin, Value)>> {
+        let (asset, path) = (self.resolve(id.as_ref())?, path.as_path()?);
+        let guide = asset.guide(&self.registry);
+        let found = |data: &Value, steps: &[Step], guide| {
+            let data = completed(data, None, guide);
+            Route::find(&data, steps, guide, false).ok()?.get(&data).cloned()
+        };
+        let by = |giver: Option<(&Resolved, usize)>| {
+            giver.map_or(Origin::Default, |(it, _)| Origin::Inherited(it.id().clone()))
+        };
+        let parts =
+            asset.own.as_ref().map(|own| split(own, asset.inherited.as_ref(), path.steps(), guide));
+        if let Some((base, depth)) = parts.and_then(|it| it.instance) {
+            let (base, steps) =
+                (self.resolve(base.as_str())?, &path.steps()[path.steps().len() - depth..]);
+            return Ok(found(&base.data, steps, base.guide(&self.registry))
+                .map(|it| (by(self.giver(base, steps)), it)));
+        }
+        let field = asset.imported.as_ref().zip(path.steps().first());
+        let origin = match field.is_some_and(|(layer, step)| layer.get(step.text()).is_some()) {
+            true => Origin::Imported,
+            false => by(asset.parents.iter().find_map(|it| self.giver(it, path.steps()))),
+        };
+        Ok(asset
+            .inherited
+            .as_ref()
+            .and_then(|data| found(data, path.steps(), guide))
+            .map(|it| (origin, it)))
     }
 
     /// The asset's overrides of its prototypes and of the instances in it, in the order of its file.

@@ -54,6 +54,15 @@ impl Database {
         })
     }
 
+    /// Like [`dependents`](Self::dependents) for several assets in one pass, and without those assets themselves.
+    pub fn dependents_of_any(&self, ids: &[AssetId]) -> Vec<AssetId> {
+        let used: BTreeSet<&AssetId> = ids.iter().collect();
+        let is_user = |id: &AssetId| {
+            !used.contains(id) && self.uses(id, Purpose::Project).iter().any(|it| used.contains(it))
+        };
+        self.by_the_files(|all| all.into_iter().filter(is_user).collect())
+    }
+
     /// The assets that no root leads to, in order of id and without the excluded. It reads every file.
     pub fn unused(&self) -> Vec<AssetId> {
         self.by_the_files(|mut ids| {

@@ -68,7 +68,8 @@ impl Database {
         })
     }
 
-    fn choices_of(&self, type_name: &str) -> Choices {
+    /// Like [`choices`](Self::choices), for a type or trait by its name.
+    pub fn choices_of(&self, type_name: &str) -> Choices {
         let info = self.registry.find(type_name);
         let SelectorInfo { name, filter } =
             info.and_then(|info| info.selector.clone()).unwrap_or(SelectorInfo {

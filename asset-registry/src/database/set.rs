@@ -68,6 +68,25 @@ impl Database {
         })
     }
 
+    /// Makes the value at `path` exactly `value`, and stores only what differs from what was there.
+    ///
+    /// So a changed list, map or variant still inherits the rest. It is checked as in
+    /// [`set`](Self::set), and `on_change` runs.
+    pub fn replace(&mut self, id: impl AsRef<str>, path: impl AsPath, value: Value) -> Result<()> {
+        let (id, path) = (id.as_ref(), path.as_path()?);
+        self.transaction(&format!("Set {path}"), |db| {
+            let (resolved, registry) = (Arc::clone(db.resolve(id)?), db.registry.clone());
+            let seen = resolved.complete(&registry);
+            let route = Route::find(&seen, path.steps(), resolved.guide(&registry), true);
+            let route = route.map_err(|error| Error::from(error).in_asset(resolved.id()))?;
+            db.edit_data(id, |data| *data = route.put(&seen, value))?;
+            match db.any_typed(&resolved) {
+                Ok(before) if route.has_on_change => db.run_on_change(id, before, path.steps()),
+                _ => Ok(()),
+            }
+        })
+    }
+
     /// Gives the value at `path` what the code gives it: its `Default`, after `init` has run.
     ///
     /// The empty path is the whole asset. In a derived asset, what then differs from the prototype

@@ -1,5 +1,6 @@
 //! The types that a program knows.
 
+mod blank;
 pub(crate) mod inherited;
 mod saved;
 mod table;

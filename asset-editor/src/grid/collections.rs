@@ -1,0 +1,221 @@
+//! Adds, removes and reorders in lists, sets and maps.
+
+use asset_registry::__private::key_for;
+use asset_registry::metadata::Shape;
+use asset_registry::{Database, Error, ErrorKind, Key, Result, Value, reflect};
+use egui::Ui;
+
+use super::Grid;
+use super::place::{Form, Place, Position};
+use super::widgets::note;
+use crate::dialogs::{Chooser, Dialog, TextForm};
+use crate::parts::{free_name, written_at};
+use crate::rows::icon_button;
+
+/// A new polymorphic value, after its `init` if the type is linked.
+pub(crate) fn new_of_type(database: &Database, name: &str) -> Result<Value> {
+    let registry = database.registry();
+    let data = match registry.is_linked(name) {
+        true => Some(reflect::to_value(&*registry.create(name)?)?),
+        false => registry.require(name)?.default.clone(),
+    };
+    Ok(registry.tagged(name, &data.ok_or_else(no_default)?))
+}
+
+fn no_default() -> Error {
+    Error::new(ErrorKind::Invalid, "its type has no default; use Edit as JSON")
+}
+
+/// A key or a set's member, as it was typed.
+fn typed(shape: &Shape, text: &str) -> Value {
+    match shape {
+        Shape::Text | Shape::Path | Shape::Char => text.into(),
+        Shape::Id | Shape::Reference { .. } => Value::Id(text.trim().into()),
+        _ => text.parse().unwrap_or_else(|_| text.into()),
+    }
+}
+
+fn insert(whole: &mut Value, key: &Key, value: Value) -> Result<()> {
+    match whole.as_object_mut() {
+        Some(entries) if entries.contains(key) => {
+            Err(Error::new(ErrorKind::Duplicate, format!("there is a `{}` already", key.written())))
+        }
+        Some(entries) => {
+            entries.insert(key, value);
+            Ok(())
+        }
+        None => Ok(()),
+    }
+}
+
+/// In a keyed list the item gets a key that is free.
+fn append(whole: &mut Value, key: Option<&str>, mut item: Value) -> Result<()> {
+    let Value::List(items) = whole else { return Ok(()) };
+    if let Some((key, own)) = key.and_then(|key| Some((key, item.get_mut(key)?))) {
+        let start = own.as_str().map(|it| if it.is_empty() { "new" } else { it }.to_owned());
+        let candidate = |number: usize| match &start {
+            Some(text) if number == 0 => text.as_str().into(),
+            Some(text) => format!("{text} {}", number + 1).into(),
+            None => Value::from(number),
+        };
+        let is_free = |candidate: &Value| items.iter().all(|it| it[key] != *candidate);
+        if start.is_some() || (own.as_number().is_some() && !is_free(own)) {
+            *own = (0..).map(candidate).find(is_free).unwrap_or_default();
+        }
+    }
+    items.push(item);
+    Ok(())
+}
+
+impl<'a> Grid<'a> {
+    pub(super) fn collection(&mut self, ui: &mut Ui, place: &Place<'a>, form: &Form<'a>) {
+        let count = place.child_count(self.registry);
+        if !place.is_read_only
+            && icon_button(ui, "➕", &format!("Add to {}", self.name_of(place)), "Add one")
+                .clicked()
+        {
+            self.add(place, form);
+        }
+        note(
+            ui,
+            match count {
+                _ if place.is_mixed() => "These differ".to_owned(),
+                0 => "Empty".to_owned(),
+                1 => "1 item".to_owned(),
+                _ => format!("{count} items"),
+            },
+        );
+    }
+
+    fn add(&mut self, place: &Place<'a>, form: &Form<'a>) {
+        let (setter, olds, key) =
+            (self.setter(place), place.values(), place.field.and_then(|it| it.key.clone()));
+        let dialog = match form {
+            Form::List { item: Shape::Polymorphic { bound }, .. }
+            | Form::Map { key: Shape::Text, item: Shape::Polymorphic { bound } } => {
+                let add = move |db: &mut Database, name: &str| {
+                    let new = new_of_type(db, name)?;
+                    setter.change(db, &olds, |whole| match whole {
+                        Value::List(_) => append(whole, key.as_deref(), new.clone()),
+                        _ => {
+                            let key = free_name(name, whole);
+                            insert(
+                                whole,
+                                &Key::new(&key),
+                                written_at(&setter.path.join(&*key), new.clone()),
+                            )
+                        }
+                    })
+                };
+                Dialog::Choose(Chooser::of_types(
+                    if place.has_slots { "Add Component" } else { "Add Item" },
+                    self.registry.implementors(bound),
+                    add,
+                ))
+            }
+            Form::List { item, is_set: false } => {
+                let like_last = place
+                    .value
+                    .as_list()
+                    .and_then(<[Value]>::last)
+                    .filter(|_| matches!(item, Shape::Value | Shape::Opaque));
+                let new = like_last.cloned().or(self.start_value(place, item));
+                return self.change(place, "Add Item", |whole| {
+                    append(whole, key.as_deref(), new.clone().ok_or_else(no_default)?)
+                });
+            }
+            Form::List { item, .. } => {
+                let item = item.clone();
+                Dialog::Text(TextForm::line("Add Member", "", move |db, text| {
+                    setter.change(db, &olds, |whole| append(whole, None, typed(&item, text)))
+                }))
+            }
+            Form::Map { key, item } => {
+                let (key, new) = (key.clone(), self.start_value(place, item));
+                let add = move |db: &mut Database, text: &str| {
+                    setter.change(db, &olds, |whole| {
+                        insert(
+                            whole,
+                            &key_for(&typed(&key, text)),
+                            new.clone().ok_or_else(no_default)?,
+                        )
+                    })
+                };
+                Dialog::Text(TextForm::line("Add Entry", "", add))
+            }
+            _ => return,
+        };
+        self.session.dialogs.push(dialog);
+    }
+
+    /// From right to left.
+    pub(super) fn item_buttons(&mut self, ui: &mut Ui, place: &Place<'a>, parent: &Place<'a>) {
+        if place.position == Position::Fixed || parent.is_read_only {
+            return;
+        }
+        let name = self.name_of(place);
+        if icon_button(ui, "✖", &format!("Remove {name}"), "Remove it").clicked() {
+            let remove = |whole: &mut Value| {
+                match (&place.position, whole) {
+                    (Position::Item { index, .. }, Value::List(items)) if *index < items.len() => {
+                        drop(items.remove(*index))
+                    }
+                    (Position::Entry(key), Value::Object(entries)) => drop(entries.remove(key)),
+                    _ => {}
+                }
+                Ok(())
+            };
+            self.change(parent, "Remove Item", remove);
+        }
+        let (Position::Item { index, count }, Form::List { is_set: false, .. }) =
+            (&place.position, parent.form(self.registry))
+        else {
+            return;
+        };
+        for (glyph, way, other) in [
+            ("⏷", "down", Some(index + 1).filter(|it| it < count)),
+            ("⏶", "up", index.checked_sub(1)),
+        ] {
+            let button = ui.add_enabled_ui(other.is_some(), |ui| {
+                icon_button(ui, glyph, &format!("Move {name} {way}"), &format!("Move it {way}"))
+            });
+            if let Some(other) = other.filter(|_| button.inner.clicked()) {
+                let swap = |whole: &mut Value| {
+                    if let Value::List(items) = whole
+                        && items.len() > other.max(*index)
+                    {
+                        items.swap(*index, other);
+                    }
+                    Ok(())
+                };
+                self.change(parent, "Move Item", swap);
+            }
+        }
+    }
+
+    /// A map is kept in order of key, so this is also how its entries are reordered.
+    pub(super) fn rename_key(&mut self, place: &Place<'a>, parent: &Place<'a>, old: &Key) {
+        let Form::Map { key, .. } = parent.form(self.registry) else { return };
+        let (setter, olds, old, slot) =
+            (self.setter(parent), parent.values(), old.clone(), place.tag.clone());
+        let rename = move |db: &mut Database, text: &str| {
+            let registry = db.registry().clone();
+            setter.change(db, &olds, |whole| {
+                match whole.as_object_mut().and_then(|it| it.remove(&old)) {
+                    // In another slot a component must say its type.
+                    Some(value) => {
+                        let lacks_type =
+                            value.get(asset_registry::__private::marker::TYPE).is_none();
+                        let value = slot
+                            .as_ref()
+                            .filter(|_| lacks_type)
+                            .map_or(value.clone(), |it| registry.tagged(it, &value));
+                        insert(whole, &key_for(&typed(&key, text)), value)
+                    }
+                    None => Ok(()),
+                }
+            })
+        };
+        self.session.dialogs.push(Dialog::Text(TextForm::line("Rename Key", &place.label, rename)));
+    }
+}

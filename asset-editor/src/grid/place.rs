@@ -1,0 +1,342 @@
+//! A value with its path and its metadata, and the values within it.
+
+use asset_registry::__private::{key_for, marker, unwrap_some};
+use asset_registry::metadata::{FieldInfo, Layout, Shape, TypeInfo, VariantInfo};
+use asset_registry::{FieldPath, Key, Object, Registry, Step, Value};
+
+use crate::parts::ENTITY;
+
+#[derive(Clone)]
+pub(crate) struct Place<'a> {
+    pub(crate) path: FieldPath,
+    pub(crate) label: String,
+    pub(crate) shape: Shape,
+    /// Set if it is a field itself.
+    pub(crate) field: Option<&'a FieldInfo>,
+    /// The field whose range, unit and widget apply. They reach into options and collections.
+    pub(crate) hints: Option<&'a FieldInfo>,
+    pub(crate) value: Value,
+    /// Its values in the other assets that are edited with it.
+    pub(crate) others: Vec<Value>,
+    pub(crate) position: Position,
+    pub(crate) is_read_only: bool,
+    /// Whether its type lacks it.
+    pub(crate) is_unknown: bool,
+    /// Whether it is an entity's components, whose slots stand for their types.
+    pub(crate) has_slots: bool,
+    /// The `$type` that it is written with, or that its slot stands for.
+    pub(crate) tag: Option<String>,
+}
+
+/// Where a value is in what holds it.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Position {
+    Fixed,
+    Item { index: usize, count: usize },
+    Entry(Key),
+}
+
+/// How a value is edited.
+pub(crate) enum Form<'a> {
+    Leaf(Shape),
+    /// A few numbers side by side.
+    Numbers(Shape, Vec<String>),
+    Optional(Shape),
+    Polymorphic(String),
+    Struct(&'a TypeInfo),
+    Enum(&'a TypeInfo, Option<&'a VariantInfo>),
+    /// The shapes of the items, and their labels if they have any.
+    Fixed(Vec<Shape>, Vec<String>),
+    List {
+        item: Shape,
+        is_set: bool,
+    },
+    Map {
+        key: Shape,
+        item: Shape,
+    },
+}
+
+pub(crate) fn is_number(shape: &Shape) -> bool {
+    matches!(shape, Shape::F32 | Shape::F64) || shape.integer_limits().is_some()
+}
+
+fn content_of(value: &Value) -> Value {
+    let mut content = value.get(marker::VALUE).unwrap_or(value).clone();
+    content
+        .as_object_mut()
+        .filter(|it| it.contains(marker::TYPE))
+        .and_then(|it| it.remove(marker::TYPE));
+    content
+}
+
+impl<'a> Place<'a> {
+    pub(crate) fn root(shape: Shape, value: Value) -> Place<'a> {
+        Place {
+            path: FieldPath::default(),
+            label: String::new(),
+            shape,
+            field: None,
+            hints: None,
+            value,
+            others: Vec::new(),
+            position: Position::Fixed,
+            is_read_only: false,
+            is_unknown: false,
+            has_slots: false,
+            tag: None,
+        }
+    }
+
+    pub(crate) fn is_mixed(&self) -> bool {
+        self.others.iter().any(|it| *it != self.value)
+    }
+
+    /// Data that does not fit its type, or has none, goes by what it is.
+    pub(crate) fn form(&self, registry: &'a Registry) -> Form<'a> {
+        let (mut shape, value) = (&self.shape, &self.value);
+        // A saved description may have a newtype of itself.
+        for _ in 0..asset_registry::MAX_DEPTH {
+            let Shape::Named { name } = shape else { break };
+            let Some(info) = registry.find(name).filter(|it| it.layout == Layout::Newtype) else {
+                break;
+            };
+            shape = info.fields.first().map_or(&Shape::Value, |it| &it.shape);
+        }
+        let length = value.as_list().map(<[Value]>::len);
+        let row = |item: &Shape, labels: Vec<String>, count: usize| match is_number(item)
+            && (1..=4).contains(&count)
+        {
+            true => Form::Numbers(item.clone(), labels),
+            false => Form::Fixed(vec![item.clone(); count], labels),
+        };
+        match shape {
+            Shape::Option { content } => Form::Optional((**content).clone()),
+            Shape::Polymorphic { bound } => Form::Polymorphic(bound.clone()),
+            Shape::Named { name } if let Some(info) = registry.find(name) => match info.layout {
+                Layout::Struct if value.as_object().is_some() => Form::Struct(info),
+                Layout::Enum => Form::Enum(
+                    info,
+                    value
+                        .get(marker::VARIANT)
+                        .unwrap_or(value)
+                        .as_str()
+                        .and_then(|it| info.variant(it)),
+                ),
+                Layout::Tuple if length == Some(info.fields.len()) => Form::Struct(info),
+                Layout::Unit => Form::Leaf(Shape::Unit),
+                _ => Form::Leaf(Shape::Opaque),
+            },
+            Shape::Array { item, length: count } if length == Some(*count) => {
+                row(item, Vec::new(), *count)
+            }
+            Shape::Vector { item, labels, .. } if length == Some(labels.len()) => {
+                row(item, labels.clone(), labels.len())
+            }
+            Shape::Tuple { items } if length == Some(items.len()) => {
+                Form::Fixed(items.clone(), Vec::new())
+            }
+            Shape::List { item } | Shape::Set { item } if length.is_some() => {
+                Form::List { item: (**item).clone(), is_set: matches!(shape, Shape::Set { .. }) }
+            }
+            Shape::Map { key, item } if value.as_object().is_some() => {
+                Form::Map { key: (**key).clone(), item: (**item).clone() }
+            }
+            Shape::Value | Shape::Named { .. } => match value {
+                Value::List(_) => Form::List { item: Shape::Value, is_set: false },
+                Value::Object(_) => Form::Map { key: Shape::Text, item: Shape::Value },
+                _ => Form::Leaf(Shape::Value),
+            },
+            other => Form::Leaf(other.clone()),
+        }
+    }
+
+    /// What an option or a polymorphic value holds. It has the same path.
+    pub(crate) fn inner(&self, form: &Form<'_>) -> Option<Place<'a>> {
+        let with = |shape, unwrap: fn(&Value) -> Value| Place {
+            shape,
+            value: unwrap(&self.value),
+            others: self.others.iter().map(unwrap).collect(),
+            ..self.clone()
+        };
+        match form {
+            Form::Optional(shape) if !self.value.is_null() => {
+                Some(with(shape.clone(), |it| unwrap_some(it).cloned().unwrap_or_default()))
+            }
+            Form::Polymorphic(_) => {
+                let name = self
+                    .value
+                    .get(marker::TYPE)
+                    .and_then(Value::as_str)
+                    .map(str::to_owned)
+                    .or(self.tag.clone())?;
+                Some(Place { tag: Some(name.clone()), ..with(Shape::Named { name }, content_of) })
+            }
+            _ => None,
+        }
+    }
+
+    /// Itself without the options and boxes around it.
+    pub(crate) fn innermost(&self, registry: &'a Registry) -> Place<'a> {
+        let mut place = self.clone();
+        for _ in 0..asset_registry::MAX_DEPTH {
+            let Some(inner) = place.inner(&place.form(registry)) else { break };
+            place = inner;
+        }
+        place
+    }
+
+    pub(crate) fn type_name(&self, registry: &'a Registry) -> Option<String> {
+        if let Shape::Named { name } = self.innermost(registry).shape { Some(name) } else { None }
+    }
+
+    pub(crate) fn content(&self) -> Value {
+        content_of(&self.value)
+    }
+
+    pub(crate) fn child_count(&self, registry: &'a Registry) -> usize {
+        let own = self.innermost(registry);
+        match (own.form(registry), &own.value) {
+            (Form::Leaf(_) | Form::Numbers(..) | Form::Optional(_) | Form::Polymorphic(_), _) => 0,
+            (_, Value::List(items)) => items.len(),
+            (_, Value::Object(entries)) => entries.len(),
+            _ => 0,
+        }
+    }
+
+    pub(crate) fn children(&self, registry: &'a Registry) -> Vec<Place<'a>> {
+        self.first_children(registry, usize::MAX)
+    }
+
+    pub(crate) fn first_children(&self, registry: &'a Registry, most: usize) -> Vec<Place<'a>> {
+        let own = self.innermost(registry);
+        let items = own.value.as_list().unwrap_or_default();
+        let at_index = |index: usize, shape: &Shape| {
+            own.child(index.into(), shape, |it| it.as_list()?.get(index))
+        };
+        match own.form(registry) {
+            Form::Struct(info) if info.layout == Layout::Tuple => info
+                .fields
+                .iter()
+                .enumerate()
+                .map(|(index, field)| at_index(index, &field.shape).of_field(field))
+                .collect(),
+            Form::Struct(info) => own.fields(&info.fields, info.name == ENTITY),
+            Form::Enum(_, variant) => own.fields(variant.map_or(&[], |it| &it.fields), false),
+            Form::Fixed(shapes, labels) => {
+                let labelled = |(index, shape)| Place {
+                    label: labels.get(index).cloned().unwrap_or(usize::to_string(&index)),
+                    ..at_index(index, shape)
+                };
+                shapes.iter().enumerate().take(most).map(labelled).collect()
+            }
+            Form::List { item, .. } => {
+                let field = own.field.and_then(|it| it.key.as_deref());
+                let one = |(index, value): (usize, &Value)| {
+                    let place = match field.and_then(|field| Some((field, value.get(field)?))) {
+                        Some((field, key)) => own.child((&key_for(key)).into(), &item, |it| {
+                            it.as_list()?.iter().find(|it| it[field] == *key)
+                        }),
+                        None => at_index(index, &item),
+                    };
+                    Place {
+                        position: Position::Item { index, count: items.len() },
+                        value: value.clone(),
+                        ..place
+                    }
+                };
+                items.iter().enumerate().take(most).map(one).collect()
+            }
+            Form::Map { item, .. } => {
+                let entry = |key: &Key| {
+                    let place = own.child(key.into(), &item, |it| it.get(key));
+                    let label = key.id().map_or(place.label.clone(), str::to_owned);
+                    let is_marker = key.text().is_none() && key.id().is_none();
+                    let position =
+                        if is_marker { Position::Fixed } else { Position::Entry(key.clone()) };
+                    Place {
+                        tag: own.has_slots.then(|| label.clone()),
+                        label,
+                        position,
+                        is_read_only: place.is_read_only || is_marker,
+                        ..place
+                    }
+                };
+                own.value
+                    .as_object()
+                    .into_iter()
+                    .flat_map(Object::keys)
+                    .take(most)
+                    .map(entry)
+                    .collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn child(
+        &self,
+        step: Step,
+        shape: &Shape,
+        find: impl Fn(&Value) -> Option<&Value>,
+    ) -> Place<'a> {
+        let found = |whole: &Value| find(whole).cloned().unwrap_or_default();
+        Place {
+            label: step.text().to_owned(),
+            path: self.path.join(step),
+            hints: self.hints,
+            others: self.others.iter().map(found).collect(),
+            is_read_only: self.is_read_only,
+            ..Place::root(shape.clone(), found(&self.value))
+        }
+    }
+
+    fn of_field(self, field: &'a FieldInfo) -> Place<'a> {
+        let is_read_only = self.is_read_only || field.read_only;
+        Place {
+            label: field.display_name.clone(),
+            field: Some(field),
+            hints: Some(field),
+            is_read_only,
+            ..self
+        }
+    }
+
+    /// The fields, and then the keys that the type does not know.
+    fn fields(&self, fields: &'a [FieldInfo], is_entity: bool) -> Vec<Place<'a>> {
+        let known =
+            fields.iter().filter(|it| !(is_entity && it.name.starts_with('$'))).map(|field| {
+                Place {
+                    has_slots: is_entity && field.name == "components",
+                    ..self
+                        .child((&*field.name).into(), &field.shape, |it| it.get(&*field.name))
+                        .of_field(field)
+                }
+            });
+        let keys = self.value.as_object().into_iter().flat_map(Object::keys).filter_map(Key::text);
+        let unknown = keys.filter(|key| fields.iter().all(|it| it.name != *key));
+        let unknown = unknown.map(|key| Place {
+            is_unknown: true,
+            is_read_only: true,
+            hints: None,
+            ..self.child(key.into(), &Shape::Value, |it| it.get(key))
+        });
+        known.chain(unknown).collect()
+    }
+
+    /// The place at a path below this one.
+    pub(crate) fn descend(self, registry: &'a Registry, path: &FieldPath) -> Option<Place<'a>> {
+        let down = |place: Place<'a>, step: &Step| {
+            place.children(registry).into_iter().find(|it| it.is_at(step))
+        };
+        path.steps().iter().try_fold(self, down)
+    }
+
+    /// Whether a step from its parent names it, by its key or by its position.
+    pub(crate) fn is_at(&self, step: &Step) -> bool {
+        match (&self.position, step.position()) {
+            (Position::Item { index, .. }, Some(wanted)) => *index == wanted,
+            _ => self.path.steps().last().is_some_and(|it| it.text() == step.text()),
+        }
+    }
+}

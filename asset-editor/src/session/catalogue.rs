@@ -1,0 +1,67 @@
+//! Every asset's header, kept until the lists change.
+
+use std::collections::{BTreeMap, HashMap};
+
+use asset_registry::{AssetId, AssetInfo, Database, PackageInfo, Search};
+
+pub(crate) struct Listed {
+    pub(crate) info: AssetInfo,
+    /// Its name and id in lower case, for searching and sorting.
+    pub(crate) words: String,
+    pub(crate) is_hidden: bool,
+}
+
+pub(crate) struct Catalogue {
+    /// In order of name, without the excluded.
+    pub(crate) assets: Vec<Listed>,
+    places: HashMap<AssetId, usize>,
+    pub(crate) packages: Vec<PackageInfo>,
+    /// Groups and categories, even empty ones.
+    pub(crate) folders: Vec<String>,
+    /// How many assets each type has.
+    pub(crate) types: BTreeMap<String, usize>,
+}
+
+impl Catalogue {
+    pub(super) fn of(database: &Database) -> Catalogue {
+        let packages = database.packages();
+        let listed = |info: AssetInfo| Listed {
+            words: format!("{} {}", info.name, info.id).to_lowercase(),
+            is_hidden: packages.iter().all(|it| it.name != info.package || it.is_hidden),
+            info,
+        };
+        let mut assets: Vec<Listed> =
+            database.search(&Search::all().with_hidden()).into_iter().map(listed).collect();
+        assets.sort_unstable_by(|left, right| left.words.cmp(&right.words));
+        let mut types = BTreeMap::<&str, usize>::new();
+        assets
+            .iter()
+            .filter(|it| !it.is_hidden)
+            .for_each(|it| *types.entry(&it.info.type_name).or_default() += 1);
+        let mut folders = Vec::new();
+        for group in database.groups() {
+            folders.push(group.name.clone());
+            folders.extend(group.categories.iter().map(|it| format!("{}/{it}", group.name)));
+        }
+        Catalogue {
+            types: types.into_iter().map(|(name, count)| (name.to_owned(), count)).collect(),
+            places: assets.iter().map(|it| it.info.id.clone()).zip(0..).collect(),
+            assets,
+            packages,
+            folders,
+        }
+    }
+
+    pub(crate) fn find(&self, id: &AssetId) -> Option<&Listed> {
+        self.assets.get(*self.places.get(id)?)
+    }
+
+    /// An asset's name, or its id if it is not listed.
+    pub(crate) fn name_of<'a>(&'a self, id: &'a AssetId) -> &'a str {
+        self.find(id).map_or(id.as_str(), |it| &it.info.name)
+    }
+
+    pub(crate) fn is_writable(&self, package: &str) -> bool {
+        self.packages.iter().any(|it| it.name == package && !it.is_read_only)
+    }
+}

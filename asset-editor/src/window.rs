@@ -1,0 +1,57 @@
+//! The editor in a window of its own.
+
+use asset_registry::{Database, Error, ErrorKind, Result};
+use egui::{Ui, ViewportBuilder, ViewportCommand};
+
+use crate::Editor;
+
+struct Window {
+    database: Database,
+    editor: Editor,
+    title: String,
+}
+
+/// Opens the editor, and returns when its window is closed. Call it on the main thread.
+pub fn run(mut database: Database) -> Result<()> {
+    let mut editor = Editor::new(&mut database);
+    if let Err(error) = editor.session().watch(&mut database) {
+        editor.session().complain(&error);
+    }
+    let viewport = ViewportBuilder::default()
+        .with_inner_size([1440.0, 900.0])
+        .with_min_inner_size([900.0, 500.0])
+        .with_drag_and_drop(true);
+    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let window = Window { database, editor, title: String::new() };
+    eframe::run_native("Asset Editor", options, Box::new(|_| Ok(Box::new(window)))).map_err(
+        |cause| {
+            Error::new(
+                ErrorKind::Io,
+                format!("cannot open a window, which needs a display with OpenGL: {cause}"),
+            )
+        },
+    )
+}
+
+impl eframe::App for Window {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.editor.show(ui, &mut self.database);
+        let mark = if self.database.has_unsaved_changes() { "• " } else { "" };
+        let title = format!("{mark}{} - Asset Editor", self.database.root().display());
+        if title != self.title {
+            self.title.clone_from(&title);
+            ui.ctx().send_viewport_cmd(ViewportCommand::Title(title));
+        }
+    }
+
+    /// A window that is minimised draws no frame, but can still be asked to close.
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        if ctx.input(|it| it.viewport().close_requested())
+            && !self.editor.session().request_close(&mut self.database)
+        {
+            [ViewportCommand::CancelClose, ViewportCommand::Minimized(false)]
+                .into_iter()
+                .for_each(|it| ctx.send_viewport_cmd(it));
+        }
+    }
+}

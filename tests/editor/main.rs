@@ -1,0 +1,10 @@
+//! The editor, driven by clicks, keys and drags without a display, and judged by the files that it saves.
+
+mod desk;
+mod explorer;
+mod game;
+mod graphs;
+mod media;
+mod properties;
+mod safety;
+mod world;

@@ -1,0 +1,96 @@
+//! Importing, previews and reimports.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use asset_editor::egui::{self, Key};
+use asset_import::media::Texture;
+use asset_registry::{Asset, AssetRef};
+use serde_json::json;
+
+use crate::desk::Desk;
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|it| it.to_string())
+    }
+}
+
+#[derive(Asset, Clone, Default)]
+struct Sign {
+    face: AssetRef<Texture>,
+}
+
+/// A grey TGA of one row.
+fn draw(desk: &Desk, name: &str, width: u8) -> String {
+    let header = [0, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0, width, 0, 1, 0, 8, 0];
+    std::fs::write(desk.path(name), [&header[..], &vec![9; width.into()]].concat()).unwrap();
+    desk.path(name).display().to_string()
+}
+
+#[test]
+fn files_from_the_desktop_are_imported_into_the_folder_under_the_pointer_and_have_previews() {
+    let mut desk = Desk::new();
+    draw(&desk, "logo.tga", 2);
+    std::fs::write(desk.path("tile.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").unwrap();
+    std::fs::write(desk.path("beep.wav"), b"RIFF(\0\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0@\x1f\0\0\x80>\0\0\x02\0\x10\0data\x04\0\0\0\0@\0\xc0").unwrap();
+    std::fs::write(desk.path("bad.png"), "no").unwrap();
+    desk.node("Props").hover();
+    desk.settle();
+    let files = ["logo.tga", "tile.obj", "beep.wav", "bad.png"]
+        .map(|it| Arc::new(Dropped(desk.path(it))) as _);
+    desk.harness.input_mut().dropped_files.extend(files);
+    desk.harness.step();
+    assert!(
+        desk.mentions("Importing")
+            && desk.settle().mentions("3 imported, 1 failed")
+            && desk.has("1 error, 0 warnings")
+    );
+    desk.save();
+    assert_eq!(
+        (&*desk.named("logo").group, desk.path("content/main/sources/logo.tga").exists()),
+        ("Props", true)
+    );
+    for name in ["logo", "beep", "tile"] {
+        assert!(desk.click(name).has(&format!("Preview of {name}")));
+    }
+}
+
+#[test]
+fn the_selector_imports_and_then_offers_the_new_asset() {
+    let mut desk = Desk::with(|db| {
+        drop(db.add(Sign::default(), asset_registry::NewAsset::named("Stop").id("stop")).unwrap())
+    });
+    let file = draw(&desk, "red.tga", 2);
+    desk.click("Stop")
+        .click("face")
+        .click("Import")
+        .write(&format!("\"{file}\""))
+        .click("Start Import")
+        .enter("Search choices", "red");
+    assert_eq!(desk.saved("stop")["face"]["$asset"], desk.named("red").id.as_str());
+}
+
+#[test]
+fn a_reimport_asks_first_only_where_there_are_edits() {
+    let mut desk = Desk::new();
+    let file = draw(&desk, "red.tga", 2);
+    desk.menu("Props", &["Import Media…"]).write(&file).click("Start Import").save();
+    let id = desk.named("red").id.to_string();
+    let width = |desk: &mut Desk| desk.save().file(&id)["import"]["data"]["image"]["width"].take();
+    draw(&desk, "red.tga", 3);
+    assert_eq!(width(desk.menu("red", &["Reimport"])), 3);
+    desk.click("red").click("is_panorama").save();
+    draw(&desk, "red.tga", 4);
+    assert!(desk.menu("red", &["Reimport"]).mentions("image.width: 3 -> 4"));
+    assert_eq!(width(desk.key(Key::Escape)), 3);
+    desk.watch().until(|it| it.has("Not Now")).settle().click("Reimport");
+    assert_eq!((width(&mut desk), desk.saved(&id)), (json!(4), json!({"is_panorama": true})));
+}

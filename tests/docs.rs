@@ -6,6 +6,7 @@
 #[doc = include_str!("../docs/attributes.md")]
 #[doc = include_str!("../docs/changing-types.md")]
 #[doc = include_str!("../docs/database.md")]
+#[doc = include_str!("../docs/editor.md")]
 #[doc = include_str!("../docs/graphs.md")]
 #[doc = include_str!("../docs/importing.md")]
 #[doc = include_str!("../docs/inheritance.md")]

@@ -28,7 +28,7 @@ enum Tab {
     Graph,
 }
 
-/// The whole editor, for a window of your own. [`run`](crate::run) opens one.
+/// The whole editor, for a window of your own. `run` opens one.
 #[derive(Debug)]
 pub struct Editor {
     session: Session,

@@ -52,8 +52,7 @@ impl ProblemList {
             let row = Row {
                 label: &label,
                 detail: &format!("{file}{line}"),
-                icon: Icon::Glyph(icon),
-                colour: Some(colour),
+                icon: Icon::Sign(icon, colour),
                 height: Some(ROW),
                 ..Row::default()
             };

@@ -13,6 +13,7 @@ pub(crate) enum Icon {
     #[default]
     None,
     Glyph(&'static str),
+    Sign(&'static str, Color32),
     /// A coloured tile, for a type by its stored name.
     Type(String),
     Picture(TextureHandle),
@@ -108,6 +109,9 @@ impl Icon {
                     font,
                     ui.visuals().weak_text_color(),
                 )
+            }
+            Icon::Sign(glyph, colour) => {
+                painter.text(rect.center(), Align2::CENTER_CENTER, glyph, font, *colour);
             }
             Icon::Type(name) => {
                 painter.rect_filled(rect.shrink(1.0), 0.2 * rect.height(), colour_of(name));

@@ -85,7 +85,7 @@ impl AssetSelector {
             );
             let row = Row {
                 label: &asset.name,
-                detail: &detail,
+                detail: session.catalogue(database).detail(&asset.id, &detail),
                 icon: session.icon(database, &asset.id, &asset.type_name),
                 height: Some(HEIGHT),
                 ..Row::default()

@@ -19,7 +19,7 @@ use crate::session::{Catalogue, Dragged};
 use crate::theme::accent;
 
 const HEIGHT: f32 = 26.0;
-const NAME_WIDTH: f32 = 190.0;
+const NAME_WIDTH: f32 = 210.0;
 const MOST_COLUMNS: usize = 60;
 
 /// A table with a row for each asset of one type, whose cells can be edited. It follows the type of the inspected asset.
@@ -101,7 +101,8 @@ impl AssetTable {
     /// Fills `ui` with one frame.
     pub fn show(&mut self, ui: &mut Ui, database: &mut Database, session: &mut Session) {
         let (catalogue, registry) = (session.catalogue(database), database.registry().clone());
-        if self.followed.as_ref() != session.subject.ids.first() {
+        let is_new = self.followed.as_ref() != session.subject.ids.first();
+        if is_new {
             self.followed = session.subject.ids.first().cloned();
             self.followed
                 .as_ref()
@@ -152,7 +153,10 @@ impl AssetTable {
         ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
             ui.set_width(width.max(ui.available_width()));
             self.headings(ui);
-            list(ui, HEIGHT, rows.len(), None, |ui, place| {
+            let is_followed =
+                |it: &usize| Some(&catalogue.assets[*it].info.id) == self.followed.as_ref();
+            let reveal = is_new.then(|| rows.iter().position(is_followed)).flatten();
+            list(ui, HEIGHT, rows.len(), reveal, |ui, place| {
                 self.row(
                     ui,
                     database,
@@ -269,6 +273,7 @@ impl AssetTable {
             (session.subject.ids.contains(&info.id), session.unsaved.contains(&info.id));
         let row = Row {
             label: &info.name,
+            detail: session.catalogue(database).detail(&info.id, ""),
             icon: session.icon(database, &info.id, &info.type_name),
             is_selected,
             is_unsaved,
@@ -294,8 +299,16 @@ impl AssetTable {
             ..Place::root(Shape::Named { name: info.type_name.clone() }, loaded.0.clone())
         };
         let (fields, prefix) = (root.children(registry), format!("{}: ", info.name));
-        let mut grid =
-            Grid { database, session, registry, ids, overrides: &loaded.1, id, prefix: &prefix };
+        let mut grid = Grid {
+            database,
+            session,
+            registry,
+            ids,
+            overrides: &loaded.1,
+            wires: &[],
+            id,
+            prefix: &prefix,
+        };
         let mut left = line.left() + NAME_WIDTH;
         for Column { path, width, .. } in &self.columns {
             let rect =

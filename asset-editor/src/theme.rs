@@ -17,6 +17,7 @@ pub(crate) fn install(ctx: &Context) {
         ctx.style_mut_of(theme, |style| {
             style.spacing.item_spacing = vec2(6.0, 4.0);
             style.spacing.button_padding = vec2(7.0, 2.0);
+            style.spacing.scroll = egui::style::ScrollStyle::thin();
             style.spacing.interact_size.y = 20.0;
             style.interaction.selectable_labels = false;
             let visuals = &mut style.visuals;

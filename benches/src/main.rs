@@ -1,11 +1,12 @@
 //! Measures asset-registry beside serde, bevy_reflect, facet and typetag, in one run.
 //!
-//! `cargo run --release --manifest-path benches/Cargo.toml [-- runtime | database | loading | importing | rigging | builds [PEER..]]`
+//! `cargo run --release --manifest-path benches/Cargo.toml [-- runtime | database | loading | importing | rigging | editor | builds [PEER..]]`
 
 #![forbid(unsafe_code)]
 
 mod builds;
 mod database;
+mod editor;
 mod importing;
 mod loading;
 mod report;
@@ -32,11 +33,15 @@ fn run() -> Outcome {
         None => {
             reflection();
             runtime::run().and_then(|()| database::run()).and_then(|()| builds::run(&[]))?;
-            loading::run().and_then(|()| importing::run()).and_then(|()| rigging::run())
+            loading::run()
+                .and_then(|()| importing::run())
+                .and_then(|()| rigging::run())
+                .and_then(|()| editor::run())
         }
         Some((part, [])) if part == "loading" => loading::run(),
         Some((part, [])) if part == "importing" => importing::run(),
         Some((part, [])) if part == "rigging" => rigging::run(),
+        Some((part, [])) if part == "editor" => editor::run(),
         Some((part, trial)) if part == loading::TRIAL => loading::trial(trial),
         Some((part, rest)) => {
             reflection();
@@ -45,7 +50,7 @@ fn run() -> Outcome {
                 ("runtime", []) => runtime::run(),
                 ("builds", peers) => builds::run(peers),
                 _ => Err(
-                    "expected `runtime`, `database`, `loading`, `importing`, `rigging`, or `builds` and the names of peers"
+                    "expected `runtime`, `database`, `loading`, `importing`, `rigging`, `editor`, or `builds` and the names of peers"
                         .into(),
                 ),
             }

@@ -122,10 +122,7 @@ fn a_map_gets_entries_and_refuses_a_key_twice() {
         .write("green")
         .key(Key::Enter);
     assert_eq!(desk.saved("coupe")["prices"], json!({"$$blue": 0, "green": 70}));
-    assert_eq!(
-        desk.click("Remove prices.$blue").saved("coupe")["prices"],
-        json!({"green": 70})
-    );
+    assert_eq!(desk.click("Remove prices.$blue").saved("coupe")["prices"], json!({"green": 70}));
 }
 
 #[test]

@@ -86,7 +86,9 @@ impl Chooser {
         let choice = |Listed { info, .. }: &Listed| Choice {
             key: info.id.to_string(),
             label: info.name.clone(),
-            detail: display_name(database.registry(), &info.type_name).to_owned(),
+            detail: catalogue
+                .detail(&info.id, display_name(database.registry(), &info.type_name))
+                .to_owned(),
             type_name: info.type_name.clone(),
             lacks_default: false,
         };

@@ -253,11 +253,8 @@ impl AssetExplorer {
             (Key::Asset(info.id.clone(), FieldPath::default()), database.registry());
         let is_open =
             may_have_parts(registry, &info.type_name).then(|| self.folds.is_open(&key, 0));
-        let detail = if self.filter.is_active() {
-            info.folder()
-        } else {
-            display_name(registry, &info.type_name).to_owned()
-        };
+        let detail =
+            listing.catalogue.detail(&info.id, display_name(registry, &info.type_name)).to_owned();
         let row = Row {
             label: &info.name,
             detail: if detail == info.name { "" } else { &detail },
@@ -288,6 +285,9 @@ impl AssetExplorer {
                 .show(&mut inner, database, session, move |db, name| db.rename(&id, name.trim()))
                 .has_focus();
             self.renamed.take_if(|_| is_left);
+        }
+        if self.filter.is_active() {
+            shown.response.clone().on_hover_text(format!("{}/{}", info.package, info.folder()));
         }
         self.clicks(ui, database, session, listing, info, &shown.response);
         let group = || {

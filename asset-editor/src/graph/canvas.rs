@@ -135,16 +135,31 @@ impl Canvas<'_> {
     }
 
     fn wire(&self, ui: &Ui, from: Pos2, to: Pos2, colour: Color32) {
+        let (scale, stroke) = (self.view.scaling, Stroke::new(2.0 * self.view.scaling, colour));
+        let curve = |points| {
+            ui.painter().add(CubicBezierShape::from_points_stroke(
+                points,
+                false,
+                Color32::TRANSPARENT,
+                stroke,
+            ))
+        };
         let bend = Vec2::X
-            * ((to.x - from.x).abs() / 2.0)
-                .clamp(20.0 * self.view.scaling, 140.0 * self.view.scaling);
-        let stroke = Stroke::new(2.0 * self.view.scaling, colour);
-        ui.painter().add(CubicBezierShape::from_points_stroke(
-            [from, from + bend, to - bend, to],
-            false,
-            Color32::TRANSPARENT,
-            stroke,
-        ));
+            * if to.x < from.x {
+                28.0 * scale
+            } else {
+                ((to.x - from.x) / 2.0).clamp(20.0 * scale, 140.0 * scale)
+            };
+        if to.x >= from.x {
+            curve([from, from + bend, to - bend, to]);
+            return;
+        }
+        // A wire that leads back runs between the rows, and not behind their nodes.
+        let [turn, back] =
+            [from.x, to.x].map(|x| egui::pos2(x, (from.y + to.y) / 2.0 - 16.0 * scale));
+        curve([from, from + bend, turn + bend, turn]);
+        ui.painter().line_segment([turn, back], stroke);
+        curve([back, back - bend, to - bend, to]);
     }
 
     fn text(&self, ui: &Ui, rect: Rect, text: &str, (size, colour): (f32, Color32), align: Align2) {

@@ -66,7 +66,7 @@ impl GraphEditor {
             Err(error) => return placeholder(ui, &error.to_string()),
         };
         let bounds =
-            sheet.nodes.iter().fold(Rect::NOTHING, |all, it| all.union(it.rect())).expand(24.0);
+            sheet.nodes.iter().fold(Rect::NOTHING, |all, it| all.union(it.rect())).expand(32.0);
         ui.horizontal(|ui| {
             ui.strong(catalogue.name_of(&id));
             ui.menu_button("Add Node", |ui| add_menu(ui, database, session, &id, None));

@@ -21,7 +21,7 @@ use place::Place;
 
 use crate::Session;
 use crate::actions::Owner;
-use crate::parts::{is_within, written_at};
+use crate::parts::{display_name, is_within, written_at};
 use crate::rows::{expander, paint_text};
 use crate::theme::{ROW, accent};
 
@@ -45,6 +45,8 @@ pub(crate) struct Grid<'a> {
     pub(crate) ids: &'a [AssetId],
     /// Those of the first asset.
     pub(crate) overrides: &'a [Override],
+    /// In a graph, the fields that wires set, each with where its wire starts.
+    pub(crate) wires: &'a [(FieldPath, String)],
     /// What the ids of its widgets are made from.
     pub(crate) id: Id,
     /// What the names of its widgets start with, for screen readers.
@@ -126,6 +128,11 @@ impl<'a> Grid<'a> {
         self.session.edit(self.database, label, |db| setter.change(db, &place.values(), change));
     }
 
+    fn wire_to(&self, place: &Place<'_>) -> Option<&'a str> {
+        let is_it = |end: &FieldPath| is_within(end, &place.path) && is_within(&place.path, end);
+        self.wires.iter().find(|(end, _)| is_it(end)).map(|(_, from)| &**from)
+    }
+
     fn id_of(&self, place: &Place<'_>) -> Id {
         self.id.with((&self.ids[0], &place.path))
     }
@@ -165,7 +172,14 @@ impl<'a> Grid<'a> {
         for group in children.chunk_by(|left, right| section(left) == section(right)) {
             if let Some(name) = section(&group[0]) {
                 ui.add_space(4.0);
-                indented(ui, depth, |ui| _ = ui.label(RichText::new(name).strong()));
+                indented(ui, depth, |ui| {
+                    let label = ui.label(RichText::new(name).strong()).rect;
+                    ui.painter().hline(
+                        label.right() + 8.0..=ui.max_rect().right(),
+                        label.center().y,
+                        ui.visuals().widgets.noninteractive.bg_stroke,
+                    );
+                });
             }
             for child in group {
                 let rest =
@@ -229,14 +243,17 @@ impl<'a> Grid<'a> {
         wanted: Option<&[Step]>,
     ) {
         let (id, name) = (self.id_of(place), self.name_of(place));
-        let count =
-            if self.custom_widget(place).is_some() { 0 } else { place.child_count(self.registry) };
+        let count = if self.custom_widget(place).is_some() || self.wire_to(place).is_some() {
+            0
+        } else {
+            place.child_count(self.registry)
+        };
         let goes_on = count > 0 && wanted.is_some_and(|rest| !rest.is_empty());
         if goes_on {
             folds.is_open.insert(place.path.clone(), true);
         }
         let usual = depth < 3
-            && count <= 16
+            && (count <= 16 || depth == 0)
             && !place.is_read_only
             && !(parent.child_count(self.registry) > 6 && place.field.is_none());
         let is_open = count > 0
@@ -271,10 +288,11 @@ impl<'a> Grid<'a> {
             _ if is_overridden => accent(ui),
             _ => ui.visuals().text_color(),
         };
+        let text = place.tag.as_ref().map_or(&*place.label, |it| display_name(self.registry, it));
         paint_text(
             ui,
             label.with_min_x(left + 15.0).shrink2(vec2(1.0, 0.0)),
-            &place.label,
+            text,
             colour,
             Align2::LEFT_CENTER,
         );

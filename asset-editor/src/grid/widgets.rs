@@ -23,6 +23,13 @@ impl<'a> Grid<'a> {
 
     /// What stands beside a value's label, or in its cell of a table.
     pub(crate) fn head(&mut self, ui: &mut Ui, place: &Place<'a>) {
+        if let Some(from) = self.wire_to(place) {
+            return note(ui, format!("Wired from {from}"));
+        } else if matches!(&place.shape, Shape::Named { name } if name.starts_with("std.Port<"))
+            && place.value.is_null()
+        {
+            return drop(ui.colored_label(ui.visuals().warn_fg_color, "Needs a wire"));
+        }
         if place.is_read_only && ui.is_enabled() {
             ui.disable();
         }
@@ -61,6 +68,7 @@ impl<'a> Grid<'a> {
                             self.session.catalogue(self.database).name_of(id)
                         ),
                     ),
+                    None if info.fields.is_empty() => note(ui, &info.help),
                     None if place.tag.is_none() && info.display_name != place.label => {
                         note(ui, &info.display_name)
                     }
@@ -158,7 +166,11 @@ impl<'a> Grid<'a> {
             }
         }
         match inner {
-            Some(_) if self.registry.find(&name).is_none() => note(ui, "Unknown type"),
+            Some(inner)
+                if self.registry.find(&name).is_none() && inner.value.as_object().is_some() =>
+            {
+                note(ui, "Unknown type")
+            }
             Some(inner) if !is_mixed => self.head(ui, &inner),
             _ => {}
         }

@@ -3,13 +3,13 @@
 mod relations;
 
 use asset_registry::metadata::Shape;
-use asset_registry::{AssetInfo, Database, FieldPath, Override, Result, Value};
+use asset_registry::{AssetInfo, Database, FieldPath, Key, Override, Result, Value};
 use egui::{Label, RichText, ScrollArea, Sense, Ui, vec2};
 
 use crate::Session;
 use crate::grid::place::{Form, Place};
 use crate::grid::{Folds, Grid};
-use crate::parts::{display_name, is_within};
+use crate::parts::{GRAPH, display_name, is_within};
 use crate::rows::placeholder;
 use crate::session::Subject;
 
@@ -27,14 +27,31 @@ struct Loaded {
     infos: Vec<AssetInfo>,
     data: Vec<Value>,
     overrides: Vec<Override>,
+    wires: Vec<(FieldPath, String)>,
 }
 
 impl Loaded {
     fn of(database: &Database, subject: &Subject) -> Result<Loaded> {
+        let infos: Vec<_> =
+            subject.ids.iter().map(|id| database.info(id)).collect::<Result<_>>()?;
+        let data: Vec<_> = subject.ids.iter().map(|id| database.data(id)).collect::<Result<_>>()?;
+        let wires = data[0]["wires"]
+            .as_object()
+            .filter(|_| infos[0].type_name == GRAPH)
+            .into_iter()
+            .flat_map(|it| it.iter());
+        let wire = |(end, from): (&Key, &Value)| {
+            let end: FieldPath = end.text()?.parse().ok()?;
+            Some((
+                ["nodes".into()].into_iter().chain(end.steps().iter().cloned()).collect(),
+                from.as_str()?.to_owned(),
+            ))
+        };
         Ok(Loaded {
-            infos: subject.ids.iter().map(|id| database.info(id)).collect::<Result<_>>()?,
-            data: subject.ids.iter().map(|id| database.data(id)).collect::<Result<_>>()?,
+            wires: wires.filter_map(wire).collect(),
             overrides: database.overrides(&subject.ids[0])?,
+            infos,
+            data,
         })
     }
 }
@@ -101,6 +118,7 @@ impl ObjectEditor {
                 registry: &registry,
                 ids: &subject.ids,
                 overrides: &loaded.overrides,
+                wires: &loaded.wires,
                 id: ui.scope_id(),
                 prefix: "",
             };

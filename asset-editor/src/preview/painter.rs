@@ -199,6 +199,14 @@ fn wave(sound: &Sound, bytes: &[u8], size: [usize; 2]) -> ColorImage {
     let (frames, lanes) =
         (bytes.len() / width / channels, if size[1] > 64 { channels.min(2) } else { 1 });
     let (mut image, height) = (ColorImage::filled(size, Color32::TRANSPARENT), size[1] / lanes);
+    // A thumbnail is too small to show a quiet sound as it is.
+    let peak = || {
+        (0..frames * channels)
+            .step_by(frames / 20_000 + 1)
+            .map(|it| sample(it).abs())
+            .fold(0.01, f32::max)
+    };
+    let gain = if size[1] > 64 { 1.0 } else { 1.0 / peak() };
     for (lane, x) in (0..lanes).flat_map(|lane| (0..size[0]).map(move |x| (lane, x))) {
         let (first, end) = (frames * x / size[0], (frames * (x + 1)).div_ceil(size[0]));
         let values =
@@ -206,7 +214,8 @@ fn wave(sound: &Sound, bytes: &[u8], size: [usize; 2]) -> ColorImage {
         let (least, most) =
             values.fold((0.0_f32, 0.0_f32), |(least, most), it| (least.min(it), most.max(it)));
         let row = |value: f32| {
-            (((1.0 - value.clamp(-1.0, 1.0)) / 2.0 * height as f32) as usize).min(height - 1)
+            (((1.0 - (gain * value).clamp(-1.0, 1.0)) / 2.0 * height as f32) as usize)
+                .min(height - 1)
                 + lane * height
         };
         (row(most)..=row(least)).for_each(|y| image[(x, y)] = Color32::from_rgb(64, 170, 160));

@@ -9,6 +9,8 @@ pub(crate) struct Listed {
     /// Its name and id in lower case, for searching and sorting.
     pub(crate) words: String,
     pub(crate) is_hidden: bool,
+    /// Whether another of its type and folder has its name.
+    pub(crate) is_namesake: bool,
 }
 
 pub(crate) struct Catalogue {
@@ -26,13 +28,23 @@ impl Catalogue {
     pub(super) fn of(database: &Database) -> Catalogue {
         let packages = database.packages();
         let listed = |info: AssetInfo| Listed {
-            words: format!("{} {}", info.name, info.id).to_lowercase(),
+            words: format!("{}\t{}", info.name, info.id).to_lowercase(),
+            is_namesake: false,
             is_hidden: packages.iter().all(|it| it.name != info.package || it.is_hidden),
             info,
         };
         let mut assets: Vec<Listed> =
             database.search(&Search::all().with_hidden()).into_iter().map(listed).collect();
         assets.sort_unstable_by(|left, right| left.words.cmp(&right.words));
+        for alike in assets
+            .chunk_by_mut(|left, right| left.info.name == right.info.name)
+            .filter(|it| it.len() > 1)
+        {
+            let mut counts = HashMap::<_, usize>::new();
+            let place = |it: &Listed| (it.info.type_name.clone(), it.info.folder());
+            alike.iter().for_each(|it| *counts.entry(place(it)).or_default() += 1);
+            alike.iter_mut().for_each(|it| it.is_namesake = counts[&place(it)] > 1);
+        }
         let mut types = BTreeMap::<&str, usize>::new();
         assets
             .iter()
@@ -59,6 +71,11 @@ impl Catalogue {
     /// An asset's name, or its id if it is not listed.
     pub(crate) fn name_of<'a>(&'a self, id: &'a AssetId) -> &'a str {
         self.find(id).map_or(id.as_str(), |it| &it.info.name)
+    }
+
+    /// What stands beside an asset's name: its id if the name does not tell it apart, and else `usual`.
+    pub(crate) fn detail<'a>(&self, id: &'a AssetId, usual: &'a str) -> &'a str {
+        if self.find(id).is_some_and(|it| it.is_namesake) { id.as_str() } else { usual }
     }
 
     pub(crate) fn is_writable(&self, package: &str) -> bool {

@@ -10,6 +10,8 @@ use egui::Context;
 use super::Session;
 
 const EACH_FRAME: Duration = Duration::from_millis(5);
+/// While the user does nothing.
+const EACH_IDLE_FRAME: Duration = Duration::from_millis(60);
 
 #[derive(Default)]
 pub(crate) struct Checks {
@@ -19,6 +21,9 @@ pub(crate) struct Checks {
     files_are_due: bool,
     of_assets: BTreeMap<AssetId, Vec<Problem>>,
     of_files: Vec<Problem>,
+    /// By message, because an unknown type is told once and not for each of its uses.
+    unknown_types: BTreeMap<String, Problem>,
+    last_input: Option<Instant>,
     /// What the last import of each asset or file has met.
     of_imports: BTreeMap<String, Vec<Problem>>,
     all: Option<Rc<[Problem]>>,
@@ -46,6 +51,16 @@ impl Checks {
         self.needs_sweep |= self.urgent.len() > 1000;
     }
 
+    fn note_unknown_types(&mut self, id: &AssetId, found: Vec<Problem>) {
+        let count = self.unknown_types.len();
+        self.unknown_types.retain(|_, it| it.error.asset() != Some(id) || found.contains(it));
+        let kept = self.unknown_types.len();
+        found.into_iter().for_each(|it| {
+            _ = self.unknown_types.entry(it.error.message().to_owned()).or_insert(it)
+        });
+        self.all.take_if(|_| kept != count || kept != self.unknown_types.len());
+    }
+
     pub(super) fn note_files(&mut self) {
         self.files_are_due = true;
     }
@@ -63,22 +78,25 @@ impl Checks {
         self.urgent.len() + self.sweep.len() + usize::from(self.needs_sweep || self.files_are_due)
     }
 
-    /// Errors first. An unknown type is told once, and not for each of its uses.
+    /// Errors first.
     pub(crate) fn all(&mut self) -> Rc<[Problem]> {
         let gather = || {
-            let (all, mut seen) =
-                (self.of_assets.values().chain(self.of_imports.values()).flatten(), HashSet::new());
-            let is_new = |Problem { error, .. }: &&Problem| match error.kind() {
-                ErrorKind::UnknownType => seen.insert((None, error.message().to_owned())),
-                _ => seen.insert((
-                    error.asset().cloned(),
-                    format!(
-                        "{:?} {} {}",
-                        error.file().filter(|_| error.asset().is_none()),
-                        error.path(),
-                        error.message()
-                    ),
-                )),
+            let (all, mut seen) = (
+                self.of_assets
+                    .values()
+                    .chain(self.of_imports.values())
+                    .flatten()
+                    .chain(self.unknown_types.values()),
+                HashSet::new(),
+            );
+            let is_new = |Problem { error, .. }: &&Problem| {
+                let file = error.file().filter(|_| error.asset().is_none());
+                seen.insert(format!(
+                    "{:?} {file:?} {} {}",
+                    error.asset(),
+                    error.path(),
+                    error.message()
+                ))
             };
             let mut all: Vec<Problem> =
                 self.of_files.iter().chain(all).filter(is_new).cloned().collect();
@@ -91,6 +109,9 @@ impl Checks {
 
 impl Session {
     pub(super) fn run_checks(&mut self, ctx: &Context, database: &Database) {
+        if ctx.input(|it| !it.events.is_empty()) {
+            self.checks.last_input = Some(Instant::now());
+        }
         if self.checks.left() == 0 || self.is_pointer_down {
             return;
         }
@@ -98,10 +119,17 @@ impl Session {
             self.checks.sweep =
                 self.catalogue(database).assets.iter().rev().map(|it| it.info.id.clone()).collect();
             self.checks.files_are_due = true;
+            self.checks.unknown_types.clear();
+            self.checks.all = None;
         }
+        let is_idle = self.checks.last_input.is_none_or(|it| it.elapsed() > Duration::from_secs(1));
         let (checks, start) = (&mut self.checks, Instant::now());
         while let Some(id) = checks.urgent.pop_first().or_else(|| checks.sweep.pop()) {
-            let found = database.check_asset(&id);
+            let (unknown, found): (Vec<_>, Vec<_>) = database
+                .check_asset(&id)
+                .into_iter()
+                .partition(|it| it.error.kind() == ErrorKind::UnknownType);
+            checks.note_unknown_types(&id, unknown);
             if checks.of_assets.get(&id).map_or(!found.is_empty(), |old| *old != found) {
                 checks.all = None;
                 if found.is_empty() {
@@ -110,7 +138,7 @@ impl Session {
                     checks.of_assets.insert(id, found)
                 };
             }
-            if start.elapsed() > EACH_FRAME {
+            if start.elapsed() > if is_idle { EACH_IDLE_FRAME } else { EACH_FRAME } {
                 break;
             }
         }

@@ -9,7 +9,7 @@ use std::any::TypeId;
 use std::fmt;
 use std::sync::{Arc, PoisonError, RwLock};
 
-use asset_core::__private::{TypeLookup, linked_types, nearest};
+use asset_core::__private::{TypeLookup, linked_types};
 use serde::de::{Deserializer, Error as _};
 
 use crate::metadata::{Layout, TypeInfo};
@@ -193,8 +193,7 @@ impl Registry {
     }
 
     pub(crate) fn unknown(&self, name: &str) -> ValueError {
-        let names = self.0.entries.iter().map(|entry| &*entry.name);
-        let message = match (self.0.find(name), nearest(name, names)) {
+        let message = match (self.0.find(name), self.0.most_like(name)) {
             (Some(_), _) => format!(
                 "the type `{name}` is not linked into this program; use the game's own binary"
             ),

@@ -2,15 +2,17 @@
 
 use std::any::TypeId;
 use std::borrow::Cow;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use asset_core::__private::{FieldOption, Kind, TypeOption};
+use asset_core::__private::{FieldOption, Kind, TypeOption, nearest};
 use foldhash::{HashMap, HashMapExt, HashSet};
 
 use crate::metadata::TypeInfo;
 use crate::metadata::describe::type_info;
 use crate::plugin::Hooks;
 use crate::{Descriptor, Error, ErrorKind, Result};
+
+const MOST_SUGGESTIONS: usize = 10_000;
 
 #[derive(Clone)]
 pub(super) struct Entry {
@@ -34,6 +36,8 @@ pub(super) struct Table {
     /// Built on first use.
     by_id: OnceLock<HashMap<TypeId, usize>>,
     hooks: OnceLock<Vec<&'static Hooks>>,
+    /// For each unknown name, the one that is most like it. Thousands of values may have one unknown type.
+    suggestions: Mutex<HashMap<String, Option<String>>>,
     /// Aliases and UUIDs.
     by_other_name: HashMap<Cow<'static, str>, usize>,
 }
@@ -140,6 +144,15 @@ impl Table {
 
     pub(super) fn linked(&self) -> impl Iterator<Item = &'static Descriptor> {
         self.entries.iter().filter_map(|entry| entry.descriptor)
+    }
+
+    pub(super) fn most_like(&self, name: &str) -> Option<String> {
+        let mut known = self.suggestions.lock().unwrap_or_else(PoisonError::into_inner);
+        if known.len() > MOST_SUGGESTIONS {
+            known.clear();
+        }
+        let find = || nearest(name, self.entries.iter().map(|it| &*it.name)).map(str::to_owned);
+        known.entry(name.to_owned()).or_insert_with(find).clone()
     }
 
     pub(super) fn hooks(&self) -> &[&'static Hooks] {

@@ -14,6 +14,7 @@ use crate::{Outcome, node};
 
 /// A physically based material. Whatever is set here replaces what its base has.
 #[node(__std, category = "Materials")]
+#[asset(display_name = "PBR Material")]
 pub fn pbr_material(
     /// The material to start from.
     base: Option<Material>,

@@ -31,7 +31,7 @@ pub type Extensions = BTreeMap<String, Value>;
 
 /// An imported scene.
 #[derive(Asset, Clone, Debug, PartialEq)]
-#[asset(__std, shared)]
+#[asset(__std, shared, display_name = "Imported Scene")]
 #[non_exhaustive]
 pub struct DccAsset {
     /// How it is imported.

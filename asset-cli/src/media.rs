@@ -113,7 +113,7 @@ fn import(
             Status::Unchanged
                 if !shows_unchanged
                     && report.warnings.is_empty()
-                    && report.built.is_empty()
+                    && !report.has_changed_assets()
                     && report.graph_errors.is_empty() =>
             {
                 output.json_row(json(report))
@@ -188,6 +188,11 @@ fn json(report: &Report) -> Value {
         ("warnings", Some(report.warnings.iter().map(String::as_str).collect())),
         ("entity", report.entity.as_ref().map(|id| id.as_str().into())),
         (
+            "removed",
+            (!report.removed.is_empty())
+                .then(|| report.removed.iter().map(|id| id.as_str()).collect()),
+        ),
+        (
             "built",
             (!report.built.is_empty()).then(|| report.built.iter().map(|id| id.as_str()).collect()),
         ),
@@ -220,7 +225,12 @@ fn print(report: &Report, output: &mut Output) {
         let id = report.id.as_ref().map(|id| format!(" as {id}")).unwrap_or_default();
         let facts =
             if facts.is_empty() { String::new() } else { format!(" ({})", facts.join(", ")) };
-        let entity = report.entity.as_ref().map(|id| format!("; entity {id}")).unwrap_or_default();
+        let entity = report
+            .entity
+            .as_ref()
+            .filter(|_| report.was_rigged)
+            .map(|id| format!("; rigged as {id}"))
+            .unwrap_or_default();
         let built = if report.built.is_empty() {
             String::new()
         } else {
@@ -229,6 +239,10 @@ fn print(report: &Report, output: &mut Output) {
         format!("{:9} {source}{id}{facts}{entity}{built}", word(report.status))
     };
     output.row(|| json(report), text);
+    report
+        .removed
+        .iter()
+        .for_each(|id| output.remark(format!("  removed {id}, which the scene no longer gives")));
     report
         .warnings
         .iter()
@@ -352,6 +366,6 @@ impl Follower {
             database.save()?;
         }
         reports.iter().for_each(|report| print(report, output));
-        Ok(reports.iter().any(|it| it.status == Status::Imported || !it.built.is_empty()))
+        Ok(reports.iter().any(Report::has_changed_assets))
     }
 }

@@ -71,7 +71,8 @@ impl Window {
             unit: egui::MouseWheelUnit::Point,
             delta,
             modifiers: Default::default(),
-            phase: egui::TouchPhase::Move, source: egui::MouseWheelSource::Trackpad,
+            phase: egui::TouchPhase::Move,
+            source: egui::MouseWheelSource::Trackpad,
         };
         self.frame(vec![
             Event::PointerMoved(pos2(if self.frames % 200 < 100 { 150.0 } else { 400.0 }, 400.0)),

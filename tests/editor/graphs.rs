@@ -1,5 +1,6 @@
 //! A creation graph as boxes and wires.
 
+use asset_editor::egui::Key;
 use asset_registry::NewAsset;
 use serde_json::json;
 
@@ -37,7 +38,7 @@ fn a_graph_is_rewired_by_dragging_and_refuses_a_cycle_and_a_wrong_type() {
 #[test]
 fn nodes_are_added_moved_set_and_removed_and_the_graph_is_built_as_it_changes() {
     let mut desk = with_graph();
-    desk.watch().menu("Node mipmaps", &["Remove Node"]).drag("From resize", "To compress.bitmap");
+    desk.watch().click("Node mipmaps").key(Key::Delete).drag("From resize", "To compress.bitmap");
     desk.click("Add Node")
         .click("Meshes nodes")
         .click("Primitive")
@@ -52,6 +53,18 @@ fn nodes_are_added_moved_set_and_removed_and_the_graph_is_built_as_it_changes() 
         (&json!(["mipmaps"]), &json!(5), &json!({"primitive": "primitive"}))
     );
     assert!(
-        data["layout"]["primitive"].is_array() && desk.undo().saved("bark")["layout"].is_null()
+        data["layout"]["primitive"][0].as_f64()
+            > desk.undo().saved("bark")["layout"]["primitive"][0].as_f64()
     );
+}
+
+#[test]
+fn rewiring_moves_no_node_and_an_undone_fault_is_gone() {
+    let mut desk = with_graph();
+    let before = desk.watch().node("Node compress").rect();
+    desk.drag_by("To mipmaps.bitmap", [-20.0, 150.0]).until(|it| it.has("1 error, 0 warnings"));
+    desk.click("Reimport All");
+    assert_eq!(desk.node("Node compress").rect(), before);
+    desk.undo().until(|it| it.has("0 errors, 0 warnings"));
+    assert_eq!(desk.saved("bark"), json!({}));
 }

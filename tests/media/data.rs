@@ -97,3 +97,17 @@ fn a_script_is_text_and_a_video_is_a_stream() {
     stream.seek(SeekFrom::End(-3)).and_then(|_| stream.read_to_string(&mut end)).unwrap();
     assert_eq!((&*video.container, &*end), ("mp4", "end"));
 }
+
+#[test]
+fn a_table_warns_of_a_title_and_of_a_stray_word_and_drops_typed_spaces() {
+    let mut studio = Studio::new();
+    assert_mentions(
+        &studio.try_add("a.csv", "Prices\nname,cost\nbow,7").warnings[0],
+        &["column 2", "title"],
+    );
+    assert_mentions(&studio.try_add("b.csv", "cost\n1\nn/a\n3").warnings[0], &["line 3", "`n/a`"]);
+    assert_eq!(
+        studio.get::<Data>("c.csv", "name, note\nbow, long").value,
+        json(r#"[{"name": "bow", "note": "long"}]"#)
+    );
+}

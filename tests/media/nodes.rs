@@ -239,7 +239,7 @@ fn the_format_goes_by_the_platform_and_by_what_the_pixels_mean() {
         [PixelFormat::Bc7, PixelFormat::Bc5, PixelFormat::Rgb8, PixelFormat::GreyF32]
     );
     for (platform, format) in
-        [("old", PixelFormat::Bc1), ("phone", PixelFormat::Rgb8), ("pc", PixelFormat::Bc7)]
+        [("Old", PixelFormat::Bc1), ("phone", PixelFormat::Rgb8), ("pc", PixelFormat::Bc7)]
     {
         bench.evaluator = std::mem::replace(&mut bench.evaluator, Evaluator::new(&bench.studio.db))
             .platform(platform);
@@ -411,6 +411,7 @@ fn simplified_and_quantised_meshes_stay_near_their_source() {
             > ball.indices.len() / 2
     );
 
+    assert_mentions(&bench.warnings[0], &["max_error"]);
     let [floats, shorts] =
         [r#"{"enabled": false}"#, "{}"].map(|it| bench.run("Quantise", it, &bench.mesh(&ball)));
     let [before, after] = [&floats, &shorts].map(|it| bench.evaluator.read(&it.buffer).unwrap());

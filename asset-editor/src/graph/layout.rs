@@ -77,7 +77,12 @@ fn node_of(path: &FieldPath) -> &str {
 
 impl Sheet {
     /// A node shows only its wired and required pins, unless it is the selected one.
-    pub(super) fn of(database: &Database, id: &AssetId, selected: &FieldPath) -> Result<Sheet> {
+    pub(super) fn of(
+        database: &Database,
+        id: &AssetId,
+        selected: &FieldPath,
+        known: &mut HashMap<String, Pos2>,
+    ) -> Result<Sheet> {
         let data = database.data(id)?;
         let inner = texts(&data, "wires")
             .filter_map(|(to, from)| Some((from, End::Field(to.parse().ok()?))));
@@ -153,12 +158,13 @@ impl Sheet {
             ends: ends.collect(),
         });
         let mut sheet = Sheet { nodes, wires };
-        sheet.arrange(&data["layout"]);
+        sheet.arrange();
+        sheet.settle(&data["layout"], known);
         Ok(sheet)
     }
 
-    /// A node without a stored place goes in the column after those that it needs. Long chains wrap.
-    fn arrange(&mut self, stored: &Value) {
+    /// Each node goes in the column after those that it needs. Long chains wrap.
+    fn arrange(&mut self) {
         let mut depths: HashMap<&str, usize> = HashMap::new();
         // A cycle would go on for ever.
         for _ in 0..self.nodes.len().min(64) {
@@ -195,17 +201,29 @@ impl Sheet {
             bottoms.fill(top);
             for place in band {
                 let (node, column) = (&mut self.nodes[*place], depths[*place] % 3);
-                let number = |axis: usize| {
-                    Some(stored[&*node.name].as_list()?.get(axis)?.as_f64()? as f32)
-                        .filter(|it| it.abs() < 1e6)
-                };
-                node.position = number(0)
-                    .zip(number(1))
-                    .map_or(pos2(column as f32 * (WIDTH + 44.0), bottoms[column]), Pos2::from);
+                node.position = pos2(column as f32 * (WIDTH + 44.0), bottoms[column]);
                 // The room is the same whichever node is selected, so that none moves under the pointer.
                 bottoms[column] += 190.0;
             }
             top = bottoms.into_iter().fold(top, f32::max);
+        }
+    }
+
+    /// A stored place comes first. Other nodes stay where they were first shown, and new ones go below.
+    fn settle(&mut self, stored: &Value, known: &mut HashMap<String, Pos2>) {
+        let is_first = known.is_empty();
+        let mut below = known.values().fold(0.0, |below: f32, it| below.max(it.y));
+        for node in &mut self.nodes {
+            let number = |axis: usize| {
+                Some(stored[&*node.name].as_list()?.get(axis)?.as_f64()? as f32)
+                    .filter(|it| it.abs() < 1e6)
+            };
+            let fresh = || {
+                below += if is_first { 0.0 } else { 190.0 };
+                if is_first { node.position } else { pos2(0.0, below) }
+            };
+            let usual = *known.entry(node.name.clone()).or_insert_with(fresh);
+            node.position = number(0).zip(number(1)).map_or(usual, Pos2::from);
         }
     }
 

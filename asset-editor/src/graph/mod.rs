@@ -3,6 +3,7 @@
 mod canvas;
 mod layout;
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use asset_import::graph::NodeInfo;
@@ -23,6 +24,7 @@ pub struct GraphEditor {
     graph: Option<AssetId>,
     /// As of a revision and a selected path.
     sheet: Option<(u64, FieldPath, Rc<Sheet>)>,
+    places: HashMap<String, Pos2>,
     /// From the canvas to the panel. `None` fits the graph in.
     view: Option<TSTransform>,
     /// Where on the canvas the menu was opened.
@@ -59,17 +61,22 @@ impl GraphEditor {
             .sheet
             .clone()
             .filter(|(revision, path, _)| *revision == session.revision && *path == selected);
-        let sheet = match known
-            .map_or_else(|| Sheet::of(database, &id, &selected).map(Rc::new), |(.., it)| Ok(it))
-        {
+        let sheet = match known.map_or_else(
+            || Sheet::of(database, &id, &selected, &mut self.places).map(Rc::new),
+            |(.., it)| Ok(it),
+        ) {
             Ok(sheet) => Rc::clone(&self.sheet.insert((session.revision, selected, sheet)).2),
             Err(error) => return placeholder(ui, &error.to_string()),
         };
         let bounds =
             sheet.nodes.iter().fold(Rect::NOTHING, |all, it| all.union(it.rect())).expand(32.0);
+        let room = ui.available_height();
         ui.horizontal(|ui| {
             ui.strong(catalogue.name_of(&id));
-            ui.menu_button("Add Node", |ui| add_menu(ui, database, session, &id, None));
+            // It goes to the lower left of what is in view.
+            let corner = egui::pos2(16.0, (room - 170.0).max(0.0));
+            let at = self.view.map(|it| it.inverse() * corner);
+            ui.menu_button("Add Node", |ui| add_menu(ui, database, session, &id, at));
             self.view.take_if(|_| ui.button("Fit").clicked());
             ui.add(
                 egui::Label::new(
@@ -107,6 +114,19 @@ impl GraphEditor {
             .filter(|_| background.secondary_clicked())
             .map_or(self.menu_at, |it| view.inverse() * it);
         background.context_menu(|ui| add_menu(ui, database, session, &id, Some(self.menu_at)));
+        let is_for_us = ui.rect_contains_pointer(area)
+            && ui.memory(|it| it.focused().is_none())
+            && session.dialogs.is_empty();
+        if let Some(node) = sheet
+            .nodes
+            .iter()
+            .find(|it| is_for_us && it.path == session.subject.path && it.name != layout::OUTPUTS)
+            && ui.input_mut(|it| it.consume_key(egui::Modifiers::NONE, egui::Key::Delete))
+        {
+            session.edit(database, "Remove Node", |db| {
+                asset_import::graph::editing::remove_node(db, &id, &node.name)
+            });
+        }
         let mut inner = ui.new_child(UiBuilder::new().max_rect(area));
         inner.shrink_clip_rect(area);
         canvas::Canvas { database, session, id: &id, sheet: &sheet, view }.show(&inner);

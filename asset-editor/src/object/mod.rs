@@ -108,7 +108,7 @@ impl ObjectEditor {
         let wanted = session.wanted_field.take().filter(|it| is_within(it, &subject.path));
         ScrollArea::vertical().auto_shrink(false).animated(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            if subject.ids.len() == 1 && subject.path.is_empty() {
+            if subject.ids.len() == 1 && (subject.path.is_empty() || first.type_name == GRAPH) {
                 self.preview.show(ui, database, session, first, 190.0);
             }
             let info = place.type_name(&registry).and_then(|it| registry.find(&it));

@@ -189,7 +189,9 @@ impl Preview {
             Some(Motif::Wave(sound)) => {
                 format!("{:.2} s", sound.frames as f64 / f64::from(sound.sample_rate.max(1)))
             }
-            Some(Motif::Image(image, _)) => format!("{:?}", image.format),
+            Some(Motif::Image(.., top)) => {
+                format!("{} × {}, {:?}", top.width, top.height, top.format)
+            }
             Some(Motif::Solid(pieces)) => format!(
                 "{} triangles",
                 pieces.iter().map(|it| u64::from(it.range.indices.count) / 3).sum::<u64>()

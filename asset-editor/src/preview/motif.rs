@@ -18,7 +18,8 @@ const MOST_PIECES: usize = 2000;
 
 #[derive(PartialEq)]
 pub(super) enum Motif {
-    Image(Image, Usage),
+    /// A level that is small enough, and the largest.
+    Image(Image, Usage, Image),
     Solid(Vec<Piece>),
     /// A ball of this material.
     Material(Look),
@@ -52,7 +53,11 @@ impl Motif {
         match type_name {
             "std.Texture" => {
                 let bitmap = Bitmap::from(&*database.get::<Texture>(id).ok()?);
-                return Some(Motif::Image(bitmap.levels.first()?.clone(), bitmap.usage));
+                return Some(Motif::Image(
+                    level_of(&bitmap)?,
+                    bitmap.usage,
+                    bitmap.levels.first()?.clone(),
+                ));
             }
             "std.Sound" => return Some(Motif::Wave(Sound::clone(&*database.get(id).ok()?))),
             "std.DccAsset" => add_scene(&*database.get(id).ok()?, Mat4::IDENTITY, &mut pieces),
@@ -60,7 +65,11 @@ impl Motif {
             _ => {
                 let graph = database.get::<CreationGraph>(id).ok()?;
                 if let Some(bitmap) = graph.result::<Bitmap>() {
-                    return Some(Motif::Image(level_of(bitmap)?, bitmap.usage));
+                    return Some(Motif::Image(
+                        level_of(bitmap)?,
+                        bitmap.usage,
+                        bitmap.levels.first()?.clone(),
+                    ));
                 } else if let Some(material) = graph.result::<Material>() {
                     return Some(Motif::Material(look_of(database, material)));
                 }

@@ -24,7 +24,7 @@ pub(super) struct Painter {
 impl Painter {
     pub(super) fn paint(&mut self, motif: &Motif, view: View) -> Option<ColorImage> {
         match motif {
-            Motif::Image(image, usage) => {
+            Motif::Image(image, usage, _) => {
                 self.reduced(image, *usage, view.size[0].max(view.size[1]))
             }
             Motif::Wave(sound) => {

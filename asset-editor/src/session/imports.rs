@@ -96,7 +96,7 @@ impl Session {
         // Results wait for the end of a drag, which would take them into its step.
         if !self.is_pointer_down {
             match self.imports.advance(database) {
-                Ok((reports, is_asked)) => self.take_reports(reports, is_asked),
+                Ok((reports, is_asked)) => self.take_reports(database, reports, is_asked),
                 Err(error) => self.complain(&error),
             }
         }
@@ -105,7 +105,7 @@ impl Session {
         }
     }
 
-    fn take_reports(&mut self, reports: Vec<Report>, is_asked: bool) {
+    fn take_reports(&mut self, database: &Database, reports: Vec<Report>, is_asked: bool) {
         let count = |status| reports.iter().filter(|it| it.status == status).count();
         let first_error = reports.iter().find_map(|it| {
             it.error.as_ref().filter(|_| it.status == Status::Failed).or(it.graph_errors.first())
@@ -144,8 +144,13 @@ impl Session {
                 .map(|it| Problem::warning(placed(Error::new(ErrorKind::Invalid, it))));
             let failure =
                 report.error.clone().filter(|_| report.status == Status::Failed).map(placed);
-            let errors =
-                failure.into_iter().chain(report.graph_errors.iter().cloned()).map(Problem::error);
+            // What the checks find is left to them, because they also see its end.
+            let is_checked = |error: &Error| {
+                let found = error.asset().map(|id| database.check_asset(id));
+                found.iter().flatten().any(|it| it.error.message() == error.message())
+            };
+            let errors = failure.into_iter().chain(report.graph_errors.iter().cloned());
+            let errors = errors.filter(|it| !is_checked(it)).map(Problem::error);
             let subject = report
                 .id
                 .as_ref()

@@ -1,13 +1,14 @@
 //! What the database does for these components: it works out transforms, and guards a scene's tree.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use asset_registry::__private::{Hooks, Plugin};
 use asset_registry::{
     AssetId, Database, Entity, Error, ErrorKind, Override, OverrideKind, Problem, Step,
 };
 
-use super::{Link, SceneTree, Transform, update_transforms};
+use super::{Link, Render, SceneTree, Transform, update_transforms};
+use crate::graph::hooks::unless_it_gives;
 
 const PLACED: Hooks = Hooks { settle: Some(update_transforms), ..Hooks::NONE };
 
@@ -47,12 +48,26 @@ fn refusals(database: &Database, id: &AssetId) -> Vec<Error> {
 fn check(database: &Database, id: &AssetId) -> Vec<Problem> {
     let mut problems = Vec::new();
     if let Ok(entity) = database.get::<Entity>(id) {
-        lost_links(&entity, &mut Vec::new(), &mut problems);
+        let mut models = BTreeSet::new();
+        visit(&entity, &mut Vec::new(), &mut models, &mut problems);
+        problems.extend(
+            models
+                .into_iter()
+                .filter_map(|it| unless_it_gives(database, it, "std.Model"))
+                .map(Problem::error),
+        );
     }
     problems
 }
 
-fn lost_links(entity: &Entity, path: &mut Vec<Step>, problems: &mut Vec<Problem>) {
+/// Gathers the graphs that are drawn, and warns of links whose nodes are gone.
+fn visit<'a>(
+    entity: &'a Entity,
+    path: &mut Vec<Step>,
+    models: &mut BTreeSet<&'a AssetId>,
+    problems: &mut Vec<Problem>,
+) {
+    models.extend(entity.find_all::<Render>().map(|it| it.model.id()).filter(|it| !it.is_empty()));
     let keys: HashSet<&str> =
         entity.find::<SceneTree>().iter().flat_map(|it| it.nodes()).map(|it| &*it.key).collect();
     for (name, child) in entity.children() {
@@ -64,7 +79,7 @@ fn lost_links(entity: &Entity, path: &mut Vec<Step>, problems: &mut Vec<Problem>
                 format!("its parent has no node `{node}`, so it follows the parent itself");
             problems.push(Problem::warning(Error::new(ErrorKind::NotFound, message).under(path)));
         }
-        lost_links(child, path, problems);
+        visit(child, path, models, problems);
         path.truncate(path.len() - 2);
     }
 }

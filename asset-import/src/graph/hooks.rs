@@ -1,6 +1,6 @@
 //! What the database does for graphs: the built-in ones, `check` and `pack`.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use asset_registry::__private::{Hooks, Plugin};
 use asset_registry::{AssetId, Database, Error, ErrorKind, Problem, Result, Value};
@@ -11,6 +11,7 @@ use super::plan::{GRAPH, Plan, SUBGRAPH};
 use super::run::Finished;
 use super::stored::{Stored, blamed};
 use super::wiring::untagged;
+use crate::media::{Material, Model};
 
 impl CreationGraph {
     #[doc(hidden)]
@@ -20,6 +21,7 @@ impl CreationGraph {
             asset_type: GRAPH,
             built_in: BUILT_IN,
             check,
+            refusals,
             pack: Some(pack),
             ..Hooks::NONE
         },
@@ -54,7 +56,70 @@ fn check(database: &Database, id: &AssetId) -> Vec<Problem> {
         let inherited: Vec<Error> = parents.iter().flat_map(faults).collect();
         own.retain(|it| !inherited.contains(it));
     }
-    own.into_iter().map(Problem::error).collect()
+    own.into_iter()
+        .chain(wrong_kinds(database, id))
+        .map(Problem::error)
+        .chain(lost_scene(database, id))
+        .collect()
+}
+
+fn wrong_kinds(database: &Database, id: &AssetId) -> Vec<Error> {
+    let Ok(graph) = database.get::<CreationGraph>(id) else { return Vec::new() };
+    let materials =
+        graph.result::<Model>().into_iter().flat_map(|it| &it.calls).flat_map(|it| &it.material);
+    let textures = graph
+        .result::<Material>()
+        .into_iter()
+        .flat_map(|it| it.maps.values())
+        .map(|it| (it.texture.id(), "std.Bitmap"));
+    let uses: BTreeSet<_> = materials.map(|it| (it.id(), "std.Material")).chain(textures).collect();
+    uses.into_iter()
+        .filter_map(|(graph, wanted)| unless_it_gives(database, graph, wanted))
+        .collect()
+}
+
+/// An error if a graph is known to have no output of a type.
+pub(crate) fn unless_it_gives(
+    database: &Database,
+    graph: &AssetId,
+    type_name: &str,
+) -> Option<Error> {
+    let (plan, data) = (Plan::of_asset(database, graph).ok()?, database.data(graph).ok()?);
+    let mut stored = data["results"]
+        .as_object()
+        .into_iter()
+        .flat_map(|it| it.iter())
+        .filter(|_| plan.outputs.is_empty());
+    let gives = plan.outputs.iter().any(|(_, own, _)| own == type_name)
+        || stored.any(|(_, it)| untagged(it).0 == type_name);
+    (!gives).then(|| {
+        Error::new(
+            ErrorKind::WrongType,
+            format!("it takes a `{type_name}` from `{graph}`, which gives none"),
+        )
+    })
+}
+
+fn lost_scene(database: &Database, id: &AssetId) -> Option<Problem> {
+    let scene = Stored::of(database, id).ok()?.record.scene?;
+    database.info(&scene).err().filter(|it| it.kind() == ErrorKind::NotFound)?;
+    let message = format!(
+        "its scene `{scene}` is gone, and only that can rebuild its data; bring it back, or remove this too"
+    );
+    Some(Problem::error(Error::new(ErrorKind::NotFound, message)))
+}
+
+/// An override of a result would hide every later one.
+fn refusals(database: &Database, id: &AssetId) -> Vec<Error> {
+    let overrides = database.overrides(id).unwrap_or_default().into_iter();
+    let of_results = overrides
+        .filter(|it| matches!(it.path.steps(), [first, _, ..] if first.text() == "results"));
+    of_results
+        .map(|it| {
+            Error::new(ErrorKind::ReadOnly, "a result comes from the nodes; change those")
+                .under(it.path.steps())
+        })
+        .collect()
 }
 
 /// Gives each graph its results for the platform, and leaves nothing else of those that ask for that.

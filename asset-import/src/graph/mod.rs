@@ -17,7 +17,7 @@
 
 pub mod editing;
 pub(crate) mod evaluator;
-mod hooks;
+pub(crate) mod hooks;
 pub(crate) mod node;
 pub mod nodes;
 mod order;

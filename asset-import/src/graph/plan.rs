@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use asset_registry::__private::hint;
+use asset_registry::__private::{hint, nearest};
 use asset_registry::metadata::Shape;
 use asset_registry::{AssetId, Database, Error, ErrorKind, FieldPath, Result, Step, Value};
 
@@ -244,8 +244,18 @@ impl Planner<'_> {
                     )),
                 }
             }
+            if untagged(all[name]).0.is_empty() {
+                let others: Vec<&str> = names.iter().copied().filter(|it| *it != name).collect();
+                let hint = nearest(name, others)
+                    .map(|it| format!("; did you mean `{it}`?"))
+                    .unwrap_or_default();
+                faults.push(fault(
+                    ErrorKind::Invalid,
+                    place,
+                    format!("it has no `$type`, and none is inherited{hint}"),
+                ));
             // What lies after a broken node is not blamed for that.
-            if taps.len() == count {
+            } else if taps.len() == count {
                 match self.node(all[name], &format!("{prefix}{name}"), taps) {
                     Ok(source) => sources[node] = source,
                     Err(error) if error.kind() == ErrorKind::Limit => return Err(vec![error]),

@@ -13,6 +13,8 @@ pub(crate) struct Record {
     pub(crate) scene: Option<AssetId>,
     /// The prototype that the rig gave it. If it has another now, the user chose that.
     pub(crate) prototype: String,
+    /// The name that the rig gave it, in the same way.
+    pub(crate) name: String,
     /// The field that adds to the prototype's, rather than replacing it.
     pub(crate) merges: String,
     /// A hash of all that the results, or the entity, were made from.

@@ -14,7 +14,7 @@ use crate::graph::plan::{GRAPH, Plan};
 use crate::graph::run::{Finished, Runner};
 use crate::graph::storage::Storage;
 use crate::graph::stored::{Stored, blamed};
-use crate::rig::rig;
+use crate::rig::{project_faults, rig};
 
 /// The graphs that are to run. It needs no database for that.
 pub(super) struct Building {
@@ -37,7 +37,7 @@ fn is_built(info: &AssetInfo) -> bool {
     info.type_name == GRAPH && !info.is_template
 }
 
-fn is_writable(database: &Database, info: &AssetInfo) -> bool {
+pub(super) fn is_writable(database: &Database, info: &AssetInfo) -> bool {
     database.package(&info.package).is_ok_and(|it| !it.is_read_only)
 }
 
@@ -61,6 +61,8 @@ impl Building {
     ) -> Building {
         let (mut building, all) = (Building::new(database, options), every_asset(database));
         let (mut graphs, mut seen) = (Vec::new(), HashSet::new());
+        let mut faults = project_faults(database);
+        let can_rig = faults.is_empty();
         for (place, report) in reports.iter_mut().enumerate() {
             let info = report
                 .id
@@ -74,9 +76,15 @@ impl Building {
             else {
                 continue;
             };
+            if !can_rig {
+                // They are told once, and not for each scene.
+                report.graph_errors.append(&mut faults);
+                continue;
+            }
             match database.transaction("Rig", |database| rig(database, info, &all)) {
                 Ok(rigged) => {
-                    report.entity = rigged.entity;
+                    (report.entity, report.was_rigged, report.removed) =
+                        (rigged.entity, rigged.is_new, rigged.removed);
                     report.warnings.extend(rigged.warnings);
                     graphs.extend(rigged.graphs.into_iter().map(|id| (id, place)));
                 }
@@ -98,6 +106,14 @@ impl Building {
             let (source, id) = (info.file.clone(), Some(info.id.clone()));
             let mut report = Report { source, id, status: Status::Unchanged, ..Report::default() };
             building.consider(database, &info.id, reports.len(), &mut report);
+            // The copy of a resource no longer follows its scene, so nothing could rebuild its input.
+            let input =
+                Stored::of(database, &info.id).ok().and_then(|it| it.layer.get("inputs").cloned());
+            if let Some(input) = input.filter(|_| {
+                can_rig && is_writable(database, info) && matches!(options.what, What::Everything)
+            }) {
+                report.graph_errors.extend(Store::keep_in(database, &info.package, &input).err());
+            }
             if building.plans.last().is_some_and(|(id, ..)| *id == info.id) {
                 reports.push(report);
             } else if !report.graph_errors.is_empty() || !report.warnings.is_empty() {
@@ -178,9 +194,10 @@ impl Building {
         let (mut building, mut known) = (Building::new(database, options), HashMap::new());
         let is_asked =
             |id: &AssetId| !matches!(&options.what, What::Assets(ids) if !ids.contains(id));
-        let graphs = every_asset(database)
-            .into_iter()
-            .filter(|it| is_built(it) && is_asked(&it.id) && database.root().is_dir());
+        let mut assets = every_asset(database);
+        assets.retain(|it| is_asked(&it.id) && database.root().is_dir());
+        let unbuilt = super::unbuilt::problems(database, &assets);
+        let graphs = assets.into_iter().filter(is_built);
         for AssetInfo { id, .. } in graphs {
             // A fault in the graph itself is for `check` to report.
             let Some((plan, stored)) =
@@ -212,7 +229,7 @@ impl Building {
                 Ok(_) => None,
             }
         };
-        building.plans.iter().zip(outcomes).filter_map(problem).collect()
+        unbuilt.into_iter().chain(building.plans.iter().zip(outcomes).filter_map(problem)).collect()
     }
 }
 

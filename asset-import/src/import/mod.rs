@@ -25,6 +25,7 @@ mod stamps;
 pub(crate) mod store;
 mod task;
 mod text;
+mod unbuilt;
 #[cfg(feature = "watch")]
 mod watch;
 

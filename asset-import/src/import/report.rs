@@ -30,6 +30,10 @@ pub struct Report {
     pub edits: Vec<FieldPath>,
     /// The entity that is made of a scene.
     pub entity: Option<AssetId>,
+    /// Whether its entity and resources were made anew.
+    pub was_rigged: bool,
+    /// The resources that the scene no longer has.
+    pub removed: Vec<AssetId>,
     /// The graphs that got new results.
     pub built: Vec<AssetId>,
     /// Why a scene could not be rigged, or graphs could not be built. Those keep their last results.
@@ -51,4 +55,14 @@ pub enum Status {
     Waiting,
     /// Its asset, if it has one, keeps its last good result.
     Failed,
+}
+
+impl Report {
+    /// Whether any asset was added, changed or removed for it.
+    pub fn has_changed_assets(&self) -> bool {
+        self.status == Status::Imported
+            || self.was_rigged
+            || !self.built.is_empty()
+            || !self.removed.is_empty()
+    }
 }

@@ -1,6 +1,6 @@
 //! Reimports as sources and settings change.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Receiver;
@@ -35,7 +35,7 @@ pub struct SourceWatcher {
     /// The files in `sources` that are not new. One that has failed is tried again.
     seen: HashSet<PathBuf>,
     /// The failures and waiting reimports that have been reported.
-    told: HashSet<String>,
+    told: HashMap<PathBuf, (Option<AssetId>, String)>,
     read_by_graphs: HashSet<AssetId>,
     job: Option<(Job, Phase)>,
 }
@@ -73,7 +73,7 @@ impl Import {
             seen: source_files(Project::of(database).packages.into_iter().map(|it| it.sources))
                 .into_iter()
                 .collect(),
-            told: HashSet::new(),
+            told: HashMap::new(),
             read_by_graphs: HashSet::new(),
             job: None,
         };
@@ -87,7 +87,7 @@ fn failed(cause: &notify::Error, folder: &Path) -> Error {
 
 impl SourceWatcher {
     /// Starts a job when files have changed, and stores the results of one that has ended. It does
-    /// not wait for either, so call it often. Unchanged assets have no report, and a failure has one.
+    /// not wait for either, so call it often. Unchanged assets have no report. A failure has one, and so has its end.
     ///
     /// To follow a switch of branches, call `Database::update` first.
     pub fn update(&mut self, database: &mut Database) -> Result<Vec<Report>> {
@@ -109,22 +109,36 @@ impl SourceWatcher {
         if phase == Phase::Reimport {
             self.start_new_files(database)?;
         }
+        if phase == Phase::Reimport {
+            // A graph that is up to date has no report, so the end of its failure gets one here.
+            let present: HashSet<PathBuf> = reports.iter().map(|it| it.source.clone()).collect();
+            let mended = self
+                .told
+                .iter()
+                .filter(|(source, (id, _))| id.is_some() && !present.contains(*source));
+            let report = |(source, (id, _)): (&PathBuf, &(Option<AssetId>, _))| Report {
+                source: source.clone(),
+                id: id.clone(),
+                status: Status::Unchanged,
+                ..Report::default()
+            };
+            reports.extend(mended.map(report));
+        }
         // A file may have been half written, and then the next job has the last word.
         let is_in_flux = lock(&self.times).is_some();
         reports.retain(|report| {
-            let place = format!("{} ", report.source.display());
+            let Report { source, id, error, changes, graph_errors, .. } = report;
             if matches!(report.status, Status::Imported | Status::Unchanged)
-                && report.graph_errors.is_empty()
+                && graph_errors.is_empty()
             {
-                self.seen.insert(report.source.clone());
-                self.told.retain(|it| !it.starts_with(&place));
-                return report.status == Status::Imported || !report.built.is_empty();
+                self.seen.insert(source.clone());
+                return self.told.remove(source).is_some() || report.has_changed_assets();
+            } else if is_in_flux && !report.has_changed_assets() {
+                return false;
             }
-            let Report { error, changes, graph_errors, .. } = report;
-            let has_news = report.status == Status::Imported || !report.built.is_empty();
-            let is_untold = (has_news || !is_in_flux)
-                && self.told.insert(format!("{place}{error:?} {changes:?} {graph_errors:?}"));
-            is_untold || has_news
+            let trouble = (id.clone(), format!("{error:?} {changes:?} {graph_errors:?}"));
+            self.told.insert(source.clone(), trouble.clone()) != Some(trouble)
+                || report.has_changed_assets()
         });
         Ok(reports)
     }

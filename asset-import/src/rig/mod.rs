@@ -1,19 +1,21 @@
 //! Breaks an imported scene into graphs for its resources, and an entity.
 
 mod entity;
+mod mapping;
 mod resources;
 
 use std::collections::{BTreeMap, HashSet};
 
-use asset_registry::__private::hint;
 use asset_registry::{
-    Asset, AssetId, AssetInfo, Database, Entity, Error, ErrorKind, NewAsset, Object, Reflect,
-    Result, Value, reflect,
+    Asset, AssetId, AssetInfo, Database, Entity, NewAsset, Object, Reflect, Result, Value, reflect,
 };
+
+use mapping::graphs_for;
+pub(crate) use mapping::project_faults;
 
 use crate::digest::Digest;
 use crate::graph::CreationGraph;
-use crate::graph::plan::{Plan, data_of};
+use crate::graph::plan::Plan;
 use crate::graph::stored::{Record, Stored};
 use crate::import::store::Store;
 use crate::media::DccAsset;
@@ -21,13 +23,14 @@ use crate::media::scene::Rigging;
 
 /// Raised whenever the same scene gives other assets.
 const VERSION: u32 = 1;
-const KINDS: [&str; 7] = ["animation", "camera", "light", "material", "mesh", "skin", "texture"];
 
 #[derive(Default)]
 pub(crate) struct Rigged {
     pub(crate) entity: Option<AssetId>,
     pub(crate) graphs: Vec<AssetId>,
     pub(crate) warnings: Vec<String>,
+    pub(crate) removed: Vec<AssetId>,
+    pub(crate) is_new: bool,
 }
 
 /// A scene, and the graph for each kind of object in it.
@@ -70,12 +73,16 @@ pub(crate) fn rig(database: &mut Database, info: &AssetInfo, all: &[AssetInfo]) 
     let mut rigged =
         Rigged { entity: (mode != Rigging::None).then(|| entity.clone()), ..Rigged::default() };
     if !is_current {
+        rigged.is_new = mode != Rigging::None;
         for resource in &resources {
             let (id, prototype) = (&resource.id, &rig.graphs[resource.kind]);
             let mut stored =
                 if old.contains_key(id) { Stored::of(database, id)? } else { Stored::default() };
             if old.get(id).is_some_and(|it| it.prototypes == [stored.record.prototype.as_str()]) {
                 database.reparent(id, &[prototype])?;
+            }
+            if old.get(id).is_some_and(|it| it.name == stored.record.name) {
+                database.rename(id, &resource.name)?;
             }
             stored.layer.insert(
                 "inputs",
@@ -84,6 +91,7 @@ pub(crate) fn rig(database: &mut Database, info: &AssetInfo, all: &[AssetInfo]) 
             stored.record = Record {
                 scene: Some(rig.id.clone()),
                 prototype: prototype.to_string(),
+                name: resource.name.clone(),
                 merges: "inputs".into(),
                 ..stored.record
             };
@@ -116,14 +124,29 @@ pub(crate) fn rig(database: &mut Database, info: &AssetInfo, all: &[AssetInfo]) 
     }
     rigged.graphs = resources.into_iter().map(|it| it.id).collect();
     let wanted: HashSet<&AssetId> = rigged.graphs.iter().chain(&rigged.entity).collect();
-    let gone = old.into_values().filter(|it| !wanted.contains(&it.id)).collect();
-    for id in retire(database, gone)? {
+    let gone: Vec<_> = old.into_values().filter(|it| !wanted.contains(&it.id)).collect();
+    let kept = retire(database, gone.clone())?;
+    rigged.removed =
+        gone.iter().map(|it| it.id.clone()).filter(|it| kept.binary_search(it).is_err()).collect();
+    for id in kept {
         rigged.warnings.push(format!(
             "the scene no longer gives `{id}`, which is kept because it is edited or in use"
         ));
         rigged.graphs.extend((id != entity).then_some(id));
     }
     Ok(rigged)
+}
+
+/// Whether its entity is the one that rigging it now would give.
+pub(crate) fn is_rigged(database: &Database, id: &AssetId) -> Result<bool> {
+    let scene = database.get::<DccAsset>(id)?;
+    let hash = Rig { id, graphs: graphs_for(database, &scene)?, scene: &scene }.hash(database)?;
+    Ok(match Stored::of(database, &format!("{id}/entity").into()) {
+        // Only one that would be missed stays.
+        Ok(_) if scene.settings.rig.mode == Rigging::None => true,
+        Ok(stored) => stored.is_made_from(hash),
+        Err(_) => scene.settings.rig.mode == Rigging::None,
+    })
 }
 
 fn put<T: Asset>(
@@ -163,31 +186,6 @@ fn retire(database: &mut Database, gone: Vec<&AssetInfo>) -> Result<Vec<AssetId>
             .map(|()| it.id.clone())
     };
     kept.map(keep).collect()
-}
-
-/// The import's own choice comes first, then the project's, and then the built-in graph.
-fn graphs_for(database: &Database, scene: &DccAsset) -> Result<BTreeMap<&'static str, AssetId>> {
-    let project = database.rig_graphs();
-    if let Some(kind) = project.keys().find(|it| !KINDS.contains(&it.as_str())) {
-        let message = format!(
-            "the project's `rig` names `{kind}`, which is no kind of object{}",
-            hint(kind, &KINDS)
-        );
-        return Err(Error::new(ErrorKind::Invalid, message));
-    }
-    let own = reflect::to_value(&scene.settings.rig)?;
-    let choose = |kind: &'static str| {
-        let chosen = own[kind].as_id().filter(|it| !it.is_empty()).or(project.get(kind)).cloned();
-        let id = chosen.unwrap_or_else(|| format!("std.{kind}").into());
-        let failed = |it: Error| {
-            Error::new(
-                it.kind(),
-                format!("the graph for each {kind} cannot be used: {}", it.message()),
-            )
-        };
-        data_of(database, &id).map(|_| (kind, id)).map_err(failed)
-    };
-    KINDS.into_iter().map(choose).collect()
 }
 
 impl Rig<'_> {

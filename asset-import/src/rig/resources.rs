@@ -39,9 +39,14 @@ impl Rig<'_> {
     /// Each comes after those that it refers to.
     pub(super) fn resources(&self) -> Vec<Resource> {
         let (scene, mut all) = (self.scene, Vec::new());
-        let mut add = |kind: &'static str, key: &str, source: Box<dyn Asset>| {
+        let mut add = |kind: &'static str, [key, name]: [&str; 2], source: Box<dyn Asset>| {
             let id = self.id_of(kind, key);
-            all.push(Resource { id: id.clone(), name: format!("{key} ({kind})"), kind, source });
+            all.push(Resource {
+                id: id.clone(),
+                name: format!("{} ({kind})", if name.is_empty() { key } else { name }),
+                kind,
+                source,
+            });
             id
         };
         let mut usages = HashMap::<&str, BTreeSet<usize>>::new();
@@ -74,7 +79,14 @@ impl Rig<'_> {
                     is_pixelated,
                     is_premultiplied: false,
                 };
-                textures.insert((&*texture.key, usage), add("texture", &key, Box::new(bitmap)));
+                textures.insert(
+                    (&*texture.key, usage),
+                    add(
+                        "texture",
+                        [&key, if number == 0 { &texture.name } else { "" }],
+                        Box::new(bitmap),
+                    ),
+                );
             }
         }
         let mut materials = HashMap::new();
@@ -84,9 +96,12 @@ impl Rig<'_> {
                 Some((name.clone(), MaterialMap { texture, sampling: map.sampling }))
             });
             let source = Material { surface: material.surface, maps: maps.collect() };
-            materials.insert(&*material.key, add("material", &material.key, Box::new(source)));
+            materials.insert(
+                &*material.key,
+                add("material", [&material.key, &material.name], Box::new(source)),
+            );
         }
-        for DccMesh { key, primitives, morph_names, weights, buffer, .. } in &scene.meshes {
+        for DccMesh { key, name, primitives, morph_names, weights, buffer, .. } in &scene.meshes {
             let range = |primitive: &DccPrimitive| MeshRange {
                 slot: slot_of(primitive).to_owned(),
                 material: primitive
@@ -99,7 +114,7 @@ impl Rig<'_> {
             let ranges = primitives.iter().map(range).collect();
             add(
                 "mesh",
-                key,
+                [key, name],
                 Box::new(Mesh {
                     ranges,
                     morph_names: morph_names.clone(),
@@ -108,11 +123,14 @@ impl Rig<'_> {
                 }),
             );
         }
-        scene.skins.iter().for_each(|it| drop(add("skin", &it.key, Box::new(it.clone()))));
+        scene
+            .skins
+            .iter()
+            .for_each(|it| drop(add("skin", [&it.key, &it.name], Box::new(it.clone()))));
         scene
             .animations
             .iter()
-            .for_each(|it| drop(add("animation", &it.key, Box::new(it.clone()))));
+            .for_each(|it| drop(add("animation", [&it.key, &it.name], Box::new(it.clone()))));
         all
     }
 }

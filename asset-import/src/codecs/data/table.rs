@@ -38,11 +38,36 @@ fn read_table(input: &Input<'_>, data: &mut Data) -> Outcome {
     let width = rows.iter().map(is_used).max().unwrap_or_default();
     limits::check(width as u64 * rows.len() as u64, limits::VALUES, "cells")?;
     let headings = (data.settings.headings && !rows.is_empty()).then(|| rows.remove(0));
+    let is_named = |place: &usize| {
+        headings.as_ref().is_none_or(|it| it.get(*place).is_some_and(|it| !it.trim().is_empty()))
+    };
+    if let Some(place) = (0..width).find(|it| !is_named(it)) {
+        input.warn(format!("column {} has no heading; the first row must hold the headings, with no title above them", place + 1));
+    }
+    // Someone has typed a space after each comma.
+    let is_spaced = headings
+        .as_ref()
+        .is_some_and(|it| it.len() > 1 && it.iter().skip(1).all(|it| it.starts_with(' ')));
     input.fact("rows", rows.len());
     input.fact("columns", width.max(headings.as_ref().map_or(0, csv::StringRecord::len)));
 
     let column = |place: usize| {
         let cells = rows.iter().map(|row| row.get(place).unwrap_or_default());
+        let cells = cells.map(|it| it.strip_prefix(' ').filter(|_| is_spaced).unwrap_or(it));
+        let (texts, figures): (Vec<_>, Vec<_>) = cells
+            .clone()
+            .zip(&rows)
+            .filter(|(it, _)| !it.trim().is_empty())
+            .partition(|(it, _)| number(it, delimiter).is_none());
+        if let Some((text, row)) =
+            texts.first().filter(|_| data.settings.numbers && figures.len() > texts.len())
+        {
+            let line = row.position().map_or(0, csv::Position::line);
+            input.warn(format!(
+                "line {line}: `{text}` is no number, so all of column {} stays text",
+                place + 1
+            ));
+        }
         let numbers: Option<Vec<Value>> = cells.clone().map(|it| number(it, delimiter)).collect();
         let numbers =
             numbers.filter(|all| data.settings.numbers && !all.iter().all(Value::is_null));

@@ -17,12 +17,21 @@ pub(super) fn compressed(
 ) -> Outcome<Bitmap> {
     let Some(top) = bitmap.levels.first() else { return Ok(bitmap.clone()) };
     let has_whole_blocks = top.width.is_multiple_of(4) && top.height.is_multiple_of(4);
-    let is_suited = top.format.layout().is_some_and(|(_, depth)| depth != Depth::Float)
-        && has_whole_blocks
-        && !bitmap.is_pixelated;
+    let is_suited =
+        top.format.layout().is_some_and(|(_, depth)| depth != Depth::Float) && !bitmap.is_pixelated;
     let format = match choice {
         Compression::None => return Ok(bitmap.clone()),
         Compression::Automatic if !is_suited => return Ok(bitmap.clone()),
+        Compression::Automatic if !has_whole_blocks => {
+            // A palette or a plain colour has nothing to gain.
+            if top.width.min(top.height) > 16 {
+                context.warn(format!(
+                    "{}x{} stays uncompressed, since its sides are no multiples of 4",
+                    top.width, top.height
+                ));
+            }
+            return Ok(bitmap.clone());
+        }
         Compression::Automatic if bitmap.usage == Usage::NormalMap => PixelFormat::Bc5,
         Compression::Automatic | Compression::Bc7 => PixelFormat::Bc7,
         Compression::Bc1 => PixelFormat::Bc1,

@@ -148,6 +148,9 @@ pub fn simplify(
                 options,
                 None,
             );
+            if geometry.indices.len() > wanted + wanted / 4 + 6 {
+                context.warn(format!("it stops at {} triangles rather than {}; raise `max_error`, or allow `cross_seams`", geometry.indices.len() / 3, wanted / 3));
+            }
             geometry.welded()
         },
     )

@@ -138,11 +138,11 @@ pub fn compress(
     bitmap: &Bitmap,
     /// The format, unless the platform has its own.
     format: Compression,
-    /// The format for each platform that differs.
+    /// The format for each platform that differs, by its name in any letter case.
     platforms: BTreeMap<String, Compression>,
     /// How hard BC7 tries.
     quality: Quality,
 ) -> Outcome<Bitmap> {
-    let own = (!platforms.is_empty()).then(|| platforms.get(context.platform())).flatten();
-    blocks::compressed(context, bitmap, own.copied().unwrap_or(format), quality)
+    let own = platforms.iter().find(|(name, _)| name.eq_ignore_ascii_case(context.platform()));
+    blocks::compressed(context, bitmap, own.map_or(format, |(_, it)| *it), quality)
 }

@@ -25,6 +25,7 @@ mod readiness;
 mod reload;
 mod slot;
 mod table;
+mod turn;
 mod unloading;
 mod work;
 

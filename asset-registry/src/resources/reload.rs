@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use foldhash::HashSet;
 
 use super::slot::Slot;
 use super::table::{Node, Stage, Table};
+use super::turn::Turn;
 use super::work::{Manager, load};
 use super::{Handle, Resources};
 use crate::database::loader::{Built, Loader};
@@ -101,8 +102,8 @@ impl Resources {
             );
         }
         if self.0.threads.is_empty() && manager.lock().has_queue() {
-            let start = Instant::now();
-            manager.drain(&mut Loader::new(&manager.content), &|| start.elapsed() < LOADING_TIME);
+            let turn = Turn::of(LOADING_TIME);
+            manager.drain(&mut Loader::new(&manager.content), &|| turn.goes_on());
         }
         events
     }

@@ -4,12 +4,13 @@ use std::ops::{Deref, DerefMut};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Acquire;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::contents::Contents;
 use super::readiness::Outcome;
 use super::slot::Slot;
 use super::table::{Stage, Table};
+use super::turn::Turn;
 use crate::database::loader::{Built, Loader};
 use crate::{Database, Error, ErrorKind, Result};
 
@@ -152,9 +153,8 @@ impl Manager {
 
     /// Builds claimed assets for one turn, puts the rest back, and says whether there was none.
     fn build_all(&self, batch: &[Arc<Slot>], generation: u64, loader: &mut Loader) -> bool {
-        let (start, mut outcomes) = (Instant::now(), Vec::with_capacity(batch.len()));
-        while outcomes.len() < batch.len()
-            && (outcomes.len() % CLOCK_STRIDE != 1 || start.elapsed() < TURN)
+        let (turn, mut outcomes) = (Turn::of(TURN), Vec::with_capacity(batch.len()));
+        while outcomes.len() < batch.len() && (outcomes.len() % CLOCK_STRIDE != 1 || turn.goes_on())
         {
             let slot = &batch[outcomes.len()];
             outcomes.push(load(loader, slot).map(|built| self.outcome(built)));
@@ -172,7 +172,7 @@ impl Manager {
             table.finish(slot.place, outcome);
         }
         drop(table);
-        done == batch.len() && start.elapsed() < TURN
+        done == batch.len() && turn.goes_on()
     }
 
     pub(super) fn outcome(&self, Built { value, sources, may_refer }: Built) -> Outcome {

@@ -51,6 +51,9 @@ impl Row<'_> {
         };
         response
             .widget_info(|| WidgetInfo::selected(Role::TreeItem, true, self.is_selected, &name));
+        if !self.detail.is_empty() {
+            ui.ctx().accesskit_node_builder(id, |node| node.set_description(self.detail));
+        }
         let visuals = ui.visuals().clone();
         if self.is_selected || response.hovered() {
             ui.painter().rect_filled(

@@ -1,6 +1,7 @@
 //! Finding, adding and organising assets.
 
 use asset_editor::egui::{Key, Modifiers};
+use egui_kittest::kittest::{NodeT, Queryable};
 use serde_json::json;
 
 use crate::desk::Desk;
@@ -183,4 +184,19 @@ fn the_types_own_actions_are_in_the_menu_and_among_the_buttons() {
     let mut desk = Desk::new();
     assert_eq!(desk.menu("Coupe", &["Lighten"]).saved("coupe")["mass"], 500.0);
     assert_eq!(desk.click("Rally").click("Lighten").saved("rally")["mass"], 250.0);
+}
+
+#[test]
+fn search_results_with_one_name_show_their_folders() {
+    let mut desk = Desk::with(|db| {
+        for folder in ["Props/Old", "Props/New"] {
+            db.derive("gravel", asset_registry::NewAsset::named("Dust").folder(folder)).unwrap();
+        }
+    });
+    desk.press(Modifiers::COMMAND, Key::F).write("dus");
+    let rows = desk.harness.query_all_by_label("Dust");
+    let mut details: Vec<String> =
+        rows.filter_map(|it| it.accesskit_node().description()).collect();
+    details.sort();
+    assert_eq!(details, ["New", "Old"]);
 }

@@ -87,8 +87,7 @@ impl Chooser {
             key: info.id.to_string(),
             label: info.name.clone(),
             detail: catalogue
-                .detail(&info.id, display_name(database.registry(), &info.type_name))
-                .to_owned(),
+                .flat_detail(&info.id, display_name(database.registry(), &info.type_name)),
             type_name: info.type_name.clone(),
             lacks_default: false,
         };

@@ -253,8 +253,12 @@ impl AssetExplorer {
             (Key::Asset(info.id.clone(), FieldPath::default()), database.registry());
         let is_open =
             may_have_parts(registry, &info.type_name).then(|| self.folds.is_open(&key, 0));
-        let detail =
-            listing.catalogue.detail(&info.id, display_name(registry, &info.type_name)).to_owned();
+        let usual = display_name(registry, &info.type_name);
+        let detail = if self.filter.is_active() {
+            listing.catalogue.flat_detail(&info.id, usual)
+        } else {
+            listing.catalogue.detail(&info.id, usual).to_owned()
+        };
         let row = Row {
             label: &info.name,
             detail: if detail == info.name { "" } else { &detail },

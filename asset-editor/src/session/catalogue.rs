@@ -11,6 +11,8 @@ pub(crate) struct Listed {
     pub(crate) is_hidden: bool,
     /// Whether another of its type and folder has its name.
     pub(crate) is_namesake: bool,
+    /// Whether another of its type has its name, in any folder.
+    has_common_name: bool,
 }
 
 pub(crate) struct Catalogue {
@@ -30,6 +32,7 @@ impl Catalogue {
         let listed = |info: AssetInfo| Listed {
             words: format!("{}\t{}", info.name, info.id).to_lowercase(),
             is_namesake: false,
+            has_common_name: false,
             is_hidden: packages.iter().all(|it| it.name != info.package || it.is_hidden),
             info,
         };
@@ -43,7 +46,12 @@ impl Catalogue {
             let mut counts = HashMap::<_, usize>::new();
             let place = |it: &Listed| (it.info.type_name.clone(), it.info.folder());
             alike.iter().for_each(|it| *counts.entry(place(it)).or_default() += 1);
-            alike.iter_mut().for_each(|it| it.is_namesake = counts[&place(it)] > 1);
+            let mut of_type = HashMap::<&str, usize>::new();
+            counts.iter().for_each(|((name, _), count)| *of_type.entry(name).or_default() += count);
+            for listed in alike {
+                listed.is_namesake = counts[&place(listed)] > 1;
+                listed.has_common_name = of_type[&*listed.info.type_name] > 1;
+            }
         }
         let mut types = BTreeMap::<&str, usize>::new();
         assets
@@ -76,6 +84,13 @@ impl Catalogue {
     /// What stands beside an asset's name: its id if the name does not tell it apart, and else `usual`.
     pub(crate) fn detail<'a>(&self, id: &'a AssetId, usual: &'a str) -> &'a str {
         if self.find(id).is_some_and(|it| it.is_namesake) { id.as_str() } else { usual }
+    }
+
+    /// The same for a list without folders, where the innermost folder tells equal names apart.
+    pub(crate) fn flat_detail(&self, id: &AssetId, usual: &str) -> String {
+        let folder = self.find(id).filter(|it| it.has_common_name).map(|it| it.info.folder());
+        let innermost = folder.as_ref().and_then(|it| it.rsplit('/').next());
+        self.detail(id, innermost.filter(|it| !it.is_empty()).unwrap_or(usual)).to_owned()
     }
 
     pub(crate) fn is_writable(&self, package: &str) -> bool {

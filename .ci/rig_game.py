@@ -3,21 +3,14 @@
 usage: rig_game.py ASSET_BINARY ART_FOLDER
 """
 
-import subprocess
 import sys
-import tempfile
 from pathlib import Path
+
+from scratch_project import project_with
 
 
 def main(binary: str, art: str) -> None:
-    with tempfile.TemporaryDirectory() as project:
-
-        def asset(*arguments: str) -> list[str]:
-            command = [binary, "--project", project, "--json", *arguments]
-            return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
-
-        asset("init")
-        asset("import", art)
+    with project_with(binary, art) as asset:
         asset("check", "--deny-warnings")
         entities, models = len(asset("list", "--type", "std.Entity")), len(list(Path(art).rglob("*.glb")))
         print(f"{entities} entities for {models} models")

@@ -217,3 +217,23 @@ fn a_mistake_names_its_part() {
         Gltf::of(|file| file.json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]));
     assert_mentions(studio.refusal("a.gltf", draco.text()), &["KHR_draco_mesh_compression"]);
 }
+
+#[test]
+fn a_material_that_needs_tangents_or_has_wild_numbers_exports_within_the_rules() {
+    let coat = json!({"KHR_materials_clearcoat": {"clearcoatFactor": 7, "clearcoatNormalTexture": {"index": 0}}});
+    let grain = json!({"KHR_materials_anisotropy": {}, "KHR_materials_sheen": {"sheenColorFactor": [1], "sheenRoughnessFactor": -1}});
+    let mut studio = Studio::new();
+    studio.write("art/a.png", png(2, 0));
+    let [coat, grain] = [("coat", coat), ("grain", grain)].map(|(name, extensions)| {
+        let mut file = crate::samples::model("a.png");
+        file.json["materials"][0]["extensions"] = extensions;
+        let scene = studio.get::<DccAsset>(&format!("{name}.gltf"), file.text());
+        through_glb(&mut studio, &scene, name).materials[0].clone()
+    });
+    assert_eq!([&coat, &grain].map(|it| it.maps["normal"].sampling.strength), [0.0; 2]);
+    assert_eq!(coat.extensions["KHR_materials_clearcoat"]["clearcoatFactor"].as_f64(), Some(1.0));
+    assert_eq!(
+        grain.extensions["KHR_materials_sheen"],
+        crate::studio::json(r#"{"sheenRoughnessFactor": 0}"#)
+    );
+}

@@ -1,27 +1,19 @@
 //! Images, textures and materials for GLB.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::io::Cursor;
 
 use asset_registry::{Object, Value};
+use image::{ImageFormat, Rgb, RgbImage};
 
-use super::{Places, Writer, extras, finite, foreign, object, optional};
+use super::extensions::passed_on;
+use super::{Places, Writer, extras, finite, object, optional};
 use crate::Outcome;
 use crate::codecs::texture::png;
-use crate::media::scene::{AlphaMode, DccMaterial, Sampling, Surface, TextureUse, Wrap};
+use crate::media::scene::{
+    AlphaMode, DccMaterial, DccPrimitive, Sampling, Surface, TextureUse, Wrap,
+};
 
-/// The extensions that name nothing else in the file but textures, and so can be passed on.
-const PASSED_ON: [&str; 10] = [
-    "anisotropy",
-    "clearcoat",
-    "diffuse_transmission",
-    "dispersion",
-    "ior",
-    "iridescence",
-    "sheen",
-    "specular",
-    "transmission",
-    "volume",
-];
 const CORE_MAPS: [&str; 5] =
     ["base_colour", "metallic_roughness", "normal", "occlusion", "emissive"];
 
@@ -30,6 +22,14 @@ pub(super) type Materials<'a> = HashMap<&'a str, (usize, u32)>;
 
 fn unit(number: f32) -> f32 {
     finite(number).clamp(0.0, 1.0)
+}
+
+/// The set of coordinates along which these extensions need tangents, if they do.
+fn set_for_tangents(extensions: &Object) -> Option<u32> {
+    let coat =
+        extensions.get("KHR_materials_clearcoat").and_then(|it| it.get("clearcoatNormalTexture"));
+    let grain = extensions.get("KHR_materials_anisotropy").map(|it| &it["anisotropyTexture"]);
+    coat.or(grain).map(|it| it["texCoord"].as_integer().unwrap_or_default())
 }
 
 impl<'a> Writer<'a, '_> {
@@ -58,10 +58,24 @@ impl<'a> Writer<'a, '_> {
                 ),
             );
         }
-        Ok(scene.materials.iter().map(|it| (&*it.key, self.material(it, &textures))).collect())
+        let primitives = scene.meshes.iter().flat_map(|it| &it.primitives);
+        let width = |it: &DccPrimitive, name: &str| it.attributes.get(name).map(|it| it.width);
+        let without_tangents: HashSet<&str> = primitives
+            .filter(|it| (width(it, "NORMAL"), width(it, "TANGENT")) != (Some(3), Some(4)))
+            .filter_map(|it| it.material.as_deref())
+            .collect();
+        let one = |it: &'a DccMaterial| {
+            Ok((&*it.key, self.material(it, &textures, without_tangents.contains(&*it.key))?))
+        };
+        scene.materials.iter().map(one).collect()
     }
 
-    fn material(&mut self, material: &DccMaterial, textures: &Places<'_>) -> (usize, u32) {
+    fn material(
+        &mut self,
+        material: &DccMaterial,
+        textures: &Places<'_>,
+        lacks_tangents: bool,
+    ) -> Outcome<(usize, u32)> {
         let Surface {
             base_colour,
             metallic,
@@ -71,15 +85,7 @@ impl<'a> Writer<'a, '_> {
             is_double_sided,
             is_unlit,
         } = material.surface;
-        let is_passed_on = |name: &str| {
-            name.strip_prefix("KHR_materials_").is_some_and(|it| PASSED_ON.contains(&it))
-        };
-        let passed_on = material
-            .extensions
-            .iter()
-            .filter(|(name, it)| is_passed_on(name) && it.as_object().is_some());
-        let mut extensions: Object =
-            passed_on.map(|(name, it)| (asset_registry::Key::new(name), foreign(it))).collect();
+        let mut extensions = passed_on(&material.extensions);
         let (mut maps, mut sets) = (HashMap::new(), 0);
         for (name, used) in &material.maps {
             let Some(index) = textures.get(&*used.texture) else {
@@ -103,6 +109,14 @@ impl<'a> Writer<'a, '_> {
                 }
             }
             sets = sets.max(used.sampling.uv_set.min(7) + 1);
+        }
+        if let Some(set) =
+            set_for_tangents(&extensions).filter(|_| lacks_tangents && !maps.contains_key("normal"))
+        {
+            let name = &material.name;
+            self.output.warn(format!("the material `{name}` needs tangents that a mesh lacks, so it gets a flat normal map"));
+            maps.insert("normal", self.flat_normal_map(set)?);
+            sets = sets.max(set + 1);
         }
         let strength = emissive.into_iter().map(finite).fold(1.0, f32::max);
         if strength > 1.0 {
@@ -138,7 +152,20 @@ impl<'a> Writer<'a, '_> {
             "extensions" => extensions,
             "extras" => extras(&material.extensions),
         );
-        (self.add("materials", item), sets)
+        Ok((self.add("materials", item), sets))
+    }
+
+    /// It changes nothing, but a viewer works out tangents only for a normal map.
+    fn flat_normal_map(&mut self, set: u32) -> Outcome<Value> {
+        let mut bytes = Cursor::new(Vec::new());
+        RgbImage::from_pixel(1, 1, Rgb([128, 128, 255])).write_to(&mut bytes, ImageFormat::Png)?;
+        let view = self.view(bytes.get_ref(), None);
+        let image = self.add(
+            "images",
+            object!("name" => "flat", "mimeType" => "image/png", "bufferView" => view),
+        );
+        let texture = self.add("textures", object!("name" => "flat", "source" => image));
+        Ok(object!("index" => texture, "texCoord" => set, "scale" => 0))
     }
 
     fn texture_use(&mut self, name: &str, used: &TextureUse, index: usize) -> Value {

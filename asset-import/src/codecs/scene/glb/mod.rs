@@ -1,5 +1,6 @@
 //! Writes GLB. Sources are looser than glTF allows, so each value is brought within its rules.
 
+mod extensions;
 mod material;
 mod mesh;
 mod motion;

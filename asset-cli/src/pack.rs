@@ -107,7 +107,7 @@ pub fn keygen(purpose: Purpose, file: &Path, output: &mut Output) -> Result<()> 
     for (number, (file, text)) in keys.iter().enumerate() {
         let written = options.write(true).create_new(true).open(file).and_then(|mut new| {
             writeln!(new, "{text}")
-                .and_then(|()| new.sync_all())
+                .and_then(|()| asset_registry::__private::flush(&new))
                 .inspect_err(|_| drop(std::fs::remove_file(file)))
         });
         if let Err(cause) = written {

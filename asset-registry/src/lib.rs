@@ -85,6 +85,7 @@ pub mod __private {
     pub use crate::plugin::Hooks;
     #[cfg(feature = "packs")]
     pub use crate::store::git_attributes::keep_bytes_in_git;
+    pub use crate::store::system::{flush, rename};
 }
 
 /// The macros, and the types that most programs name.

@@ -197,3 +197,37 @@ fn edits_and_packages_reach_handles_too() {
     fs::write(project.root().join("asset-project.json"), "{").unwrap();
     assert!(matches!(&next_batch(&resources)[..], [Event::Problem(_)]));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_in_a_circle_causes_no_rescans() {
+    let project = rooms(&[("a", "")]);
+    let mut db = project.open();
+    std::os::unix::fs::symlink(".", db.root().join("main/assets/loop")).unwrap();
+    db.watch().unwrap();
+    std::thread::sleep(Duration::from_millis(250));
+    assert!(!db.update().unwrap());
+}
+
+#[test]
+fn a_package_that_is_removed_and_made_again_is_still_watched() {
+    let project = rooms(&[]);
+    let mut db = project.open();
+    db.create_package("extra", "packs/extra").and_then(|()| db.save()).unwrap();
+    let (folder, aside) = (db.root().join("packs/extra"), db.root().join("aside"));
+    db.watch().unwrap();
+    let mut wait = || {
+        let start = Instant::now();
+        while !db.update().unwrap() {
+            assert!(start.elapsed() < Duration::from_secs(60), "nothing was noticed");
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        db.search(&asset_registry::Search::all().in_package("extra")).len()
+    };
+    fs::rename(&folder, &aside).unwrap();
+    assert_eq!(wait(), 0);
+    fs::create_dir_all(aside.join("assets")).unwrap();
+    fs::write(aside.join("assets/b.json"), r#"{"id": "b", "type": "Room"}"#).unwrap();
+    fs::rename(&aside, &folder).unwrap();
+    assert_eq!(wait(), 1);
+}

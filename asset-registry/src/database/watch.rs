@@ -5,7 +5,10 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::event::ModifyKind;
+use notify::{
+    Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _,
+};
 
 use super::index::Scan;
 use super::{Change, Database};
@@ -39,7 +42,10 @@ impl Batch {
     fn note(&mut self, event: notify::Result<Event>, is_relevant: impl Fn(&PathBuf) -> bool) {
         match event {
             Ok(event) if !event.need_rescan() => {
-                let mut paths = event.paths.into_iter().filter(is_relevant).peekable();
+                // Windows says so of a folder whenever a file in it is made or renamed.
+                let is_touch = event.kind == EventKind::Modify(ModifyKind::Any);
+                let is_news = |it: &PathBuf| is_relevant(it) && !(is_touch && it.is_dir());
+                let mut paths = event.paths.into_iter().filter(is_news).peekable();
                 if paths.peek().is_none() {
                     return;
                 }
@@ -83,6 +89,7 @@ impl Database {
         let (root, folders) =
             (self.root.canonicalize().unwrap_or(self.root.clone()), self.watched_folders());
         let batch = self.watcher.as_ref().map(|old| Arc::clone(&old.batch)).unwrap_or_default();
+        let had_lost_events = batch.lock().unwrap_or_else(PoisonError::into_inner).has_lost_events;
         let (noted, project_file, known) =
             (Arc::clone(&batch), root.join(PROJECT_FILE), folders.clone());
         let is_relevant = move |path: &PathBuf| {
@@ -101,7 +108,9 @@ impl Database {
         for folder in folders.iter().flatten() {
             // The folder above tells when git removes `assets` and makes it again.
             let above = folder
-                .parent()
+                .ancestors()
+                .skip(1)
+                .find(|it| it.is_dir())
                 .filter(|it| *it != root)
                 .map(|it| (it, RecursiveMode::NonRecursive));
             for (path, mode) in above.into_iter().chain([(&**folder, RecursiveMode::Recursive)]) {
@@ -110,6 +119,11 @@ impl Database {
                     .or_else(|cause| if path.exists() { Err(failed(cause)) } else { Ok(()) })?;
             }
         }
+        // A folder that cannot be watched, such as a link in a circle, is an error at every try.
+        let mut noted = batch.lock().unwrap_or_else(PoisonError::into_inner);
+        noted.has_lost_events = had_lost_events;
+        noted.times = noted.times.filter(|_| had_lost_events || !noted.paths.is_empty());
+        drop(noted);
         let git_locks = folders.iter().flatten().filter_map(|it| git_lock(it)).collect();
         self.watcher = Some(Watcher { _backend: backend.into(), folders, git_locks, batch });
         Ok(())
@@ -178,10 +192,20 @@ impl Database {
 
 #[cfg(test)]
 mod tests {
-    use notify::event::{EventKind, Flag};
+    use notify::event::Flag;
 
     use super::*;
     use crate::{Entity, NewAsset, Registry};
+
+    #[test]
+    fn a_folder_that_is_only_touched_is_no_change() {
+        let (folder, mut batch) = (tempfile::tempdir().unwrap(), Batch::default());
+        let touch = Event::new(EventKind::Modify(ModifyKind::Any));
+        batch.note(Ok(touch.clone().add_path(folder.path().into())), |_| true);
+        assert!(batch.times.is_none());
+        batch.note(Ok(touch.add_path(folder.path().join("a.json"))), |_| true);
+        assert_eq!(batch.paths.len(), 1);
+    }
 
     /// No test can make the system drop events at will, so this needs the private batch.
     #[test]

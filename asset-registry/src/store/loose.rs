@@ -47,7 +47,7 @@ impl Staged {
     pub(crate) fn commit(self, target: &Path) -> Result<()> {
         let place = real(target);
         (target.metadata().map_or(Ok(()), |old| self.file.set_permissions(old.permissions())))
-            .and_then(|()| self.file.sync_all())
+            .and_then(|()| super::system::flush(&self.file))
             .and_then(|()| RealDisk.rename(&self.path, &place))
             .and_then(|()| RealDisk.flush_folder(place.parent().unwrap_or(&place)))
             .map_err(|cause| Error::io("write the file", target, &cause))

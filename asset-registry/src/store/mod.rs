@@ -13,4 +13,5 @@ pub(crate) mod manifest;
 pub(crate) mod names;
 pub(crate) mod project;
 pub(crate) mod splice;
+pub(crate) mod system;
 pub(crate) mod text;

@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::thread::Builder;
 
+use crate::store::system;
+
 /// A path, its bytes and its permissions.
 pub(crate) type NewFile<'a> = (PathBuf, &'a [u8], Option<Permissions>);
 
@@ -54,7 +56,7 @@ impl Disk for RealDisk {
         let mut file = File::create_new(path)?;
         file.write_all(bytes)?;
         permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
-        file.sync_all()
+        system::flush(&file)
     }
 
     /// A file system takes flushes that wait together in one go.
@@ -81,7 +83,7 @@ impl Disk for RealDisk {
     }
 
     fn rename(&mut self, from: &Path, to: &Path) -> io::Result<()> {
-        fs::rename(from, to)
+        system::rename(from, to)
     }
 
     fn remove(&mut self, path: &Path) -> io::Result<()> {
@@ -92,7 +94,7 @@ impl Disk for RealDisk {
         use io::ErrorKind::{InvalidInput, NotFound, Unsupported};
         // Windows cannot open a folder, and some network file systems refuse to flush one.
         let flushed =
-            if cfg!(unix) { File::open(path).and_then(|it| it.sync_all()) } else { Ok(()) };
+            if cfg!(unix) { File::open(path).and_then(|it| system::flush(&it)) } else { Ok(()) };
         unless(flushed, &[InvalidInput, NotFound, Unsupported])
     }
 }

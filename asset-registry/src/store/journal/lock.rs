@@ -23,7 +23,12 @@ fn lock_one(folder: &Path, deadline: Instant) -> Result<File> {
     let itself = File::open(folder).ok().filter(|_| cfg!(unix)).map(|it| wait_for(it, deadline));
     let outcome =
         itself.filter(|it| !matches!(it, Err(TryLockError::Error(_)))).unwrap_or_else(|| {
-            let file = File::options().create(true).append(true).open(folder.join(".save.lock"));
+            // Windows cannot lock a file that is open only for appending.
+            let file = File::options()
+                .create(true)
+                .read(true)
+                .append(true)
+                .open(folder.join(".save.lock"));
             wait_for(file.map_err(TryLockError::Error)?, deadline)
         });
     outcome.map_err(|cause| match cause {

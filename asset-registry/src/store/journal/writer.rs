@@ -164,6 +164,10 @@ impl<'a> Writer<'a> {
         for step in record.steps(self.root) {
             folders.insert(step.folder().to_owned());
             let target = &step.target;
+            // A file that another program holds is not one that it has changed.
+            if target.is_file() && step.staged.as_ref().is_none_or(|it| it.exists()) {
+                File::open(target).map_err(failed("read the file", target))?;
+            }
             match &step.staged {
                 None if step.is_untouched() => {
                     self.disk.remove(target).map_err(failed("remove the file", target))?

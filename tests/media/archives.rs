@@ -92,3 +92,12 @@ fn no_entry_is_written_outside_and_none_explodes() {
     claims[directory + 24..][..4].fill(0);
     assert_mentions(studio.refusal("liar.zip", &claims), &["a.txt"]);
 }
+
+#[test]
+fn a_link_is_no_entry() {
+    let mut writer =
+        zip::ZipWriter::new_append(std::io::Cursor::new(zip(&[("real.txt", b"a")]))).unwrap();
+    writer.add_symlink("link.txt", "real.txt", zip::write::SimpleFileOptions::default()).unwrap();
+    let archive = Studio::new().get::<Archive>("a.zip", writer.finish().unwrap().into_inner());
+    assert_eq!(archive.entries.iter().map(|it| &*it.name).collect::<Vec<_>>(), ["real.txt"]);
+}

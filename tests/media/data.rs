@@ -40,6 +40,11 @@ fn each_format_gives_its_value_however_it_was_saved() {
             r#"{"top": "é", "s": {"path": "C:\\new", "k": ["1", "2"]}}"#,
         ),
         (
+            "b.ini",
+            "[s]\n  ; k = 0\n  dir = C:\\a\\\nb='Tis\nc=it's\nd = \"C:\\\"\ne: é",
+            r#"{"s": {"dir": "C:\\a\\", "b": "'Tis", "c": "it's", "d": "C:\\", "e": "é"}}"#,
+        ),
+        (
             "a.csv",
             "id,n,n\n007,1.5,\"é,\n\"\n\n8,,x\n",
             r#"[{"id": "007", "n": 1.5, "n #1": "é,\n"}, {"id": "8", "n": null, "n #1": "x"}]"#,
@@ -78,7 +83,7 @@ fn a_mistake_names_its_line() {
         ("b.yaml", "a: 1\n b: [", "line 2"),
         ("a.xml", "<a>\n</b>", "at 2:1"),
         ("a.csv", "a,b\n1,\"open\n2,3", "line 2"),
-        ("a.ini", "[s]\nloose words\na=1", "`loose words`"),
+        ("a.ini", "[s]\nloose words\na=1", "line 2: `loose words`"),
     ];
     let mut studio = Studio::new();
     cases

@@ -52,7 +52,7 @@ fn a_map_has_its_tilesets_cells_objects_and_properties() {
         (cells, chunks),
         (vec![Some((0, false)), None, Some((1, true)), Some((3, false))], &vec![[0, 0, 2, 2]])
     );
-    let LayerContent::Objects { objects } = &level.layers[2].content else { panic!() };
+    let LayerContent::Objects { objects, .. } = &level.layers[2].content else { panic!() };
     assert_eq!(
         (level.layers[2].group, level.layers[1].tint[3], &objects[0].properties["locked"]),
         (Some(5), 0.5, &true.into())
@@ -83,4 +83,17 @@ fn sizes_that_lie_are_refused() {
     assert_mentions(studio.refusal("maps/a.tmx", map("")), &["ground.tsx", "the limit is"]);
     studio.remove("art/sets");
     assert_mentions(studio.refusal("maps/a.tmx", map("")), &["ground.tsx", "is missing"]);
+}
+
+#[test]
+fn a_turned_hexagon_keeps_its_tile_and_its_tileset() {
+    let second = r#"<tileset firstgid="5" source="../sets/ground.tsx"/>"#;
+    let cells = zlib_layer(&[0x1000_0002_u32, 0x1000_0005, 6, 0].map(u32::to_le_bytes).concat());
+    let mut studio = studio();
+    let level = studio.get::<TileMap>("maps/a.tmx", map(&format!("{second}{cells}")));
+    let LayerContent::Tiles { cells, .. } = &level.layers[0].content else { panic!() };
+    let bytes = studio.db.read_buffer(cells).unwrap();
+    let cells: Vec<_> =
+        Cell::read(&bytes).flatten().map(|it| (it.tileset, it.tile, it.is_turned)).collect();
+    assert_eq!(cells, [(0, 1, true), (1, 0, true), (1, 1, false)]);
 }

@@ -154,3 +154,86 @@ fn collada_has_its_skin_its_animation_and_its_concave_face() {
         &["instance of itself"],
     );
 }
+
+#[test]
+fn mtl_keeps_its_shininess_and_the_options_of_its_maps() {
+    let mut studio = Studio::new();
+    studio.write("art/a.png", png(1, 0));
+    let maps = "map_Kd -s 4 2 1 -o 0.5 0 0 -clamp on a.png\nmap_Pm a.png\nbump -bm 0.25 a.png";
+    studio.write("art/look.mtl", format!("newmtl Red\nNs 250\n{maps}"));
+    let scene = studio.get::<DccAsset>("a.obj", OBJ);
+    let (red, colour) = (&scene.materials[0], &scene.materials[0].maps["base_colour"]);
+    assert_eq!(
+        (red.surface.roughness, red.surface.metallic, red.maps["bump"].sampling.strength),
+        (0.5, 1.0, 0.25)
+    );
+    assert_eq!((colour.sampling.scale, colour.sampling.offset), ([4.0, 2.0], [0.5, -1.0]));
+    assert_eq!(
+        scene.textures.iter().find(|it| it.key == colour.texture).unwrap().wrap,
+        [Wrap::Clamp; 2]
+    );
+}
+
+/// A node that turns by `degrees` in ten seconds, with a clip over `seconds`.
+fn turning_fbx(degrees: u32, seconds: [u64; 2]) -> String {
+    let [start, stop, end] = [seconds[0], seconds[1], 10].map(|it| it * 46_186_158_000);
+    let text = format!(
+        r#"; FBX 7.4.0 project file|FBXHeaderExtension: <|FBXVersion: 7400|>|Objects: <
+        Model: 1, "Model::n", "Null" <|>|AnimationStack: 2, "AnimStack::a", "" <|Properties70: <
+        P: "LocalStart", "KTime", "Time", "",{start}|P: "LocalStop", "KTime", "Time", "",{stop}|>|>
+        AnimationLayer: 3, "AnimLayer::l", "" <|>|AnimationCurveNode: 4, "AnimCurveNode::R", "" <|>
+        AnimationCurve: 5, "AnimCurve::", "" <|KeyTime: *2 <|a: 0,{end}|>|KeyValueFloat: *2 <|a: 0,{degrees}|>
+        KeyAttrFlags: *1 <|a: 4|>|KeyAttrDataFloat: *4 <|a: 0,0,0,0|>|KeyAttrRefCount: *1 <|a: 2|>|>|>
+        Connections: <|C: "OO",1,0|C: "OO",3,2|C: "OO",4,3|C: "OP",4,1,"Lcl Rotation"|C: "OP",5,4,"AXIS"|>"#
+    );
+    text.replace('|', "\n").replace('<', "{").replace('>', "}").replace("AXIS", "d|Y")
+}
+
+#[test]
+fn an_fbx_clip_has_every_turn_and_only_its_own_range() {
+    let mut studio = Studio::new();
+    let mut turns = |degrees, seconds| {
+        let clip =
+            studio.get::<DccAsset>("a.fbx", turning_fbx(degrees, seconds)).animations[0].clone();
+        let channel = clip.channels.iter().find(|it| it.property == Property::Rotation).unwrap();
+        let buffer = studio.db.read_buffer(&clip.buffer).unwrap();
+        let [times, values] = [channel.times, channel.values].map(|it| it.read(&buffer).unwrap());
+        let keys: Vec<_> =
+            values.items().unwrap().iter().map(|it| glam::Quat::from_array(*it)).collect();
+        let angle: f32 = keys.array_windows().map(|[from, to]| from.angle_between(*to)).sum();
+        (times.values[0], clip.duration, angle.to_degrees().round())
+    };
+    assert_eq!(turns(7200, [0, 10]), (0.0, 10.0, 7200.0));
+    assert_eq!(turns(900, [2, 3]), (0.0, 1.0, 90.0));
+}
+
+#[test]
+fn an_fbx_map_has_its_set_of_coordinates_and_its_turn() {
+    let set = |number, name| {
+        format!(
+            r#"LayerElementUV: {number} <|Name: "{name}"|MappingInformationType: "ByPolygonVertex"
+        ReferenceInformationType: "Direct"|UV: *6 <|a: 0,0,1,0,0,1|>|>"#
+        )
+    };
+    let text = format!(
+        r#"; FBX 7.4.0 project file|FBXHeaderExtension: <|FBXVersion: 7400|>|Objects: <|Model: 1, "Model::n", "Mesh" <|>
+        Geometry: 2, "Geometry::g", "Mesh" <|Vertices: *9 <|a: 0,0,0,1,0,0,0,1,0|>|PolygonVertexIndex: *3 <|a: 0,1,-3|>|{}|{}|>
+        Material: 3, "Material::m", "" <|ShadingModel: "phong"|>|Texture: 4, "Texture::t", "" <|RelativeFilename: "a.png"
+        Properties70: <|P: "UVSet", "KString", "", "", "second"|P: "Rotation", "Vector", "", "A",0,0,90|>|>|>
+        Connections: <|C: "OO",1,0|C: "OO",2,1|C: "OO",3,1|C: "OP",4,3,"DiffuseColor"|>"#,
+        set(0, "first"),
+        set(1, "second")
+    );
+    let mut studio = Studio::new();
+    studio.write("art/a.png", png(1, 0));
+    let scene = studio
+        .get::<DccAsset>("a.fbx", text.replace('|', "\n").replace('<', "{").replace('>', "}"));
+    let sampling = scene.materials[0].maps["base_colour"].sampling;
+    assert_eq!(sampling.uv_set, 1);
+    // FBX's origin, which is (0, 1) here, stays where it is.
+    let (sine, cosine) = sampling.rotation.sin_cos();
+    assert_near(
+        &[sampling.rotation, sine + sampling.offset[0], cosine + sampling.offset[1]],
+        &[FRAC_PI_2, 0.0, 1.0],
+    );
+}

@@ -312,3 +312,47 @@ fn a_watcher_follows_originals_copies_settings_moves_and_new_files() {
     assert_eq!(next(&mut studio), ["c.png Imported"]);
     assert_eq!((studio.db.search(&Search::all()).len(), width(&studio, &id)), (2, 4));
 }
+
+#[test]
+fn a_watcher_follows_a_folder_of_originals_that_is_made_again() {
+    let mut studio = Studio::new();
+    let id = studio.add("out/a.png", png(1, 0));
+    studio.remove("art/out");
+    let mut watcher = Import::changed().watch(&mut studio.db).unwrap();
+    while watcher.job().is_some() {
+        watcher.update(&mut studio.db).unwrap();
+    }
+    studio.write("art/out/a.png", png(2, 0));
+    next_reports(&mut watcher, &mut studio.db);
+    assert_eq!(width(&studio, &id), 2);
+}
+
+#[test]
+fn a_copy_that_a_power_cut_has_torn_is_made_again_and_an_edit_is_not() {
+    let (whole, copy) = ("a = 1\nb = 2\n", "content/main/sources/a.lua");
+    for (left, keeps_time, wanted) in [
+        ("", true, whole),
+        ("a = 1\n", true, whole),
+        ("a = 1\n\0\0\0\0\0\0", true, whole),
+        ("a = 1\n", false, "a = 1\n"),
+        ("a = 3\n", true, "a = 3\n"),
+    ] {
+        let mut studio = Studio::new();
+        let id = studio.add("a.lua", whole);
+        let time = studio.path(copy).metadata().unwrap().modified().unwrap();
+        studio.write(copy, left);
+        let later = Duration::from_secs(u64::from(!keeps_time));
+        std::fs::File::options()
+            .write(true)
+            .open(studio.path(copy))
+            .unwrap()
+            .set_modified(time + later)
+            .unwrap();
+        studio.reimport();
+        assert_eq!(studio.db.get::<asset_import::media::Script>(id).unwrap().text, wanted);
+        assert_eq!(
+            (studio.read(copy), studio.files("content/main/sources").len()),
+            (wanted.into(), 1)
+        );
+    }
+}

@@ -67,3 +67,11 @@ fn a_wav_that_is_cut_short_is_refused_and_one_from_a_pipe_is_not() {
     [4, 40].into_iter().for_each(|at| file[at..at + 4].fill(0xFF));
     assert_eq!(studio.get::<Sound>("piped.wav", file).frames, 10_000);
 }
+
+#[test]
+fn an_mp3_is_as_long_as_its_frames_whatever_its_start_suggests() {
+    let frame =
+        |rate: u8, size: usize| [&[0xFF, 0xFB, rate, 0xC0][..], &vec![0; size - 4]].concat();
+    let varying = [frame(0xE0, 1044).repeat(20), frame(0x10, 104).repeat(180)].concat();
+    assert_eq!(Studio::new().get::<Sound>("a.mp3", varying).frames, 200 * 1152);
+}

@@ -189,3 +189,33 @@ fn a_font_gives_its_name_its_metrics_and_its_file() {
     );
     assert_eq!(studio.db.read_buffer(&read.file).unwrap(), font("Größe"));
 }
+
+#[test]
+fn a_premultiplied_tiff_is_stored_straight() {
+    let mut file = Cursor::new(Vec::new());
+    let mut encoder = tiff::encoder::TiffEncoder::new(&mut file).unwrap();
+    let mut image = encoder.new_image::<tiff::encoder::colortype::RGBA8>(1, 1).unwrap();
+    image.encoder().write_tag(tiff::tags::Tag::ExtraSamples, 1_u16).unwrap();
+    image.write_data(&[128, 64, 0, 128]).unwrap();
+    let mut studio = Studio::new();
+    let texture = studio.get::<Texture>("a.tif", file.into_inner());
+    assert_eq!(pixels(&studio, &texture), [255, 128, 0, 128]);
+}
+
+#[test]
+fn an_svg_finds_an_escaped_name_and_tells_of_an_image_that_it_cannot_draw() {
+    let svg = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1">
+        <image width="1" height="1" href="my%20dot.png"/><image href="old.bmp"/></svg>"#;
+    let mut studio = Studio::new();
+    studio.write("art/my dot.png", png(1, 9));
+    studio.write("art/old.bmp", encoded(image::RgbImage::new(1, 1), ImageFormat::Bmp));
+    let report = studio.try_add("a.svg", svg);
+    assert_eq!(
+        report.warnings,
+        ["the image `old.bmp` is left out: it is no PNG, JPEG, WebP or SVG"]
+    );
+    assert_eq!(
+        pixels(&studio, &studio.db.get::<Texture>(report.id.unwrap()).unwrap()),
+        [9, 9, 9, 255]
+    );
+}

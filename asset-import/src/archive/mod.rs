@@ -82,7 +82,7 @@ impl<R: Read + Seek> Opened<R> {
                 let entry = zip.by_index_raw(number).map_err(damaged)?;
                 let name = entry.name().map_err(damaged)?.replace('\\', "/");
                 found.extend(
-                    (!name.ends_with('/'))
+                    (!name.ends_with('/') && !entry.is_symlink())
                         .then(|| (ArchiveEntry { name, size: entry.size() }, number as u64)),
                 );
             }

@@ -16,5 +16,7 @@ mod scene;
 mod sound;
 #[cfg(feature = "textures")]
 pub(crate) mod texture;
+#[cfg(any(feature = "scenes", feature = "svg"))]
+mod uri;
 #[cfg(any(feature = "data", feature = "textures"))]
 mod xml;

@@ -29,7 +29,7 @@ fn read_sound(input: &Input<'_>, sound: &mut Sound) -> Outcome {
             Default::default(),
         )
         .map_err(|cause| format!("it is no WAV, OGG, MP3, AIFF or FLAC, or is damaged: {cause}"))?;
-    let (mut samples, mut values, mut skipped) = (Vec::new(), Vec::<f64>::new(), 0);
+    let (mut samples, mut values, mut is_damaged) = (Vec::new(), Vec::<f64>::new(), false);
     // An Ogg file may be several in a row.
     'chain: loop {
         let track = file.default_track(TrackType::Audio).ok_or("it has no sound")?.clone();
@@ -44,9 +44,10 @@ fn read_sound(input: &Input<'_>, sound: &mut Sound) -> Outcome {
             sound.channels = codec.channels.as_ref().map_or(0, |it| it.count() as u16);
             sound.sample_rate = codec.sample_rate.unwrap_or_default();
         }
+        let frames_before = sound.frames;
         loop {
             input.go_on()?;
-            let packet = match file.next_packet() {
+            let mut packet = match file.next_packet() {
                 Ok(Some(packet)) if packet.track_id != track.id => continue,
                 Ok(Some(packet)) => packet,
                 Err(Error::ResetRequired) => continue 'chain,
@@ -58,9 +59,14 @@ fn read_sound(input: &Input<'_>, sound: &mut Sound) -> Outcome {
                 }
                 Ok(None) => break,
             };
+            // An MP3's length may be a guess, or that of its first part, and all after it would be trimmed.
+            let padding = u64::from(track.padding.unwrap_or_default());
+            if codec.codec == CODEC_ID_MP3 && packet.trim_end.get() > padding {
+                packet.trim_end = Default::default();
+            }
             let decoded = match decoder.decode(&packet) {
                 Err(Error::DecodeError(_) | Error::IoError(_)) if is_lossy => {
-                    skipped += 1;
+                    is_damaged = true;
                     continue;
                 }
                 decoded => decoded.map_err(|cause| {
@@ -86,6 +92,9 @@ fn read_sound(input: &Input<'_>, sound: &mut Sound) -> Outcome {
             sound.frames += decoded.frames() as u64;
             limits::check(samples.len() as u64, limits::DECODED, "bytes or more when decoded")?;
         }
+        // The Ogg reader passes over a damaged page without a word.
+        let is_short = track.num_frames.is_some_and(|it| sound.frames - frames_before < it);
+        is_damaged |= codec.codec == CODEC_ID_VORBIS && is_short;
         // An MP3's length may be a guess, and a WAV that was written to a pipe claims gigabytes.
         let is_open_ended = |frames: u64| frames * u64::from(sound.channels) >= 1 << 27;
         match track.num_frames.filter(|it| !is_lossy && !is_open_ended(*it) && sound.frames < *it) {
@@ -105,8 +114,8 @@ fn read_sound(input: &Input<'_>, sound: &mut Sound) -> Outcome {
     }
     if sound.channels == 0 || sound.sample_rate == 0 {
         return Err("it has no channels, or no sample rate".into());
-    } else if skipped > 0 {
-        input.warn(format!("{skipped} damaged parts of it are left out"));
+    } else if is_damaged {
+        input.warn("damaged parts of it are left out");
     }
     sound.channels = if sound.settings.mono { 1 } else { sound.channels };
     sound.samples = input.store(&samples)?;

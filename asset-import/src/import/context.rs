@@ -8,7 +8,6 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use asset_registry::{AssetId, Database, Error, ErrorKind, Override, Result, Value, reflect};
 
 use super::disk::Disk;
-use super::flusher::Flusher;
 use super::known::{Known, Project};
 use super::plan::{Planned, plan, task_for};
 use super::sources::Ledger;
@@ -47,7 +46,6 @@ pub(super) struct Context {
     pub(super) ledger: Mutex<Ledger>,
     pub(super) disk: Disk,
     pub(super) store: Store,
-    pub(super) flusher: Flusher,
     #[cfg(feature = "textures")]
     pub(super) images: Mutex<HashMap<Digest, crate::media::texture::Image>>,
     settings: Mutex<HashMap<(&'static str, String), Digest>>,
@@ -110,7 +108,6 @@ impl Context {
             store: Store::of(database),
             #[cfg(feature = "textures")]
             images: Mutex::default(),
-            flusher: Flusher::default(),
             settings: Mutex::default(),
             is_cancelled: false.into(),
             done: 0.into(),
@@ -191,15 +188,8 @@ impl Context {
                 self.done.fetch_add(1, Relaxed);
             }
         };
-        let unflushed =
-            self.flusher.during(|| on_threads("import", self.options.threads, planned.len(), work));
+        on_threads("import", self.options.threads, planned.len(), work);
         let mut results = std::mem::take(&mut *lock(&results));
-        for (copy, error) in unflushed {
-            for (_, done) in results.iter_mut().filter(|(_, it)| it.copies.contains(&copy)) {
-                (done.report.status, done.report.error, done.change) =
-                    (Status::Failed, Some(error.clone()), None);
-            }
-        }
         results.sort_by_key(|(place, _)| *place);
         results.into_iter().map(|(_, done)| done).collect()
     }

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::time::SystemTime;
 
 use asset_registry::{Error, ErrorKind, Result};
 
@@ -33,6 +34,7 @@ pub(super) struct Source {
     pub(super) path: PathBuf,
     pub(super) hash: Digest,
     pub(super) size: u64,
+    pub(super) modified: Option<SystemTime>,
     bytes: OnceLock<Vec<u8>>,
 }
 
@@ -95,7 +97,13 @@ impl Disk {
         };
         let hash =
             self.stamps.hash(path, &facts).map_or_else(|| self.stamps.note(path, &facts, read), Ok);
-        Ok(Some(Source { path: path.to_owned(), hash: hash.map_err(failed)?, size, bytes }))
+        Ok(Some(Source {
+            path: path.to_owned(),
+            hash: hash.map_err(failed)?,
+            size,
+            modified: facts.modified().ok(),
+            bytes,
+        }))
     }
 
     #[cfg(feature = "archives")]
@@ -106,7 +114,13 @@ impl Disk {
         let read = || tree.read(&inner).map(|it| Digest::of(bytes.get_or_init(|| it)));
         let known = self.stamps.hash(&path, &tree.facts);
         let hash = known.map_or_else(|| self.stamps.note(&path, &tree.facts, read), Ok);
-        Ok(Some(Source { hash: hash.map_err(|it| it.in_file(&path))?, path, size, bytes }))
+        Ok(Some(Source {
+            hash: hash.map_err(|it| it.in_file(&path))?,
+            path,
+            size,
+            modified: tree.facts.modified().ok(),
+            bytes,
+        }))
     }
 
     #[cfg(not(feature = "archives"))]
@@ -158,7 +172,13 @@ impl Disk {
 impl Source {
     /// The names in a folder, which a result can depend on as on a file.
     pub(super) fn listing(path: PathBuf, names: String) -> Source {
-        Source { path, hash: Digest::of(&names), size: 0, bytes: names.into_bytes().into() }
+        Source {
+            path,
+            hash: Digest::of(&names),
+            size: 0,
+            modified: None,
+            bytes: names.into_bytes().into(),
+        }
     }
 
     pub(super) fn check(&self, found: Digest) -> Result<()> {

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, SystemTime};
 
 use asset_registry::{Error, ErrorKind, Result};
 
@@ -15,6 +14,7 @@ use super::paths::{name_of, normalised, numbered, portable, relative};
 use super::plan::Task;
 use super::record::FileRecord;
 use super::staging::{Durability, commit, staged_in};
+use super::torn::is_torn;
 use crate::digest::Digest;
 use crate::outcome::lock;
 
@@ -52,6 +52,8 @@ fn open(context: &Context, task: &Task, link: Link) -> Result<Option<Found>> {
     let is_wanted = task.is_named || followed.is_some_and(|it| Some(it) != hash);
     let is_taken = hash.is_some() && (link.is_new || (hash != link.copied && is_wanted));
     let copy = if is_taken { None } else { context.disk.source(&link.copy)? };
+    let whole = original.as_ref().filter(|_| hash == link.copied);
+    let copy = copy.filter(|copy| !whole.is_some_and(|it| is_torn(&context.disk, copy, it)));
     let stand_in = original.filter(|_| is_taken || task.is_named || hash == link.copied);
     Ok(copy.or(stand_in).map(|source| Found { link, source, original: hash }))
 }
@@ -210,31 +212,36 @@ impl<'a> Links<'a> {
     }
 
     fn copy(&self, Found { link, source, .. }: &Found, original: &Path) -> Result<Option<String>> {
-        let Context { disk, flusher, ledger, .. } = self.context;
+        let Context { disk, ledger, .. } = self.context;
         let failed = |cause| Error::io("copy the source", &link.copy, &cause);
         let present = || Ok::<_, Error>(disk.source(&link.copy)?.map(|it| it.hash));
-        let before = present()?;
-        if before == Some(source.hash) {
+        let before = disk.source(&link.copy)?;
+        if before.as_ref().is_some_and(|it| it.hash == source.hash) {
             return Ok(None);
         }
         let folder = link.copy.parent().expect("it lies in `sources`");
         let mut staged = staged_in(folder).map_err(failed)?;
         disk.copy(source, staged.as_file_mut(), &|| !self.context.is_cancelled())?;
-        // An older time lets the next import trust this file without reading it.
-        let _ = staged.as_file().set_modified(SystemTime::now() - Duration::from_secs(3));
-        // A new copy replaces nothing, so it need only be on disk by the end of the job.
-        match before {
-            Some(_) => staged.as_file().sync_all().map_err(failed)?,
-            None => {
-                flusher.flush(staged.as_file().try_clone().map_err(failed)?, link.copy.clone())?
-            }
+        let file = staged.as_file();
+        let is_dated = source.modified.is_some_and(|time| {
+            file.set_modified(time)
+                .and_then(|()| file.metadata()?.modified())
+                .is_ok_and(|it| it == time)
+        });
+        // A new copy replaces nothing, and by that time it is known again if it is torn.
+        if before.is_some() || !is_dated {
+            asset_registry::__private::flush(file).map_err(failed)?;
         }
+        let torn = before.filter(|it| is_torn(disk, it, source)).map(|it| it.hash);
 
         // Several models may bring one texture.
         let ledger = lock(ledger);
         let mut warning = None;
         match present()? {
             Some(old) if old == source.hash => return Ok(None),
+            Some(old) if Some(old) == torn => {
+                warning = Some("the project's copy was incomplete, and is copied again".to_owned());
+            }
             Some(_) if link.is_new && link.copied.is_none() => {
                 let message = "another import has just taken this name; import again";
                 return Err(Error::new(ErrorKind::Busy, message).in_file(&link.copy));

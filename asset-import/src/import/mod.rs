@@ -8,7 +8,8 @@ mod building;
 mod cache;
 mod context;
 mod disk;
-mod flusher;
+#[cfg(feature = "watch")]
+mod folders;
 mod input;
 mod job;
 mod known;
@@ -25,6 +26,7 @@ mod stamps;
 pub(crate) mod store;
 mod task;
 mod text;
+mod torn;
 mod unbuilt;
 #[cfg(feature = "watch")]
 mod watch;

@@ -28,7 +28,9 @@ pub(super) fn normalised(path: &Path) -> PathBuf {
 /// The one spelling of a path, of which the end need not exist. A link to a file keeps its own name.
 pub(super) fn real(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let folder = path.ancestors().find(|it| it.is_dir());
+    // A disk that is blind to case gives a file's true name this way.
+    let is_plain = |it: &Path| it.symlink_metadata().is_ok_and(|it| it.is_file());
+    let folder = path.ancestors().find(|it| it.is_dir() || is_plain(it));
     let found =
         folder.and_then(|it| Some(it.canonicalize().ok()?.join(path.strip_prefix(it).ok()?)));
     normalised(&found.unwrap_or(path))

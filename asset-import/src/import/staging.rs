@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
+use asset_registry::__private::{flush, rename};
 use asset_registry::{Error, Result};
 use tempfile::NamedTempFile;
 
@@ -26,14 +27,15 @@ pub(super) fn staged_in(folder: &Path) -> io::Result<NamedTempFile> {
 }
 
 pub(super) fn commit(
-    staged: NamedTempFile,
+    mut staged: NamedTempFile,
     target: &Path,
     durability: Durability,
 ) -> io::Result<()> {
     if durability == Durability::Flushed {
-        staged.as_file().sync_all()?;
+        flush(staged.as_file())?;
     }
-    staged.persist(target).map(drop).map_err(|it| it.error)
+    // On Windows, `persist` can neither replace an open file nor take a long path.
+    rename(staged.path(), target).map(|()| staged.disable_cleanup(true))
 }
 
 pub(crate) fn write_file(target: &Path, bytes: &[u8], durability: Durability) -> Result<()> {

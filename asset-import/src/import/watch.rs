@@ -1,36 +1,26 @@
 //! Reimports as sources and settings change.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::mpsc::Receiver;
-use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
 
-use asset_registry::{AssetId, Change, Database, Error, ErrorKind, Result, Search};
-use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use asset_registry::{AssetId, Change, Database, Result, Search};
 
+use super::folders::{Folders, Role};
 use super::known::Project;
-use super::paths::{extension_of, name_of};
+use super::paths::extension_of;
 use super::plan::source_files;
 use super::{Import, Job, Report, Status, What};
 use crate::Formats;
 use crate::graph::plan::GRAPH;
-use crate::outcome::lock;
-
-/// Art tools write a file in several steps.
-const QUIET: Duration = Duration::from_millis(250);
-const PATIENCE: Duration = Duration::from_secs(10);
 
 /// Keeps a database's imported assets up to date, and imports the files that are put in `sources`.
 ///
 /// It watches the packages' `sources`, the originals outside, the assets' settings and the graphs.
 pub struct SourceWatcher {
     options: Import,
-    backend: RecommendedWatcher,
-    watched: BTreeSet<PathBuf>,
-    /// Of the first and the last event since the last job started.
-    times: Arc<Mutex<Option<(Instant, Instant)>>>,
+    folders: Folders,
     changes: Receiver<Vec<Change>>,
     /// The files in `sources` that are not new. One that has failed is tried again.
     seen: HashSet<PathBuf>,
@@ -46,29 +36,12 @@ enum Phase {
     NewFiles,
 }
 
-fn note(times: &Mutex<Option<(Instant, Instant)>>) {
-    let mut times = lock(times);
-    *times = Some((times.map_or_else(Instant::now, |(first, _)| first), Instant::now()));
-}
-
 impl Import {
     /// Starts to watch, with these options for every import. It first catches up with what has changed.
     pub fn watch(self, database: &mut Database) -> Result<SourceWatcher> {
-        let times = Arc::new(Mutex::new(None));
-        let noted = Arc::clone(&times);
-        let hear = move |event: notify::Result<Event>| {
-            let is_hidden = |path: &PathBuf| name_of(path).starts_with('.');
-            if !event.is_ok_and(|it| !it.need_rescan() && it.paths.iter().all(is_hidden)) {
-                note(&noted);
-            }
-        };
-        let config = Config::default().with_event_kinds(EventKindMask::CORE);
         let mut watcher = SourceWatcher {
             options: self,
-            backend: RecommendedWatcher::new(hear, config)
-                .map_err(|it| failed(&it, database.root()))?,
-            watched: BTreeSet::new(),
-            times,
+            folders: Folders::new(database.root())?,
             changes: database.observe(),
             seen: source_files(Project::of(database).packages.into_iter().map(|it| it.sources))
                 .into_iter()
@@ -81,10 +54,6 @@ impl Import {
     }
 }
 
-fn failed(cause: &notify::Error, folder: &Path) -> Error {
-    Error::new(ErrorKind::Io, format!("cannot watch the sources: {cause}")).in_file(folder)
-}
-
 impl SourceWatcher {
     /// Starts a job when files have changed, and stores the results of one that has ended. It does
     /// not wait for either, so call it often. Unchanged assets have no report. A failure has one, and so has its end.
@@ -93,14 +62,11 @@ impl SourceWatcher {
     pub fn update(&mut self, database: &mut Database) -> Result<Vec<Report>> {
         let changes: Vec<Change> = self.changes.try_iter().flatten().collect();
         if changes.iter().any(|it| self.is_concerned(it, database)) {
-            note(&self.times);
+            self.folders.note();
         }
-        let is_due = |(first, last): (Instant, Instant)| {
-            last.elapsed() > QUIET || first.elapsed() > PATIENCE
-        };
         let has_ended = self.job.as_mut().map(|(job, _)| job.update(database)).transpose()?;
         let Some((job, phase)) = self.job.take_if(|_| has_ended == Some(true)) else {
-            if self.job.is_none() && lock(&self.times).take_if(|it| is_due(*it)).is_some() {
+            if self.job.is_none() && self.folders.take_settled() {
                 self.start_reimport(database)?;
             }
             return Ok(Vec::new());
@@ -125,7 +91,7 @@ impl SourceWatcher {
             reports.extend(mended.map(report));
         }
         // A file may have been half written, and then the next job has the last word.
-        let is_in_flux = lock(&self.times).is_some();
+        let is_in_flux = self.folders.has_changed();
         reports.retain(|report| {
             let Report { source, id, error, changes, graph_errors, .. } = report;
             if matches!(report.status, Status::Imported | Status::Unchanged)
@@ -153,25 +119,11 @@ impl SourceWatcher {
         let project = Project::of(database);
         let known = project.imported(database);
         let originals = known.iter().flat_map(|it| it.links(&project)).filter_map(|it| it.original);
-        // For an entry of an archive, that is the archive's folder.
-        let folder_of =
-            |file: PathBuf| Some(file.ancestors().find(|it| it.is_file())?.parent()?.to_owned());
-        let mut folders: BTreeSet<PathBuf> = originals
-            .filter_map(|it| folder_of(it.clone()).or(Some(it.parent()?.to_owned())))
-            .collect();
-        folders
-            .extend(project.packages.iter().flat_map(|it| [it.folder.clone(), it.sources.clone()]));
-        self.watched.difference(&folders).for_each(|gone| drop(self.backend.unwatch(gone)));
-        // A folder that git has removed and made again is watched no longer, so each is added anew.
-        for folder in folders.iter().filter(|it| it.is_dir()) {
-            let is_sources = project.packages.iter().any(|it| it.sources == *folder);
-            let mode =
-                if is_sources { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
-            self.backend
-                .watch(folder, mode)
-                .or_else(|it| if folder.exists() { Err(failed(&it, folder)) } else { Ok(()) })?;
-        }
-        self.watched = folders;
+        let outside = originals.filter_map(|it| Some((it.parent()?.to_owned(), Role::Originals)));
+        let own = project.packages.iter().flat_map(|it| {
+            [(it.folder.clone(), Role::Package), (it.sources.clone(), Role::Sources)]
+        });
+        self.folders.follow(outside.chain(own))?;
         let graphs = database.search(&Search::all().with_hidden().of_type(GRAPH));
         self.read_by_graphs =
             graphs.iter().flat_map(|it| database.dependencies(&it.id)).flatten().collect();

@@ -56,6 +56,8 @@ pub struct Tileset {
     pub spacing: u32,
     /// How far its tiles are drawn from their cells.
     pub offset: [i32; 2],
+    /// The point of a tile that an object's position is, such as `center`, or `unspecified`.
+    pub object_alignment: String,
     /// `None` for a collection of images, or if the file is missing.
     pub image: Option<Image>,
     /// The tiles about which there is more to say.
@@ -108,6 +110,8 @@ pub struct MapLayer {
     pub offset: [f32; 2],
     /// How fast it follows the camera.
     pub parallax: [f32; 2],
+    /// How it is drawn over those below, such as `normal` or `multiply`.
+    pub blend_mode: String,
     /// What is on it.
     pub content: LayerContent,
     /// Its custom properties.
@@ -130,7 +134,10 @@ pub enum LayerContent {
         cells: Buffer,
     },
     /// Objects.
+    #[non_exhaustive]
     Objects {
+        /// Whether they are drawn in their order, and not from the top of the map down.
+        is_drawn_in_order: bool,
         /// In Tiled's order.
         #[asset(key = "id")]
         objects: Vec<MapObject>,
@@ -155,23 +162,33 @@ pub struct Cell {
     pub tile: u32,
     /// Whether it is flipped horizontally, vertically and diagonally.
     pub flips: [bool; 3],
+    /// Whether it is turned by 120°, on a hexagonal map. There the diagonal flip is a turn by 60°.
+    pub is_turned: bool,
 }
 
 impl Cell {
     /// The cells in a layer's buffer. Each is the tile as a `u32`, the tileset from 1 as a `u16`,
-    /// and a `u16` with a bit for each flip. An empty one is zeros.
+    /// and a `u16` with a bit for each flip and one for the turn. An empty one is zeros.
     pub fn read(bytes: &[u8]) -> impl Iterator<Item = Option<Cell>> {
         bytes.as_chunks().0.iter().map(|cell: &[u8; 8]| {
             let bits = u64::from_le_bytes(*cell);
             let flips = [48, 49, 50].map(|place| bits >> place & 1 == 1);
-            Some(Cell { tileset: ((bits >> 32) as u16).checked_sub(1)?, tile: bits as u32, flips })
+            Some(Cell {
+                tileset: ((bits >> 32) as u16).checked_sub(1)?,
+                tile: bits as u32,
+                flips,
+                is_turned: bits >> 51 & 1 == 1,
+            })
         })
     }
 
     #[cfg(feature = "maps")]
     pub(crate) fn to_bytes(cell: Option<Cell>) -> [u8; 8] {
-        let bits = |Cell { tileset, tile, flips }| {
-            let flips = flips.iter().rev().fold(0, |all, flip| all << 1 | u64::from(*flip));
+        let bits = |Cell { tileset, tile, flips, is_turned }| {
+            let flips = flips
+                .iter()
+                .rev()
+                .fold(u64::from(is_turned), |all, flip| all << 1 | u64::from(*flip));
             flips << 48 | (u64::from(tileset) + 1) << 32 | u64::from(tile)
         };
         cell.map_or(0, bits).to_le_bytes()
@@ -198,6 +215,8 @@ pub struct MapObject {
     pub rotation: f32,
     /// Whether it is not drawn.
     pub is_hidden: bool,
+    /// From 0 to 1.
+    pub opacity: f32,
     /// Its outline.
     pub shape: ObjectShape,
     /// The tile that it shows.

@@ -1,11 +1,12 @@
 //! Data files, scripts and video.
 
+mod ini;
 mod table;
 mod yaml;
 
 use std::io::Read;
 
-use asset_registry::{Key, Object, Value};
+use asset_registry::{Key, Value};
 use roxmltree::Node;
 
 use super::{json, xml};
@@ -30,7 +31,7 @@ fn read_data(input: &Input<'_>, data: &mut Data) -> Outcome {
         "toml" => of_toml(toml::Value::Table(text.parse()?)),
         "yaml" | "yml" => yaml::parse(&text)?,
         "xml" => of_xml(xml::parse(&text, limits::DEPTH / 2)?.root_element()),
-        "ini" | "cfg" => of_ini(&text)?,
+        "ini" | "cfg" => ini::parse(&text)?,
         _ => json::parse(&text)?,
     };
     if data.value.is_deeper_than(limits::DEPTH as usize) {
@@ -72,37 +73,6 @@ fn of_xml(element: Node<'_, '_>) -> Value {
         ("attributes", Value::Object(attributes.collect())),
         ("children", element.children().filter_map(child).collect()),
     ])
-}
-
-/// INI has no types, so values stay text. A repeated key gives a list.
-fn of_ini(text: &str) -> Outcome<Value> {
-    // Backslashes are Windows paths far more often than escapes.
-    let options = ini::ParseOption { enabled_escape: false, ..Default::default() };
-    let mut all = Object::new();
-    for (section, entries) in &ini::Ini::load_from_str_opt(text, options)? {
-        if let Some(name) = section.filter(|it| !all.contains(*it)) {
-            all.insert(name, Object::new());
-        }
-        let object = match section {
-            Some(name) => all
-                .get_mut(name)
-                .and_then(Value::as_object_mut)
-                .ok_or_else(|| format!("`{name}` is a key and a section"))?,
-            None => &mut all,
-        };
-        for (key, value) in entries {
-            // The parser takes a line without `=` for the start of the next key.
-            if let Some((line, _)) = key.split_once('\n') {
-                return Err(format!("the line `{line}` is no `key = value`").into());
-            }
-            match object.get_mut(key) {
-                Some(Value::List(values)) => values.push(value.into()),
-                Some(first) => *first = vec![std::mem::take(first), value.into()].into(),
-                None => drop(object.insert(key, value)),
-            }
-        }
-    }
-    Ok(all.into())
 }
 
 /// Scripts, shaders and plain text.

@@ -20,10 +20,14 @@ use objects::{colour, properties, values};
 /// Stands for the map's own path, which no reference can be.
 const ITSELF: &str = "\0";
 
+const TURNED: u32 = 1 << 28;
+
 struct Converter<'a> {
     input: &'a Input<'a>,
     /// The map's, and then those that only templates bring.
     tilesets: Vec<std::sync::Arc<tiled::Tileset>>,
+    /// The number that the map gives to the first tile of each of its tilesets.
+    first_tiles: Vec<u32>,
     layers: Vec<MapLayer>,
 }
 
@@ -47,8 +51,15 @@ fn read_map(input: &Input<'_>, map: &mut TileMap) -> Outcome {
             tiled::Error::ResourceLoadingError { err, .. } => err,
             other => other.into(),
         })?;
+    let text = input.text()?;
+    let document = super::xml::parse(&text, limits::DEPTH / 2)?;
+    let first_tiles = document
+        .root_element()
+        .children()
+        .filter_map(|it| it.attribute("firstgid")?.parse().ok())
+        .collect();
     let mut converter =
-        Converter { input, tilesets: source.tilesets().to_vec(), layers: Vec::new() };
+        Converter { input, first_tiles, tilesets: source.tilesets().to_vec(), layers: Vec::new() };
     source.layers().try_for_each(|layer| converter.layer(layer, None))?;
     let mut names = UniqueNames::default();
     while let Some(tileset) = converter.tilesets.get(map.tilesets.len()).cloned() {
@@ -88,9 +99,10 @@ impl Converter<'_> {
         let content = match layer.layer_type() {
             LayerType::Group(_) => LayerContent::Group,
             LayerType::Tiles(tiles) => self.tiles(&tiles)?,
-            LayerType::Objects(objects) => {
-                LayerContent::Objects { objects: self.objects(objects.object_data()) }
-            }
+            LayerType::Objects(objects) => LayerContent::Objects {
+                is_drawn_in_order: objects.draw_order == tiled::DrawOrder::Index,
+                objects: self.objects(objects.object_data()),
+            },
             LayerType::Image(it) => LayerContent::Image {
                 image: self.image(&it.image)?,
                 repeats: [it.repeat_x, it.repeat_y],
@@ -110,6 +122,7 @@ impl Converter<'_> {
             tint: [red, green, blue, alpha * layer.opacity],
             offset: [layer.offset_x, layer.offset_y],
             parallax: [layer.parallax_x, layer.parallax_y],
+            blend_mode: layer.blend_mode.clone(),
             content,
             properties: properties(&layer.properties),
         });
@@ -134,10 +147,8 @@ impl Converter<'_> {
             }
         };
         chunks.sort_by_key(|[left, top, ..]| (*top, *left));
-        let cell = |it: &LayerTileData| Cell {
-            tileset: it.tileset_index() as u16,
-            tile: it.id(),
-            flips: [it.flip_h, it.flip_v, it.flip_d],
+        let cell = |it: &LayerTileData| {
+            self.cell(it.tileset_index(), it.id(), [it.flip_h, it.flip_v, it.flip_d])
         };
         let mut cells = Vec::new();
         for [left, top, width, height] in &chunks {
@@ -146,6 +157,21 @@ impl Converter<'_> {
             }
         }
         Ok(LayerContent::Tiles { chunks, cells: self.input.store(&cells)? })
+    }
+
+    /// The crate leaves the bit for a turn in a tile's number, and so takes it for one of the last tileset.
+    fn cell(&self, mut tileset: usize, mut tile: u32, flips: [bool; 3]) -> Cell {
+        let first = self.first_tiles.get(tileset).copied();
+        let number = tile.saturating_add(first.unwrap_or(1));
+        let is_turned = number & TURNED != 0;
+        if is_turned {
+            let number = number & !TURNED;
+            let own =
+                self.first_tiles.iter().rposition(|it| *it <= number).filter(|_| first.is_some());
+            tile = number.saturating_sub(own.map_or(1, |it| self.first_tiles[it]));
+            tileset = own.unwrap_or(tileset);
+        }
+        Cell { tileset: tileset as u16, tile, flips, is_turned }
     }
 
     fn tileset(&mut self, source: &tiled::Tileset) -> Outcome<Tileset> {
@@ -181,6 +207,7 @@ impl Converter<'_> {
             margin: source.margin,
             spacing: source.spacing,
             offset: [source.offset_x, source.offset_y],
+            object_alignment: source.object_alignment.to_string(),
             image: self.image(&source.image)?,
             tiles,
             properties: properties(&source.properties),

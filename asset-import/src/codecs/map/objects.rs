@@ -6,7 +6,7 @@ use asset_registry::{Key, Value};
 use tiled::{ObjectData, PropertyValue, TilesetLocation};
 
 use super::Converter;
-use crate::media::map::{Cell, MapObject, ObjectShape, Properties};
+use crate::media::map::{MapObject, ObjectShape, Properties};
 
 pub(super) fn colour(tiled::Color { red, green, blue, alpha }: tiled::Color) -> Value {
     format!("#{red:02x}{green:02x}{blue:02x}{alpha:02x}").into()
@@ -54,10 +54,10 @@ impl Converter<'_> {
                 rotation: object.rotation,
                 is_hidden: !object.visible,
                 shape,
-                tile: object.tile_data().map(|it| Cell {
-                    tileset: self.place_of(it.tileset_location()) as u16,
-                    tile: it.id(),
-                    flips: [it.flip_h, it.flip_v, it.flip_d],
+                opacity: object.opacity,
+                tile: object.tile_data().map(|it| {
+                    let tileset = self.place_of(it.tileset_location());
+                    self.cell(tileset, it.id(), [it.flip_h, it.flip_v, it.flip_d])
                 }),
                 properties: properties(&object.properties),
             }

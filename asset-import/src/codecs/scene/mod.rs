@@ -8,6 +8,7 @@ mod gltf;
 mod shapes;
 mod stl;
 
+use super::uri::unescaped;
 use crate::media::scene::{
     Attribute, Channel, DccAnimation, DccMesh, DccPrimitive, Geometry, Stream,
 };
@@ -78,11 +79,4 @@ fn bytes_of(values: impl IntoIterator<Item = f32>) -> Vec<u8> {
 /// The last part of a path from any system.
 fn file_name(reference: &str) -> &str {
     reference.rsplit(['/', '\\']).next().unwrap_or(reference)
-}
-
-/// The file that a URI names.
-fn unescaped(uri: &str) -> String {
-    percent_encoding::percent_decode_str(uri)
-        .decode_utf8()
-        .map_or_else(|_| uri.to_owned(), String::from)
 }

@@ -5,6 +5,7 @@ mod export;
 pub(crate) mod pixels;
 mod raster;
 mod sheet;
+mod spare;
 #[cfg(feature = "svg")]
 mod svg;
 mod terrain;
@@ -39,6 +40,7 @@ fn store(input: &Input<'_>, texture: &mut Texture, mut decoded: DynamicImage) ->
         pixels::premultiply(&mut decoded);
     }
     texture.image = pixels::stored(&decoded, |bytes| input.store(bytes))?;
+    spare::keep(decoded);
     finish(input, texture)
 }
 

@@ -60,20 +60,40 @@ pub(crate) fn loaded(image: &Image, bytes: Vec<u8>) -> Result<DynamicImage> {
     decoded.ok_or_else(|| Error::new(ErrorKind::Invalid, message()))
 }
 
-pub(super) fn premultiply(decoded: &mut DynamicImage) {
-    fn each<T: Copy>(values: &mut [T], width: usize, times: fn(T, T) -> T) {
-        for (alpha, colours) in values.chunks_mut(width).filter_map(<[T]>::split_last_mut) {
-            colours.iter_mut().for_each(|colour| *colour = times(*colour, *alpha));
-        }
+fn each<T: Copy>(values: &mut [T], width: usize, change: fn(T, T) -> T) {
+    for (alpha, colours) in values.chunks_mut(width).filter_map(<[T]>::split_last_mut) {
+        colours.iter_mut().for_each(|colour| *colour = change(*colour, *alpha));
     }
+}
+
+pub(super) fn unpremultiply(decoded: &mut DynamicImage) {
+    fn over(colour: u32, alpha: u32, most: u32) -> u32 {
+        (colour * most + alpha / 2).checked_div(alpha).unwrap_or(colour).min(most)
+    }
+    let bytes = |colour: u8, alpha: u8| over(colour.into(), alpha.into(), 255) as u8;
+    let shorts = |colour: u16, alpha: u16| over(colour.into(), alpha.into(), 65_535) as u16;
+    let floats = |colour: f32, alpha: f32| if alpha > 0.0 { colour / alpha } else { colour };
+    by_alpha(decoded, bytes, shorts, floats);
+}
+
+pub(super) fn premultiply(decoded: &mut DynamicImage) {
     let bytes = |colour, alpha| ((u32::from(colour) * u32::from(alpha) + 127) / 255) as u8;
     let shorts = |colour, alpha| ((u32::from(colour) * u32::from(alpha) + 32_767) / 65_535) as u16;
+    by_alpha(decoded, bytes, shorts, |colour, alpha| colour * alpha);
+}
+
+fn by_alpha(
+    decoded: &mut DynamicImage,
+    bytes: fn(u8, u8) -> u8,
+    shorts: fn(u16, u16) -> u16,
+    floats: fn(f32, f32) -> f32,
+) {
     match decoded {
         DynamicImage::ImageLumaA8(it) => each::<u8>(it, 2, bytes),
         DynamicImage::ImageRgba8(it) => each::<u8>(it, 4, bytes),
         DynamicImage::ImageLumaA16(it) => each::<u16>(it, 2, shorts),
         DynamicImage::ImageRgba16(it) => each::<u16>(it, 4, shorts),
-        DynamicImage::ImageRgba32F(it) => each::<f32>(it, 4, |colour, alpha| colour * alpha),
+        DynamicImage::ImageRgba32F(it) => each::<f32>(it, 4, floats),
         _ => {}
     }
 }

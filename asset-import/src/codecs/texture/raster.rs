@@ -40,7 +40,10 @@ pub(super) fn decode(
 ) -> Outcome<DynamicImage> {
     let mut decoder = decoder(bytes, extension)?;
     let orientation = applies_orientation.then(|| decoder.orientation()).transpose()?;
-    let mut decoded = DynamicImage::from_decoder(decoder)?;
+    let mut decoded = match image::guess_format(bytes) {
+        Ok(ImageFormat::Png) => super::spare::decode(decoder)?,
+        _ => DynamicImage::from_decoder(decoder)?,
+    };
     orientation.into_iter().for_each(|it| decoded.apply_orientation(it));
     Ok(decoded)
 }

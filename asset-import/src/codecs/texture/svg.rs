@@ -7,6 +7,7 @@ use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{FontdbResolver, ImageHrefResolver, ImageKind, Options, Resolvers, Tree};
 
 use super::{raster, store};
+use crate::codecs::uri::unescaped;
 use crate::codecs::xml;
 use crate::import::decode_text;
 use crate::media::Texture;
@@ -28,7 +29,8 @@ fn read_svg(input: &Input<'_>, texture: &mut Texture) -> Outcome {
             inner_image(input, "data:", bytes, options, others)
         }),
         resolve_string: Box::new(|href, options, others| {
-            let bytes = input.read(href).inspect_err(|error| input.warn(error.message())).ok()?;
+            let bytes = input.read(&unescaped(href)).or_else(|_| input.read(href));
+            let bytes = bytes.inspect_err(|error| input.warn(error.message())).ok()?;
             inner_image(input, href, bytes.into(), options, others)
         }),
     };
@@ -62,5 +64,9 @@ fn inner_image(
         input.warn(format!("the image `{name}` is left out: {cause}"));
         return None;
     }
-    ImageHrefResolver::default_data_resolver()("text/plain", bytes, options, others)
+    let kind = ImageHrefResolver::default_data_resolver()("text/plain", bytes, options, others);
+    if kind.is_none() {
+        input.warn(format!("the image `{name}` is left out: it is no PNG, JPEG, WebP or SVG"));
+    }
+    kind
 }

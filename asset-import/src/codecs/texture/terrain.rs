@@ -6,12 +6,13 @@ use tiff::ColorType;
 use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
 
-use super::{finish, raster, store};
+use super::{finish, pixels, raster, store};
 use crate::media::texture::{Heights, Image, PixelFormat, Placement, Texture};
 use crate::{Input, Outcome, importer, limits};
 
 type File<'a> = Decoder<Cursor<&'a [u8]>>;
 
+const PREMULTIPLIED: u16 = 1;
 const RASTER_TYPE: u16 = 1025;
 const PIXEL_IS_POINT: u16 = 2;
 const GEOGRAPHIC_SYSTEM: u16 = 2048;
@@ -26,9 +27,19 @@ fn read_tiff(input: &Input<'_>, texture: &mut Texture) -> Outcome {
         (limits::DECODED as usize, limits::FILE as usize);
     let mut file = Decoder::new(Cursor::new(bytes))?.with_limits(most);
     texture.placement = placement(&mut file);
-    if !matches!(file.colortype()?, ColorType::Gray(9..)) {
-        let decoded = raster::decode(bytes, "", texture.settings.apply_orientation)?;
-        return store(input, texture, decoded);
+    match file.colortype()? {
+        ColorType::Gray(9..) => {}
+        ColorType::Palette(_) | ColorType::YCbCr(_) | ColorType::Multiband { .. } => {
+            return Err("a TIFF with a palette, YCbCr colours or further bands is not supported; save it as grey, RGB or RGBA".into());
+        }
+        _ => {
+            let mut decoded = raster::decode(bytes, "", texture.settings.apply_orientation)?;
+            let extra = file.get_tag_u16_vec(Tag::ExtraSamples).unwrap_or_default();
+            if extra.first() == Some(&PREMULTIPLIED) {
+                pixels::unpremultiply(&mut decoded);
+            }
+            return store(input, texture, decoded);
+        }
     }
     let (width, height) = file.dimensions()?;
     raster::check_size(width, height, PixelFormat::GreyF32.size_of(width, height))?;

@@ -1,5 +1,7 @@
 //! The materials of FBX and OBJ, as near to physically based ones as they go.
 
+use std::collections::HashMap;
+
 use ufbx::{MaterialMap, Scene};
 
 use super::{key, own_properties};
@@ -23,33 +25,62 @@ pub(super) fn convert(input: &Input<'_>, source: &Scene, folder: &str, scene: &m
             image,
         });
     }
-    let wrap = |mode| if mode == ufbx::WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat };
-    let texture = |it: &ufbx::Ref<ufbx::Texture>| DccTexture {
-        key: key(&it.element),
-        name: it.element.name.to_string(),
-        image: Some(it.file_index.to_string()),
-        wrap: [wrap(it.wrap_u), wrap(it.wrap_v)],
-        is_pixelated: false,
+    let texture = |it: &ufbx::Ref<ufbx::Texture>| {
+        let is_clamped =
+            ufbx::find_prop(&it.element.props, "clamp").is_some_and(|it| it.value_int != 0);
+        let wrap = |mode| {
+            if is_clamped || mode == ufbx::WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat }
+        };
+        DccTexture {
+            key: key(&it.element),
+            name: it.element.name.to_string(),
+            image: Some(it.file_index.to_string()),
+            wrap: [wrap(it.wrap_u), wrap(it.wrap_v)],
+            is_pixelated: false,
+        }
     };
     scene.textures = source.textures.iter().filter(|it| it.has_file).map(texture).collect();
-    scene.materials = source.materials.iter().map(|it| material(it)).collect();
+    let mut sets = vec![HashMap::new(); source.materials.len()];
+    for mesh in &source.meshes {
+        for used in &mesh.materials {
+            for (number, set) in (0..).zip(mesh.uv_sets.iter().filter(|it| it.vertex_uv.exists)) {
+                sets[used.element.typed_id as usize].entry(&*set.name).or_insert(number);
+            }
+        }
+    }
+    let is_obj = source.metadata.file_format == ufbx::FileFormat::Obj;
+    scene.materials =
+        source.materials.iter().zip(&sets).map(|(it, sets)| material(it, sets, is_obj)).collect();
 }
 
-fn texture_use(map: &MaterialMap) -> Option<TextureUse> {
-    let texture = map.texture.as_ref()?.file_textures.iter().find(|it| it.has_file)?;
-    let ufbx::Transform { translation, scale, .. } = texture.uv_transform;
+/// The numbers of the named sets of coordinates, in the meshes that have a material.
+type UvSets<'a> = HashMap<&'a str, u32>;
+
+fn texture_use(map: &MaterialMap, sets: &UvSets<'_>) -> Option<TextureUse> {
+    let used = map.texture.as_ref().filter(|_| map.texture_enabled)?;
+    let texture = used.file_textures.iter().find(|it| it.has_file)?;
+    // MTL's options are nowhere but in the properties.
+    let option = |name| ufbx::find_prop(&texture.element.props, name).map(|it| it.value_vec4);
+    let ufbx::Transform { translation, rotation, scale } = texture.uv_transform;
+    let [left, up] = option("o").map_or([translation.x, translation.y], |it| [it.x, it.y]);
+    let scale = option("s").map_or([scale.x, scale.y], |it| [it.x, it.y]);
+    let turn = 2.0 * rotation.z.atan2(rotation.w);
     Some(TextureUse {
         texture: key(&texture.element),
         sampling: Sampling {
+            uv_set: sets.get(&*texture.uv_set).copied().unwrap_or_default(),
+            strength: option("bm").map_or(1.0, |it| it.x as f32),
             // V runs the other way here.
-            offset: [translation.x, 1.0 - scale.y - translation.y].map(|it| it as f32),
-            scale: [scale.x, scale.y].map(|it| it as f32),
-            ..Sampling::default()
+            offset: [left - turn.sin() * scale[1], 1.0 - turn.cos() * scale[1] - up]
+                .map(|it| it as f32),
+            rotation: turn as f32,
+            scale: scale.map(|it| it as f32),
         },
     })
 }
 
-fn material(source: &ufbx::Material) -> DccMaterial {
+fn material(source: &ufbx::Material, sets: &UvSets<'_>, is_obj: bool) -> DccMaterial {
+    let texture_use = |map: &MaterialMap| texture_use(map, sets);
     let (pbr, classic) = (&source.pbr, &source.fbx);
     let number = |map: &MaterialMap| map.has_value.then_some(map.value_vec4.x as f32);
     // A texture takes the place of a colour, where in glTF it multiplies it.
@@ -61,13 +92,20 @@ fn material(source: &ufbx::Material) -> DccMaterial {
             false => [usual; 3],
         }
     };
+    let factor = |map: &MaterialMap| texture_use(map).map(|_| 1.0).or(number(map));
+    // ufbx takes MTL's shininess to end at 100, as FBX's does, but it ends at 1,000.
+    let stated =
+        |name| ufbx::find_prop(&source.element.props, name).map(|it| it.value_vec4.x as f32);
+    let is_plain = is_obj && stated("Pr").is_none() && texture_use(&pbr.roughness).is_none();
+    let shininess = stated("Ns").filter(|_| is_plain);
+    let roughness =
+        shininess.map(|it| 1.0 - (it.max(0.0) / 1000.0).sqrt()).or(factor(&pbr.roughness));
     let scaled =
         |map, usual, factor| colour(map, usual).map(|it| it * number(factor).unwrap_or(1.0));
-    let stated = ufbx::find_prop(&source.element.props, "Opacity").map(|it| it.value_vec4.x as f32);
     let seen_through =
         number(&classic.transparency_factor).zip(number(&classic.transparency_color));
     let opacity = number(&pbr.opacity)
-        .or(stated)
+        .or(stated("Opacity"))
         .or(seen_through.map(|(factor, colour)| 1.0 - factor * colour))
         .unwrap_or(1.0);
     let [red, green, blue] = scaled(&pbr.base_color, 1.0, &pbr.base_factor);
@@ -103,8 +141,8 @@ fn material(source: &ufbx::Material) -> DccMaterial {
         name: source.element.name.to_string(),
         surface: Surface {
             base_colour: [red, green, blue, opacity.clamp(0.0, 1.0)],
-            metallic: number(&pbr.metalness).unwrap_or(0.0).clamp(0.0, 1.0),
-            roughness: number(&pbr.roughness).unwrap_or(1.0).clamp(0.0, 1.0),
+            metallic: factor(&pbr.metalness).unwrap_or(0.0).clamp(0.0, 1.0),
+            roughness: roughness.unwrap_or(1.0).clamp(0.0, 1.0),
             emissive: scaled(&pbr.emission_color, 0.0, &pbr.emission_factor),
             alpha: if opacity < 1.0 || maps.contains_key("opacity") {
                 AlphaMode::Blend

@@ -119,12 +119,16 @@ fn corner_attributes(mesh: &Mesh, corners: &[u32]) -> Attributes {
 
 fn offsets(channel: &BlendChannel, count: usize) -> Attributes {
     let mut moves = vec![[0.0; 3]; count];
-    for (vertex, offset) in channel
-        .target_shape
-        .iter()
-        .flat_map(|it| it.offset_vertices.iter().zip(&it.position_offsets))
-    {
-        moves.get_mut(*vertex as usize).into_iter().for_each(|it| *it = triple(*offset));
+    if let Some(shape) = &channel.target_shape {
+        for (place, (vertex, offset)) in
+            shape.offset_vertices.iter().zip(&shape.position_offsets).enumerate()
+        {
+            let weight = shape.offset_weights.get(place).map_or(1.0, |it| *it as f32);
+            moves
+                .get_mut(*vertex as usize)
+                .into_iter()
+                .for_each(|it| *it = triple(*offset).map(|part| part * weight));
+        }
     }
     Attributes::from([("POSITION".to_owned(), moves.into_iter().collect())])
 }

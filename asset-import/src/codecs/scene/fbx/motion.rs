@@ -19,6 +19,8 @@ pub(super) fn animation(
     let mut options = BakeOpts {
         trim_start_time: true,
         resample_rate: 30.0,
+        // By default the rate falls wherever two keys are more than a second apart.
+        max_keyframe_segments: 1 << 16,
         key_reduction_enabled: true,
         ..BakeOpts::default()
     };
@@ -32,21 +34,27 @@ pub(super) fn animation(
         let times = times.into_iter().map(|it| [it as f32]).collect();
         animation.add(Channel { node, property, ..Channel::default() }, &times, &values)
     };
+    // Clips that are cut from one timeline have all of its keys. The length is 0 if none is stated.
+    let clipped = |mut times: Vec<f64>| {
+        if baked.playback_duration > 0.0 {
+            times.iter_mut().for_each(|it| *it = it.clamp(0.0, baked.playback_duration));
+        }
+        times.dedup();
+        times
+    };
     for node in baked.nodes.iter().filter(|it| it.typed_id != source.root_node.element.typed_id) {
         for (property, keys) in
             [(Property::Translation, &node.translation_keys), (Property::Scale, &node.scale_keys)]
         {
-            let (times, values) = (
-                keys.iter().map(|it| it.time).collect(),
-                keys.iter().map(|it| triple(it.value)).collect(),
-            );
+            let times = clipped(keys.iter().map(|it| it.time).collect());
+            let values =
+                times.iter().map(|it| triple(ufbx::evaluate_baked_vec3(keys, *it))).collect();
             add(node.typed_id.to_string(), property, times, values)?;
         }
         let keys = &node.rotation_keys;
-        let (times, values) = (
-            keys.iter().map(|it| it.time).collect(),
-            keys.iter().map(|it| quaternion(it.value)).collect(),
-        );
+        let times = clipped(keys.iter().map(|it| it.time).collect());
+        let values =
+            times.iter().map(|it| quaternion(ufbx::evaluate_baked_quat(keys, *it))).collect();
         add(node.typed_id.to_string(), Property::Rotation, times, values)?;
     }
 
@@ -63,7 +71,7 @@ pub(super) fn animation(
         let mut times: Vec<f64> =
             curves.iter().flat_map(|(_, keys)| *keys).map(|it| it.time).collect();
         times.sort_by(f64::total_cmp);
-        times.dedup();
+        let times = clipped(times);
         limits::check(
             (times.len() * curves.len() * 4) as u64,
             limits::DECODED,

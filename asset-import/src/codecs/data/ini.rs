@@ -1,0 +1,45 @@
+//! INI, line by line. A backslash is part of a Windows path, and a lone quote is an apostrophe.
+
+use asset_registry::{Object, Value};
+
+use crate::Outcome;
+
+/// INI has no types, so values stay text. A repeated key gives a list.
+pub(super) fn parse(text: &str) -> Outcome<Value> {
+    let (mut all, mut section) = (Object::new(), None);
+    let lines = (1..).zip(text.lines().map(str::trim));
+    for (number, line) in lines.filter(|(_, it)| !it.is_empty() && !it.starts_with([';', '#'])) {
+        if let Some((name, _)) = line.strip_prefix('[').and_then(|it| it.split_once(']')) {
+            let name = *section.insert(name.trim());
+            match all.get(name) {
+                None => drop(all.insert(name, Object::new())),
+                Some(Value::Object(_)) => {}
+                Some(_) => {
+                    return Err(format!("line {number}: `{name}` is a key and a section").into());
+                }
+            }
+            continue;
+        }
+        let (key, value) = (line.split_once('=').or_else(|| line.split_once(':')))
+            .ok_or_else(|| format!("line {number}: `{line}` is no `key = value`"))?;
+        let object = match section {
+            Some(name) => {
+                all.get_mut(name).and_then(Value::as_object_mut).expect("it is a section")
+            }
+            None => &mut all,
+        };
+        let (key, value) = (key.trim(), unquoted(value.trim()));
+        match object.get_mut(key) {
+            Some(Value::List(values)) => values.push(value.into()),
+            Some(first) => *first = vec![std::mem::take(first), value.into()].into(),
+            None => drop(object.insert(key, value)),
+        }
+    }
+    Ok(all.into())
+}
+
+fn unquoted(value: &str) -> &str {
+    let inside =
+        |quote| value.strip_prefix(quote)?.strip_suffix(quote).filter(|it| !it.contains(quote));
+    inside('"').or_else(|| inside('\'')).unwrap_or(value)
+}

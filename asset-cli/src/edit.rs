@@ -1,9 +1,9 @@
 //! The verbs that change assets. Each saves if it succeeds, and changes nothing if not.
 
-use asset_registry::{AssetId, Database, NewAsset, Result, Severity, Value};
+use asset_registry::{Asset, AssetId, Database, NewAsset, Result, Severity, Value, reflect};
 
 use crate::arguments::{Edit, Place};
-use crate::assets::header;
+use crate::header::header;
 use crate::output::Output;
 use crate::project::Source;
 
@@ -14,6 +14,16 @@ pub fn run(source: &Source, edit: &Edit, output: &mut Output) -> Result<()> {
     let saved = database.save();
     output.problems(&database, Severity::Warning);
     saved?;
+    // Validation methods do not refuse an edit, since a rule over two fields takes two edits to meet.
+    if let Edit::Set { id, .. } | Edit::Revert { id, .. } | Edit::Reset { id, .. } = edit {
+        let asset = database
+            .get::<dyn Asset>(id)
+            .ok()
+            .filter(|_| database.info(id).is_ok_and(|it| !it.is_template));
+        for complaint in asset.iter().flat_map(|it| reflect::validate(&**it)) {
+            output.report(Severity::Warning, &format_args!("{id}: {complaint}"));
+        }
+    }
     for id in ids {
         match edit {
             Edit::Remove { .. } => output

@@ -74,7 +74,16 @@ pub fn merge(files: &Merge, output: &mut Output) -> Result<()> {
     }
     let name = files.path.as_ref().unwrap_or(&files.ours);
     for conflict in merge_files(&files.base, &files.ours, &files.theirs, &options)? {
-        output.report(Severity::Error, &format_args!("{}: conflict at {conflict}", name.display()));
+        let advice = match conflict.path.steps().first().is_some_and(|it| it.text() == "versions") {
+            true => {
+                "; run `asset check --fix` on the older branch, and merge with the game's own binary"
+            }
+            false => "",
+        };
+        output.report(
+            Severity::Error,
+            &format_args!("{}: conflict at {conflict}{advice}", name.display()),
+        );
         output.json_row(present([
             ("file", Some(with_slashes(name).into())),
             ("path", Some(conflict.path.to_string().into())),

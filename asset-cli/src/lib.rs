@@ -18,6 +18,7 @@ mod assets;
 mod check;
 mod edit;
 mod git;
+mod header;
 mod help;
 #[cfg(feature = "import-core")]
 mod media;

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use asset_import::graph::Evaluator;
 use asset_import::media::Archive;
 use asset_import::{Formats, Import, Job, Report, SourceWatcher, Status};
 use asset_registry::{Database, Error, ErrorKind, Problem, Result, Severity, Value};
@@ -297,7 +296,7 @@ fn export(
         output.report(Severity::Warning, &problem.error);
     }
     let warnings = match entry {
-        None => Evaluator::cached(database).platform(platform).export(database, id, file)?,
+        None => asset_import::Export::asset(id).platform(platform).write(database, file)?,
         Some(name) => {
             let bytes = database.get::<Archive>(id)?.read(database, name)?;
             let failed = |cause| {

@@ -6,7 +6,7 @@ use asset_registry::pack::{EncryptionKey, Pack, PublicKey};
 use asset_registry::{Database, Problem, Result, Severity};
 
 use crate::arguments::{Arguments, Packs, Verb};
-use crate::assets::header;
+use crate::header::header;
 use crate::output::Output;
 
 /// The content that a verb works on.
@@ -69,7 +69,9 @@ fn folder(arguments: &Arguments) -> PathBuf {
     let mut candidates =
         here.ancestors().take(levels).flat_map(|above| [above.to_owned(), above.join("content")]);
     let nearest = || candidates.find(|folder| folder.join("asset-project.json").is_file());
-    arguments.project.clone().or_else(nearest).unwrap_or_else(|| here.clone())
+    // Beside a game's code, the project gets a folder of its own.
+    let new = if here.join("Cargo.toml").is_file() { here.join("content") } else { here.clone() };
+    arguments.project.clone().or_else(nearest).unwrap_or(new)
 }
 
 pub fn sync(source: &Source, create: bool, output: &mut Output) -> Result<()> {

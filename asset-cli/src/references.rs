@@ -8,7 +8,7 @@ use crate::project::Source;
 
 pub fn deps(source: &Source, id: &str, is_reverse: bool, output: &mut Output) -> Result<()> {
     let database = source.read()?;
-    let ids = if is_reverse { database.dependents(id) } else { database.dependencies(id)? };
+    let ids = if is_reverse { database.dependents(&[id]) } else { database.dependencies(id)? };
     // Asking what still uses a removed asset is no typo.
     if ids.is_empty() {
         database.info(id)?;

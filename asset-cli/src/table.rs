@@ -26,7 +26,7 @@ pub fn run(source: &Source, verb: &Table, output: &mut Output) -> Result<()> {
         }
         Table::Import { dry_run, sheet, .. } => {
             options = sheet.iter().fold(options, |options, sheet| options.sheet(sheet));
-            options = if *dry_run { options.dry_run() } else { options };
+            options = options.dry_run(*dry_run);
             let report = database.import_table(&table.type_name, &table.file, &options)?;
             if database.has_unsaved_changes() {
                 database.save()?;

@@ -1,9 +1,7 @@
-//! Asset ids, and references that know the type they point at.
+//! Asset ids.
 
 use std::borrow::Borrow;
 use std::fmt;
-use std::hash::{Hash, Hasher};
-use std::marker::PhantomData;
 
 use serde::de::{self, Deserialize, Deserializer, Visitor};
 use serde::ser::{Serialize, Serializer};
@@ -120,99 +118,5 @@ impl<'de> Visitor<'de> for IdVisitor {
 
     fn visit_newtype_struct<D: Deserializer<'de>>(self, inner: D) -> Result<AssetId, D::Error> {
         inner.deserialize_str(self)
-    }
-}
-
-/// The id of an asset of type `T` or of a subtype. `T` may be `dyn Trait`.
-///
-/// It is saved as the id, never as a copy. The default refers to nothing.
-pub struct AssetRef<T: ?Sized> {
-    pub(crate) id: AssetId,
-    target: PhantomData<fn() -> Box<T>>,
-}
-
-impl<T: ?Sized> AssetRef<T> {
-    /// A reference to the asset `id`. The database checks its type when it is followed.
-    pub fn new(id: impl Into<AssetId>) -> AssetRef<T> {
-        AssetRef { id: id.into(), target: PhantomData }
-    }
-
-    /// The id it refers to.
-    pub fn id(&self) -> &AssetId {
-        &self.id
-    }
-}
-
-impl<T: ?Sized> Default for AssetRef<T> {
-    fn default() -> Self {
-        AssetRef::new(AssetId::default())
-    }
-}
-
-impl<T: ?Sized> Clone for AssetRef<T> {
-    fn clone(&self) -> Self {
-        AssetRef::new(&self.id)
-    }
-}
-
-impl<T: ?Sized> PartialEq for AssetRef<T> {
-    fn eq(&self, other: &Self) -> bool {
-        self.id == other.id
-    }
-}
-
-impl<T: ?Sized> Eq for AssetRef<T> {}
-
-impl<T: ?Sized> PartialOrd for AssetRef<T> {
-    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl<T: ?Sized> Ord for AssetRef<T> {
-    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
-        self.id.cmp(&other.id)
-    }
-}
-
-impl<T: ?Sized> Hash for AssetRef<T> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.id.hash(state);
-    }
-}
-
-impl<T: ?Sized> From<AssetId> for AssetRef<T> {
-    fn from(id: AssetId) -> Self {
-        AssetRef::new(id)
-    }
-}
-
-impl<T: ?Sized> From<&str> for AssetRef<T> {
-    fn from(id: &str) -> Self {
-        AssetRef::new(id)
-    }
-}
-
-impl<T: ?Sized> AsRef<str> for AssetRef<T> {
-    fn as_ref(&self) -> &str {
-        self.id.as_str()
-    }
-}
-
-impl<T: ?Sized> fmt::Debug for AssetRef<T> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_tuple("AssetRef").field(&self.id).finish()
-    }
-}
-
-impl<T: ?Sized> Serialize for AssetRef<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.id.serialize(serializer)
-    }
-}
-
-impl<'de, T: ?Sized> Deserialize<'de> for AssetRef<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        AssetId::deserialize(deserializer).map(AssetRef::new)
     }
 }

@@ -15,7 +15,7 @@ use crate::{Descriptor, Step};
 /// A value whose fields can be read, written and saved without knowing its type.
 ///
 /// `#[derive(Asset)]` implements it, and the standard types have it. `dyn Reflect` is
-/// `serde::Serialize`.
+/// `serde::Serialize`. Only the derive may implement it, since its methods are hidden and may change.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be saved in an asset",
     label = "not reflected",
@@ -152,6 +152,8 @@ impl<T: Reflect> Erased for T {
 }
 
 /// A reflected type with a stored name: it can be an asset, a component or a `Box<dyn Asset>`.
+///
+/// Only the derive may implement it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an asset type",
     label = "not an asset type",
@@ -160,6 +162,8 @@ impl<T: Reflect> Erased for T {
 pub trait Asset: Reflect {}
 
 /// A reflected type, `dyn Asset`, or the `dyn` form of a trait marked `#[asset_trait]`.
+///
+/// Only the macros may implement it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be saved in an asset",
     label = "not reflected",
@@ -249,7 +253,7 @@ impl<T: Reflect> Described for T {
 }
 
 /// What a reference can point at: an [`Asset`], `dyn Asset`, or the `dyn` form of a trait marked
-/// `#[asset_trait]`.
+/// `#[asset_trait]`. Only the macros may implement it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an asset type",
     label = "not an asset type",

@@ -46,7 +46,7 @@ impl Owner<'_> {
             if action.help.is_empty() { button } else { button.on_hover_text(&action.help) };
         if button.clicked() {
             session.edit(database, &action.label, |db| {
-                self.ids.iter().try_for_each(|id| db.invoke_at(id, self.path, &action.name))
+                self.ids.iter().try_for_each(|id| db.invoke(id, self.path, &action.name))
             });
         }
     }

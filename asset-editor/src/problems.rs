@@ -1,25 +1,16 @@
 //! What is wrong with the content.
 
-use asset_registry::{Database, Error, Severity};
+use asset_registry::{Database, Severity};
 use egui::Ui;
 
 use crate::Session;
-use crate::rows::{Icon, Row, list};
+use crate::rows::{Icon, Row, in_words, list};
 use crate::theme::ROW;
 
 /// The project's problems, which are checked as it changes. A row leads to its field.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct ProblemList {}
-
-/// Without the file and the asset, which the editor shows in its own way.
-pub(crate) fn in_words(error: &Error) -> String {
-    if error.path().is_empty() {
-        error.message().to_owned()
-    } else {
-        format!("{}: {}", error.path(), error.message())
-    }
-}
 
 impl ProblemList {
     /// Fills `ui` with one frame.

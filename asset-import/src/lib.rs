@@ -30,15 +30,19 @@ mod digest;
 #[cfg(feature = "pipeline")]
 mod export;
 #[cfg(feature = "pipeline")]
+mod files;
+#[cfg(feature = "pipeline")]
 mod formats;
 pub mod graph;
 #[cfg(feature = "pipeline")]
 mod import;
-pub mod limits;
+mod limits;
 pub mod media;
 #[cfg(feature = "pipeline")]
 mod names;
 mod outcome;
+#[cfg(feature = "pipeline")]
+mod output;
 #[cfg(feature = "pipeline")]
 mod rig;
 
@@ -49,9 +53,10 @@ pub use outcome::Outcome;
 #[cfg(feature = "pipeline")]
 pub use {
     asset_registry_derive::{exporter, importer},
-    export::{Output, export},
+    export::Export,
     formats::{Exporter, Formats, Importer},
     import::{Import, Input, Job, Progress, Report, Status, find_by_source},
+    output::Output,
 };
 
 #[doc(hidden)]

@@ -1,30 +1,32 @@
 //! Past one of these, a file or a graph is refused.
 
+#![allow(dead_code, reason = "which are used depends on the features")]
+
 use asset_registry::{Error, ErrorKind, Result};
 
 /// Bytes of a file that is decoded, or of an entry of an archive. Videos and archives may be larger.
-pub const FILE: u64 = 1 << 30;
+pub(crate) const FILE: u64 = 1 << 30;
 /// Bytes of a data file or a script, whose content goes into the asset's file.
-pub const TEXT: u64 = 16 << 20;
+pub(crate) const TEXT: u64 = 16 << 20;
 /// Pixels of an image: 16,384 squared.
-pub const PIXELS: u64 = 1 << 28;
+pub(crate) const PIXELS: u64 = 1 << 28;
 /// Bytes of one decoded image, sound, mesh or layer.
-pub const DECODED: u64 = 1 << 30;
+pub(crate) const DECODED: u64 = 1 << 30;
 /// Bytes that are decoded from one file in all, or unpacked from one archive.
-pub const TOTAL: u64 = 4 << 30;
+pub(crate) const TOTAL: u64 = 4 << 30;
 /// How many times its own size an archive may unpack to, once that is more than 64 MiB.
-pub const UNPACK_RATIO: u64 = 200;
+pub(crate) const UNPACK_RATIO: u64 = 200;
 /// Entries of an archive, sprites of a texture, or nodes of a scene.
-pub const ITEMS: u64 = 200_000;
+pub(crate) const ITEMS: u64 = 200_000;
 /// Values in the result for one file.
-pub const VALUES: u64 = 5_000_000;
+pub(crate) const VALUES: u64 = 5_000_000;
 /// Levels of nesting in data, or of groups in a map.
-pub const DEPTH: u64 = 100;
+pub(crate) const DEPTH: u64 = 100;
 
 /// Nodes of a graph, with its subgraphs written out.
-pub const NODES: u64 = 100_000;
+pub(crate) const NODES: u64 = 100_000;
 /// Levels of subgraphs.
-pub const SUBGRAPHS: u64 = 32;
+pub(crate) const SUBGRAPHS: u64 = 32;
 /// Warnings past this many, for one file or node, are left out.
 pub(crate) const WARNINGS: usize = 50;
 

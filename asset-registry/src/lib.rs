@@ -36,6 +36,7 @@ mod binary;
 mod database;
 mod entity;
 mod error;
+mod format;
 mod guard;
 mod inherit;
 pub mod merge;
@@ -53,7 +54,7 @@ mod store;
 
 pub use asset_core::{
     AsKey, AsPath, Asset, AssetId, AssetRef, AssetType, Build, Bytes, Described, Descriptor,
-    FieldMut, FieldPath, FieldRef, Key, MAX_DEPTH, Migration, Number, Object, Reflect, Step,
+    FieldMut, FieldPath, FieldRef, IdOf, Key, MAX_DEPTH, Migration, Number, Object, Reflect, Step,
     SyntaxError, Value, ValueError,
 };
 pub use asset_registry_derive::{
@@ -91,7 +92,7 @@ pub mod __private {
 /// The macros, and the types that most programs name.
 pub mod prelude {
     pub use crate::{
-        Asset, AssetId, AssetRef, Click, Database, Instance, Reflect, Registry, Shared,
+        Asset, AssetId, AssetRef, Click, Database, Instance, Migration, Reflect, Registry, Shared,
         asset_actions, asset_selector, asset_trait, click_support, common_component_type,
         component_type, ignore_common_component_type, ignore_component_type,
     };

@@ -1,6 +1,6 @@
 //! Measures asset-registry beside serde, bevy_reflect, facet and typetag, in one run.
 //!
-//! `cargo run --release --manifest-path benches/Cargo.toml [-- runtime | database | loading | importing | rigging | editor | builds [PEER..]]`
+//! `cargo run --release --manifest-path benches/Cargo.toml [-- runtime | database | loading | importing | rigging | editor | scale | builds [PEER..]]`
 
 #![forbid(unsafe_code)]
 
@@ -12,6 +12,7 @@ mod loading;
 mod report;
 mod rigging;
 mod runtime;
+mod scale;
 mod timing;
 mod workload;
 
@@ -37,12 +38,15 @@ fn run() -> Outcome {
                 .and_then(|()| importing::run())
                 .and_then(|()| rigging::run())
                 .and_then(|()| editor::run())
+                .and_then(|()| scale::run(&[]))
         }
         Some((part, [])) if part == "loading" => loading::run(),
         Some((part, [])) if part == "importing" => importing::run(),
         Some((part, [])) if part == "rigging" => rigging::run(),
         Some((part, [])) if part == "editor" => editor::run(),
         Some((part, trial)) if part == loading::TRIAL => loading::trial(trial),
+        Some((part, counts)) if part == "scale" => scale::run(counts),
+        Some((part, trial)) if part == scale::TRIAL => scale::trial(trial),
         Some((part, rest)) => {
             reflection();
             match (&**part, rest) {
@@ -50,7 +54,7 @@ fn run() -> Outcome {
                 ("runtime", []) => runtime::run(),
                 ("builds", peers) => builds::run(peers),
                 _ => Err(
-                    "expected `runtime`, `database`, `loading`, `importing`, `rigging`, `editor`, or `builds` and the names of peers"
+                    "expected `runtime`, `database`, `loading`, `importing`, `rigging`, `editor`, `scale`, or `builds` and the names of peers"
                         .into(),
                 ),
             }

@@ -1,6 +1,6 @@
 //! Files that are broken, huge, or point where they should not.
 
-use asset_import::{Import, Status, export};
+use asset_import::{Export, Import, Status};
 use asset_registry::ErrorKind;
 use image::{ImageFormat, RgbImage};
 
@@ -90,16 +90,16 @@ fn whatever_is_changed_in_a_file_it_fails_cleanly_or_gives_a_sound_asset() {
     for report in &reports {
         assert!(report.error.as_ref().is_none_or(|it| it.kind() != ErrorKind::Panic), "{report:?}");
         if let Some(id) = report.id.as_ref().filter(|_| !report.facts["triangles"].is_null()) {
-            export(
-                &studio.db,
-                id,
-                format!(
-                    "{}/exported/changed-{}.glb",
-                    env!("CARGO_TARGET_TMPDIR"),
-                    report.source.file_name().unwrap().display()
-                ),
-            )
-            .unwrap();
+            Export::asset(id)
+                .write(
+                    &studio.db,
+                    format!(
+                        "{}/exported/changed-{}.glb",
+                        env!("CARGO_TARGET_TMPDIR"),
+                        report.source.file_name().unwrap().display()
+                    ),
+                )
+                .unwrap();
         }
     }
     assert!(

@@ -252,6 +252,7 @@ fn ktx2_and_dds_hold_every_level() {
     let mut bench = Bench::new();
     let bitmap = bench.bitmap([16, 8], PixelFormat::Rgba8, Usage::Colour, &painting(16, 1)[..512]);
     let db = &mut bench.studio.db;
+    db.add_buffer(&painting(16, 1)[..512]).unwrap();
     db.derive("std.texture", NewAsset::named("T").id("t")).unwrap();
     db.edit("t", |it: &mut CreationGraph| _ = it.set_input("source", bitmap)).unwrap();
     let formats =
@@ -261,9 +262,9 @@ fn ktx2_and_dds_hold_every_level() {
         let (Bench { studio, evaluator, .. }, db) = (&bench, &bench.studio.db);
         let made = evaluator.run(db, "t").unwrap().get::<Bitmap>("texture").unwrap().clone();
         let levels: Vec<_> = (0..5).map(|it| bench.pixels(&made, it)).collect();
-        ["a.ktx2", "a.dds", "a.png"]
-            .iter()
-            .for_each(|it| drop(evaluator.export(db, "t", studio.path(it)).unwrap()));
+        ["a.ktx2", "a.dds", "a.png"].iter().for_each(|it| {
+            drop(asset_import::Export::asset("t").write(db, studio.path(it)).unwrap())
+        });
         let ktx = ktx2::Reader::new(studio.read("a.ktx2")).unwrap();
         assert_eq!((ktx.header().format.unwrap().value(), ktx.header().pixel_height), (vulkan, 8));
         assert_eq!(ktx.levels().map(|it| it.data.to_vec()).collect::<Vec<_>>(), levels);

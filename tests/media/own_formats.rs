@@ -5,7 +5,7 @@ use std::sync::{Barrier, Mutex};
 use std::time::Duration;
 
 use asset_import::media::Script;
-use asset_import::{Formats, Import, Input, Outcome, Output, Status, export, exporter, importer};
+use asset_import::{Export, Formats, Import, Input, Outcome, Output, Status, exporter, importer};
 use asset_registry::{Asset, ErrorKind};
 
 use crate::samples::png;
@@ -98,10 +98,10 @@ fn a_users_formats_are_listed_and_found_in_any_letter_case() {
     let id = studio.add("song.lYr", "hello\ninclude chorus");
     assert_eq!(studio.db.info(&id).unwrap().folder(), "Songs");
     assert_eq!(studio.with::<Lyrics>(&id, "shout", "true").lines, ["HELLO", "oh"]);
-    export(&studio.db, &id, studio.path("out/song.LYR")).unwrap();
+    Export::asset(&id).write(&studio.db, studio.path("out/song.LYR")).unwrap();
     assert_eq!(studio.read("out/song.LYR"), b"HELLO\noh");
     assert_mentions(
-        export(&studio.db, &id, studio.path("a.png")).unwrap_err(),
+        Export::asset(&id).write(&studio.db, studio.path("a.png")).unwrap_err(),
         &["a `Lyrics` is exported as .lyr"],
     );
 }

@@ -22,7 +22,7 @@ use crate::studio::{Studio, assert_mentions, assert_near, clone_project, json, o
 const TREE: &str = r#"components["std.SceneTree"]"#;
 
 fn result<T: Asset + Clone>(db: &Database, id: impl AsRef<str>) -> T {
-    db.get::<CreationGraph>(id).unwrap().result::<T>().unwrap().clone()
+    db.get::<CreationGraph>(id.as_ref()).unwrap().result::<T>().unwrap().clone()
 }
 
 fn entity(db: &Database, scene: &AssetId) -> Entity {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use asset_import::export;
+use asset_import::Export;
 use asset_import::media::DccAsset;
 use asset_import::media::scene::{
     AlphaMode, Geometry, Interpolation, LightKind, Projection, Topology,
@@ -22,7 +22,7 @@ pub fn geometry(studio: &Studio, scene: &DccAsset, mesh: usize, primitive: usize
 /// Exports a scene and imports that. The file stays, for `.ci/run` to give to Khronos's validator.
 pub fn through_glb(studio: &mut Studio, scene: &Shared<DccAsset>, name: &str) -> Shared<DccAsset> {
     let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("exported/{name}.glb"));
-    export(&studio.db, Shared::id(scene), &file).unwrap();
+    Export::asset(Shared::id(scene)).write(&studio.db, &file).unwrap();
     studio.get(&format!("{name}.glb"), std::fs::read(file).unwrap())
 }
 

@@ -1,6 +1,6 @@
 //! Sound.
 
-use asset_import::export;
+use asset_import::Export;
 use asset_import::media::{SampleFormat, Sound};
 
 use crate::samples::wav;
@@ -31,7 +31,7 @@ fn every_kind_of_wav_keeps_its_samples_through_an_export() {
             (2, 8000, 1, format)
         );
         assert_eq!(studio.db.read_buffer(&sound.samples).unwrap(), samples);
-        export(&studio.db, &id, studio.path("out.wav")).unwrap();
+        Export::asset(&id).write(&studio.db, studio.path("out.wav")).unwrap();
         let again = studio.import("out.wav").remove(0).id.unwrap();
         assert_eq!(*studio.db.get::<Sound>(again).unwrap(), *sound);
     }

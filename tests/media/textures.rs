@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use asset_import::export;
+use asset_import::Export;
 use asset_import::media::texture::PixelFormat;
 use asset_import::media::{Font, Texture};
 use image::{
@@ -19,7 +19,7 @@ fn pixels(studio: &Studio, texture: &Texture) -> Vec<u8> {
 }
 
 fn exported(studio: &Studio, id: impl AsRef<str>) -> DynamicImage {
-    export(&studio.db, id, studio.path("out.png")).unwrap();
+    Export::asset(id).write(&studio.db, studio.path("out.png")).unwrap();
     image::open(studio.path("out.png")).unwrap()
 }
 
@@ -66,7 +66,9 @@ fn an_hdr_keeps_its_range_and_is_a_panorama() {
     );
     assert_eq!((sky.is_panorama, &pixels(&studio, &sky)[..4]), (true, &64_f32.to_le_bytes()[..]));
     assert_mentions(
-        &export(&studio.db, asset_registry::Shared::id(&sky), studio.path("sky.png")).unwrap()[0],
+        &Export::asset(asset_registry::Shared::id(&sky))
+            .write(&studio.db, studio.path("sky.png"))
+            .unwrap()[0],
         &["cut off"],
     );
 }

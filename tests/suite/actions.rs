@@ -111,10 +111,10 @@ fn a_panicking_action_is_reported_and_changes_nothing() {
     let mut db = project.open();
     let id = db.add(StreetLamp::default(), "Lamp").unwrap();
     db.save().unwrap();
-    let error = db.invoke(&id, "overload").unwrap_err();
+    let error = db.invoke(&id, "", "overload").unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Panic);
     assert_mentions(error, &["`overload`", "`StreetLamp`", "blown", id.as_str()]);
     assert!(db.unsaved().is_empty() && db.get::<Lamp>(&id).unwrap().clicks == 0);
-    db.invoke(&id, "flick").unwrap();
+    db.invoke(&id, "", "flick").unwrap();
     assert_eq!(db.unsaved(), [id]);
 }

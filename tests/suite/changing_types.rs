@@ -314,3 +314,43 @@ fn with_the_saved_types_a_tool_creates_and_checks_assets() {
     assert_mentions(&by_tool, &["`edge`: expected a whole number", "`alloys`: expected a list"]);
     assert_eq!(by_tool, by_game);
 }
+
+#[derive(Asset, Clone, Debug, Default, PartialEq)]
+#[asset(alias = "OldBellows")]
+enum Bellows {
+    #[default]
+    #[asset(alias = "Off")]
+    Still,
+    #[asset(alias = "On")]
+    Blowing { force: u8 },
+}
+
+#[test]
+fn fix_retires_every_kind_of_alias_and_leaves_other_spellings() {
+    let project = Project::new(registry![Smithy, Bellows]);
+    let entity = |components: &str| {
+        format!(r#""type": "std.Entity", "data": {{"components": {{{components}}}}}"#)
+    };
+    project.asset("field", r#""type": "Smithy", "data": {"title": "x" /* kept */}, "versions": {"Anvil": 3, "Heat": 2}"#);
+    project.asset("type", r#""type": "OldBellows", "data": "Still""#);
+    project.asset("plain", r#""type": "Bellows", "data": "Off""#);
+    project.asset("tagged", r#""type": "Bellows", "data": {"$variant": "On", "force": 1}"#);
+    project.asset("serde", r#""type": "Bellows", "data": {"On": {"force": 1}}"#);
+    project.asset("slot", &entity(r#""OldBellows": "Still""#));
+    project.asset("named", &entity(r#""spare": {"$type": "OldBellows", "$value": "Still"}"#));
+    project.asset("today", r#""type": "Bellows", "data": {"Blowing": {"force": 1}}"#);
+    let (ids, today) =
+        (["field", "type", "plain", "tagged", "serde", "slot", "named"], project.read("today"));
+    let mut db = project.open();
+    let before = ids.map(|id| db.data(id).unwrap());
+    db.fix().unwrap();
+    assert_eq!(
+        (ids.map(|id| project.open().data(id).unwrap()), project.read("today")),
+        (before, today)
+    );
+    let all = ids.map(|id| project.read(id)).concat();
+    assert!(
+        all.contains("kept") && ["title", "Old", "Off", "On"].iter().all(|it| !all.contains(it)),
+        "{all}"
+    );
+}

@@ -207,3 +207,15 @@ fn threads_get_the_one_shared_copy() {
     });
     assert!(copies.iter().all(|copy| std::ptr::eq(&**copy, &*copies[0])));
 }
+
+#[test]
+fn a_file_that_comes_after_many_missing_ids_is_still_found() {
+    let project = crate::garage::garage();
+    let db = project.open();
+    assert!((0..100).all(|number| db.data(format!("gone-{number}")).is_err()));
+    project.asset("late", r#""prototype": "base""#);
+    let start = std::time::Instant::now();
+    while db.data("late").is_err() {
+        assert!(start.elapsed().as_secs() < 60, "no rescan came");
+    }
+}

@@ -53,8 +53,8 @@ fn the_reading_calls_give_the_same_from_a_pack_with_or_without_the_types() {
             (db.data("rally"), db.overrides("rally"))
         );
         assert_eq!(
-            (ids(&pack), pack.groups(), pack.dependents("slick")),
-            (ids(&db), db.groups(), db.dependents("slick"))
+            (ids(&pack), pack.groups(), pack.dependents(&["slick"])),
+            (ids(&db), db.groups(), db.dependents(&["slick"]))
         );
         assert_eq!(pack.check(), []);
         // Case 11.

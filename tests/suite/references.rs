@@ -69,7 +69,7 @@ fn references_are_checked_against_their_type_and_seen_in_keys_and_plain_text() {
     project.asset("bad", r#""type": "Depot", "data": {"stock": {"depot": 1}, "favourite": "bad"}"#);
     let mut db = project.open();
     assert_eq!(
-        (db.dependencies("depot").unwrap(), db.dependents("box")),
+        (db.dependencies("depot").unwrap(), db.dependents(&["box"])),
         (vec!["box".into()], vec!["depot".into()])
     );
     assert_mentions(
@@ -105,5 +105,5 @@ fn remove_goes_by_the_files_and_a_forced_one_leaves_the_links() {
     db.save().unwrap();
     assert_eq!(project.stored("user")["inner"].as_id().unwrap(), "target");
     assert_mentions(lines(db.check()), &["the link is kept", "the prototype of `heir`"]);
-    assert_eq!(db.dependents("target"), ["heir", "user"]);
+    assert_eq!(db.dependents(&["target"]), ["heir", "user"]);
 }

@@ -60,7 +60,7 @@ fn every_thread_and_handle_shares_one_copy_which_goes_with_the_last() {
     });
     let (value, untyped, weak) = (
         Loaded::into_owned(handles[0].get().unwrap()),
-        handles[1].untyped(),
+        handles[1].cast::<dyn Asset>(),
         handles[2].downgrade(),
     );
     assert!(

@@ -144,7 +144,7 @@ fn a_damaged_file_is_an_error_and_never_a_panic() {
         let refused = (0..150).filter(|_| {
             let mut bytes = whole.clone();
             bytes[rng.usize(..whole.len())] = *rng.choice(b"\",;\n.[]{}'\0\xFF9x").unwrap();
-            import_as(&mut db, "Coupe", bytes, &TableOptions::default().dry_run()).is_err()
+            import_as(&mut db, "Coupe", bytes, &TableOptions::default().dry_run(true)).is_err()
         });
         assert!(refused.count() > 30);
     }

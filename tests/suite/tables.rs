@@ -92,7 +92,7 @@ fn rows_create_assets_in_any_order_as_one_step_and_a_dry_run_only_reports() {
     let project = garage();
     let mut db = project.open();
     let table = "id,prototype,name,group,category,mass,price\nc,b,,,,5,7\nb,,Bee,Cars,Old/Slow,5,\nrally,c,,,,900,10\n";
-    let dry = import_as(&mut db, "Coupe", table, &TableOptions::default().dry_run()).unwrap();
+    let dry = import_as(&mut db, "Coupe", table, &TableOptions::default().dry_run(true)).unwrap();
     assert!(!db.has_unsaved_changes() && db.undo_label().is_none());
     assert_eq!(import(&mut db, table).unwrap(), dry);
     assert_eq!(

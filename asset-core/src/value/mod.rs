@@ -122,6 +122,7 @@ impl Value {
     }
 
     /// Whether the value's JSON nests more than `levels` deep.
+    #[doc(hidden)]
     pub fn is_deeper_than(&self, levels: usize) -> bool {
         let is_deeper = |inner: &Value| inner.is_deeper_than(levels - 1);
         match self {

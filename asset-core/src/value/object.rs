@@ -146,6 +146,7 @@ impl Object {
     }
 
     /// The entry of an object that has exactly one.
+    #[doc(hidden)]
     pub fn only_entry(&self) -> Option<(&Key, &Value)> {
         self.iter().next().filter(|_| self.len() == 1)
     }

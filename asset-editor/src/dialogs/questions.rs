@@ -36,7 +36,7 @@ pub(crate) struct Deleting {
 impl Deleting {
     pub(crate) fn of(database: &Database, ids: Vec<AssetId>) -> Deleting {
         let has_root = database.roots().iter().any(|it| ids.contains(it));
-        Deleting { users: database.dependents_of_any(&ids), has_root, ids }
+        Deleting { users: database.dependents(&ids), has_root, ids }
     }
 
     pub(super) fn show(

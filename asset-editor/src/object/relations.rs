@@ -44,7 +44,7 @@ impl Relations {
                     if title == "Uses" {
                         database.dependencies(id).unwrap_or_default()
                     } else {
-                        database.dependents(id)
+                        database.dependents(&[id])
                     }
                 };
                 let (.., ids) = known.get_or_insert_with(|| (id.clone(), session.revision, find()));

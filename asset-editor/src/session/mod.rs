@@ -227,7 +227,7 @@ impl Session {
 
     pub(crate) fn complain(&mut self, error: &Error) {
         let text = if error.asset().is_some() || error.file().is_none() {
-            crate::problems::in_words(error)
+            crate::rows::in_words(error)
         } else {
             error.to_string()
         };

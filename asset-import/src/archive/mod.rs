@@ -9,35 +9,8 @@ use asset_registry::{Database, Error, ErrorKind, Result};
 pub(crate) use tree::Trees;
 use zip::ZipArchive;
 
-use crate::media::{Archive, ArchiveEntry, Blob};
-use crate::{Input, Outcome, importer, limits};
-
-/// ZIP files and Doom WADs. Every entry is checked.
-#[importer(name = "std.archive", extensions("zip", "pk3", "wad"), folder = "Media/Archives")]
-fn read_archive(input: &Input<'_>, archive: &mut Archive) -> Outcome {
-    let mut opened = Opened::new(input.open()?)?;
-    for place in 0..opened.entries.len() {
-        input.go_on()?;
-        match opened.copy(place, &mut io::sink()) {
-            Err(error) if error.kind() == ErrorKind::UnknownType => input.warn(error.message()),
-            other => other?,
-        }
-    }
-    input.fact(
-        if matches!(opened.reader, Reader::Zip(_)) { "files" } else { "lumps" },
-        opened.entries.len(),
-    );
-    (archive.entries, archive.file) = (opened.entries, input.store_file()?);
-    Ok(())
-}
-
-/// Lumps of a WAD, kept as they are.
-#[importer(name = "std.lump", extensions("lmp"), folder = "Media/Data")]
-fn read_lump(input: &Input<'_>, blob: &mut Blob) -> Outcome {
-    input.fact("bytes", input.size());
-    blob.file = input.store_file()?;
-    Ok(())
-}
+use crate::limits;
+use crate::media::{Archive, ArchiveEntry};
 
 impl Archive {
     /// The content of the entry with this name.
@@ -52,8 +25,8 @@ impl Archive {
     }
 }
 
-struct Opened<R> {
-    entries: Vec<ArchiveEntry>,
+pub(crate) struct Opened<R> {
+    pub(crate) entries: Vec<ArchiveEntry>,
     /// Each entry's number in a ZIP file, or its offset in a WAD.
     places: Vec<u64>,
     reader: Reader<R>,
@@ -69,7 +42,7 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
 }
 
 impl<R: Read + Seek> Opened<R> {
-    fn new(mut file: R) -> Result<Opened<R>> {
+    pub(crate) fn new(mut file: R) -> Result<Opened<R>> {
         let (size, mut start) = (file.seek(SeekFrom::End(0)).map_err(damaged)?, [0; 4]);
         file.rewind().and_then(|()| file.read_exact(&mut start)).map_err(damaged)?;
         let (found, reader) = if matches!(&start, b"IWAD" | b"PWAD") {
@@ -102,7 +75,11 @@ impl<R: Read + Seek> Opened<R> {
     }
 
     /// An entry that is sound but cannot be unpacked here is `ErrorKind::UnknownType`.
-    fn copy(&mut self, place: usize, to: &mut dyn Write) -> Result<()> {
+    pub(crate) fn is_zip(&self) -> bool {
+        matches!(self.reader, Reader::Zip(_))
+    }
+
+    pub(crate) fn copy(&mut self, place: usize, to: &mut dyn Write) -> Result<()> {
         use zip::result::ZipError::{CompressionMethodNotSupported, UnsupportedArchive};
         let (ArchiveEntry { name, size }, at) = (&self.entries[place], self.places[place]);
         let failed =

@@ -8,9 +8,12 @@ use std::sync::{Arc, Mutex};
 
 use asset_registry::{Error, ErrorKind, Result};
 
-use super::{Opened, READ_ARCHIVE};
-use crate::import::extension_of;
+use super::Opened;
+use crate::files::paths::extension_of;
 use crate::outcome::lock;
+
+/// Of the files that a path may lead into.
+const EXTENSIONS: [&str; 3] = ["zip", "pk3", "wad"];
 
 /// How many are kept open.
 const MOST_OPEN: usize = 16;
@@ -31,8 +34,7 @@ pub(crate) struct Tree {
 impl Trees {
     /// The archive that `path` is or lies in, and the path within it.
     pub(crate) fn holding(&self, path: &Path) -> Option<Result<(Arc<Tree>, String)>> {
-        let is_archive =
-            |it: &&Path| READ_ARCHIVE.extensions().contains(&&*extension_of(it)) && it.is_file();
+        let is_archive = |it: &&Path| EXTENSIONS.contains(&&*extension_of(it)) && it.is_file();
         let file = path.ancestors().find(is_archive)?;
         let inner: Vec<_> =
             path.strip_prefix(file).ok()?.iter().map(|it| it.to_string_lossy()).collect();

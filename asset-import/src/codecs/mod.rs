@@ -1,5 +1,7 @@
 //! Our importers and exporters. They register at link time, as a user's do.
 
+#[cfg(feature = "archives")]
+mod archive;
 #[cfg(feature = "textures")]
 mod containers;
 #[cfg(feature = "data")]

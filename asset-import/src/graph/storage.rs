@@ -8,7 +8,7 @@ use asset_registry::{Asset, Database, Result, Value};
 
 use crate::digest::Digest;
 #[cfg(feature = "pipeline")]
-use crate::import::{staging, store::Store};
+use crate::files::{staging, store::Store};
 use crate::outcome::lock;
 
 /// What a node gave.

@@ -7,8 +7,8 @@ use asset_registry::{
     AssetId, AssetInfo, Database, Error, ErrorKind, Problem, Registry, Result, Search,
 };
 
-use super::store::Store;
 use super::{Import, Report, Status, What};
+use crate::files::store::Store;
 use crate::graph::evaluator::one_error;
 use crate::graph::plan::{GRAPH, Plan};
 use crate::graph::run::{Finished, Runner};

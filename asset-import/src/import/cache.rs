@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use asset_registry::{Asset, Value, reflect};
 
-use super::staging::{Durability, write_file};
 use crate::Importer;
 use crate::digest::Digest;
+use crate::files::staging::{Durability, write_file};
 
 /// What an importer made of a file.
 #[derive(Asset, Clone, Default)]

@@ -9,9 +9,9 @@ use std::time::SystemTime;
 
 use asset_registry::{Error, ErrorKind, Result};
 
-use super::staging::copy_hashed;
 use super::stamps::Stamps;
 use crate::digest::Digest;
+use crate::files::staging::copy_hashed;
 use crate::limits;
 
 /// A file up to this size is read once, for its hash, its importer and its copy.

@@ -10,7 +10,7 @@ use notify::{
     Config, Event, EventKindMask, PollWatcher, RecommendedWatcher, RecursiveMode, Watcher,
 };
 
-use super::paths::name_of;
+use crate::files::paths::name_of;
 use crate::outcome::lock;
 
 /// Art tools write a file in several steps.

@@ -10,7 +10,7 @@ use asset_registry::{Error, ErrorKind, Object, Result, Value};
 use super::cache::Decoded;
 use super::links::Links;
 use super::locate::is_remote;
-use super::text::decode_text;
+use crate::files::text::decode_text;
 use crate::limits;
 use crate::outcome::lock;
 

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use asset_registry::{AssetId, AssetInfo, Database, Error, Search, Value};
 
-use super::paths::{normalised, real};
 use super::record::{FileRecord, Record};
 use crate::digest::Digest;
+use crate::files::paths::{normalised, real};
 use crate::formats::SETTINGS;
 
 pub(super) const SOURCES: &str = "sources";
@@ -94,7 +94,7 @@ impl Project {
         let sources = &self.packages[home].sources;
         let inner = Some(copy).filter(|it| it.starts_with(sources));
         inner
-            .map(|it| format!("{SOURCES}/{}", super::paths::relative(it, sources)))
+            .map(|it| format!("{SOURCES}/{}", crate::files::paths::relative(it, sources)))
             .unwrap_or_default()
     }
 

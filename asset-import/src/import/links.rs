@@ -10,12 +10,12 @@ use super::context::{Context, Mode};
 use super::disk::{Kind, Source};
 use super::known::Link;
 use super::locate::locate;
-use super::paths::{name_of, normalised, numbered, portable, relative};
 use super::plan::Task;
 use super::record::FileRecord;
-use super::staging::{Durability, commit, staged_in};
 use super::torn::is_torn;
 use crate::digest::Digest;
+use crate::files::paths::{name_of, normalised, numbered, portable, relative};
+use crate::files::staging::{Durability, commit, staged_in};
 use crate::outcome::lock;
 
 pub(super) struct Found {

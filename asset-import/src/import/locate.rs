@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::disk::{Disk, Kind};
-use super::paths::extension_of;
+use crate::files::paths::extension_of;
 
 /// How many folders up a reference may lead.
 const MOST_UP: usize = 4;

@@ -15,17 +15,13 @@ mod job;
 mod known;
 mod links;
 mod locate;
-mod paths;
 mod plan;
 mod record;
 mod report;
 mod scene_keys;
 mod sources;
-pub(crate) mod staging;
 mod stamps;
-pub(crate) mod store;
 mod task;
-mod text;
 mod torn;
 mod unbuilt;
 #[cfg(feature = "watch")]
@@ -38,10 +34,7 @@ use asset_registry::{AssetId, Database, Problem, Result};
 pub use input::Input;
 pub use job::{Job, Progress};
 pub use known::find_by_source;
-pub(crate) use paths::{extension_of, names_of};
 pub use report::{Report, Status};
-#[cfg(feature = "textures")]
-pub(crate) use text::decode_text;
 #[cfg(feature = "watch")]
 pub use watch::SourceWatcher;
 

@@ -8,9 +8,9 @@ use asset_registry::{Error, ErrorKind, Result};
 use super::context::{Context, Mode};
 use super::disk::Kind;
 use super::known::{Known, Link};
-use super::paths::{extension_of, name_of, names_of, portable, real, relative};
 use super::{Report, Status, What};
 use crate::digest::Digest;
+use crate::files::paths::{extension_of, name_of, names_of, portable, real, relative};
 use crate::outcome::lock;
 
 pub(super) struct Task {
@@ -191,7 +191,10 @@ impl Planner<'_> {
             let (status, message) = match is_argument {
                 true => (
                     Status::Failed,
-                    format!("no importer takes it; they take {}", names_of(all.into_iter())),
+                    format!(
+                        "no importer takes it; they take {}. Features of `asset-import` add further formats",
+                        names_of(all.into_iter())
+                    ),
                 ),
                 false => (Status::Skipped, "no importer takes it".to_owned()),
             };

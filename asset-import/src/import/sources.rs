@@ -7,8 +7,8 @@ use asset_registry::Result;
 
 use super::disk::Disk;
 use super::known::{Known, Link, Project, key_of};
-use super::paths::{name_of, numbered};
 use crate::digest::Digest;
+use crate::files::paths::{name_of, numbered};
 
 #[derive(Default)]
 pub(super) struct Ledger {

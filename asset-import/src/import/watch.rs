@@ -9,10 +9,10 @@ use asset_registry::{AssetId, Change, Database, Result, Search};
 
 use super::folders::{Folders, Role};
 use super::known::Project;
-use super::paths::extension_of;
 use super::plan::source_files;
 use super::{Import, Job, Report, Status, What};
 use crate::Formats;
+use crate::files::paths::extension_of;
 use crate::graph::plan::GRAPH;
 
 /// Keeps a database's imported assets up to date, and imports the files that are put in `sources`.

@@ -134,7 +134,6 @@ pub enum LayerContent {
         cells: Buffer,
     },
     /// Objects.
-    #[non_exhaustive]
     Objects {
         /// Whether they are drawn in their order, and not from the top of the map down.
         is_drawn_in_order: bool,

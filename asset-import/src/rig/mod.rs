@@ -14,10 +14,10 @@ use mapping::graphs_for;
 pub(crate) use mapping::project_faults;
 
 use crate::digest::Digest;
+use crate::files::store::Store;
 use crate::graph::CreationGraph;
 use crate::graph::plan::Plan;
 use crate::graph::stored::{Record, Stored};
-use crate::import::store::Store;
 use crate::media::DccAsset;
 use crate::media::scene::Rigging;
 

@@ -1,24 +1,11 @@
 //! Where a database gets an asset's file from.
 
-use std::any::Any;
-use std::path::Path;
 use std::sync::Arc;
 
 use super::Database;
 use crate::store::document::Document;
-use crate::store::header::Header;
 use crate::store::text::Text;
 use crate::{Error, ErrorKind, Result};
-
-/// Content that is no project folder, and never changes.
-pub(crate) trait Archive: Any + Send + Sync {
-    /// `None` if it has no such asset.
-    fn document(&self, id: &str) -> Option<Result<Document>>;
-    /// Gives the package and the header of each asset.
-    fn list(&self, found: &mut dyn FnMut(&str, Result<Header>));
-    /// The file that holds an asset.
-    fn path_of(&self, id: &str) -> &Path;
-}
 
 impl Database {
     pub(super) fn document(&self, id: &str) -> Result<Arc<Document>> {

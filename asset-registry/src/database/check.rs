@@ -39,6 +39,7 @@ impl Database {
             let mut problems = self.general_problems();
             ids.iter().for_each(|id| self.check_one(id.as_str(), &mut problems));
             problems.list.extend(self.index().stale_manifests());
+            problems.list.extend(self.stale_types());
             for root in self.roots() {
                 if let Some(cause) = self
                     .index()

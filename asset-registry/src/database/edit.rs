@@ -15,6 +15,13 @@ use crate::{
     AsPath, Asset, AssetType, Click, Described, Error, ErrorKind, Object, Result, Value, reflect,
 };
 
+/// How the names in a rewritten file are spelt.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Spelling {
+    Kept,
+    Todays,
+}
+
 impl Database {
     /// Changes an asset as a `T`, which is its type, a base, a `dyn Trait` or `dyn Asset`.
     ///
@@ -27,8 +34,8 @@ impl Database {
     ) -> Result<R> {
         let id = id.as_ref();
         self.transaction("Edit", |db| {
-            db.get::<T>(id)?;
-            db.edit_typed(id, |value| Ok(change(value.cast_mut().expect("`get` checked the type"))))
+            db.shared::<T>(db.resolve(id)?)?;
+            db.edit_typed(id, |value| Ok(change(value.cast_mut().expect("the type was checked"))))
         })
     }
 
@@ -46,18 +53,10 @@ impl Database {
         })
     }
 
-    /// Runs one of the asset's actions. What it changes is an ordinary edit.
-    pub fn invoke(&mut self, id: impl AsRef<str>, action: &str) -> Result<()> {
-        self.invoke_at(id, "", action)
-    }
-
-    /// Runs an action of the value at `path`, such as a component.
-    pub fn invoke_at(
-        &mut self,
-        id: impl AsRef<str>,
-        path: impl AsPath,
-        action: &str,
-    ) -> Result<()> {
+    /// Runs an action of the value at `path`, such as a component. The empty path is the asset itself.
+    ///
+    /// What it changes is an ordinary edit.
+    pub fn invoke(&mut self, id: impl AsRef<str>, path: impl AsPath, action: &str) -> Result<()> {
         let (label, path) = (crate::metadata::words::in_words(action), path.as_path()?);
         let invoke = |asset: &mut dyn Asset| {
             let mut part = core::get_mut(asset, path.steps())?;
@@ -129,11 +128,16 @@ impl Database {
         let emptied =
             || resolved.own.as_ref().and(resolved.data.as_object()).map(|_| Object::new().into());
         let layer = layer.or_else(emptied);
-        if layer == resolved.own { Ok(()) } else { self.rewrite(resolved, layer) }
+        if layer == resolved.own { Ok(()) } else { self.rewrite(resolved, layer, Spelling::Kept) }
     }
 
     /// Like `store`, even if the layer is the same: an old file then gets its migrated form.
-    pub(super) fn rewrite(&mut self, resolved: &Resolved, layer: Option<Value>) -> Result<()> {
+    pub(super) fn rewrite(
+        &mut self,
+        resolved: &Resolved,
+        layer: Option<Value>,
+        spelling: Spelling,
+    ) -> Result<()> {
         let id = resolved.id();
         self.check_up_to_date(resolved)?;
         let Placed { location, document } = self.index().placed(id.as_str())?;
@@ -156,11 +160,18 @@ impl Database {
         let versions =
             stamped(document.versions(), layer.as_ref(), resolved.inherited.as_ref(), guide);
         let written = match (document.data(), &resolved.own, &layer) {
-            (Some(written), Some(old), Some(new)) if !resolved.has_migrated && !is_attached => {
+            (Some(written), Some(old), Some(new))
+                if !resolved.has_migrated && !is_attached && spelling == Spelling::Kept =>
+            {
                 Some(respelt(written, old, new))
             }
             _ => layer,
         };
+        if spelling == Spelling::Todays {
+            let mut header = document.header.clone();
+            header.type_name = header.type_name.map(|_| resolved.type_name.as_str().into());
+            document = document.with_header(header);
+        }
         let document = document.with_data(written, versions)?.into();
         let old = self.refusals(resolved);
         self.put(id, Some(Placed { location, document }))?;

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use super::resolved::Resolved;
-use crate::{AsPath, Asset, AssetId, FieldPath, Value, ValueError, reflect};
+use crate::{AsPath, Asset, AssetId, Entity, FieldPath, Value, ValueError, reflect};
 
 /// A copy of an asset that its holder may change. It derefs to `T`.
 ///
@@ -70,6 +70,15 @@ impl<T: Asset> Instance<T> {
         });
         explicit.push((path, value));
         Ok(())
+    }
+}
+
+impl Entity {
+    /// Adds a child that is saved as the instance's prototype and what differs from it.
+    pub fn add_instance(&mut self, name: &str, instance: Instance<Entity>) -> Option<Entity> {
+        let Instance { link, value: mut child } = instance;
+        child.prototype = Some(link.source.id().clone());
+        self.add_child(name, child)
     }
 }
 

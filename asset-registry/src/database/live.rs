@@ -12,19 +12,19 @@ use super::read::saved_form;
 use super::resolve::MAX_VALUES;
 use super::resolved::Resolved;
 use super::{Database, Instance, NewAsset, Override};
+use crate::format::{FORMAT, check_format};
 use crate::guard::guarded;
 use crate::inherit::{
     Bases, Carrier, Draft, Route, Versions, instance_links, normalised, overlay, stamped,
 };
-use crate::store::format::{FORMAT, check_format};
-use crate::{AsPath, Asset, AssetId, Error, ErrorKind, Result, Value, ValueError};
+use crate::{AsPath, Asset, AssetId, Error, ErrorKind, IdOf, Result, Value, ValueError};
 
 impl Database {
     /// A copy of an asset of exactly the type `T`, to change at will.
     ///
     /// A template is refused, and so is a type marked `#[asset(shared)]`.
     #[inline(always)]
-    pub fn instantiate<T: Asset>(&self, id: impl AsRef<str>) -> Result<Instance<T>> {
+    pub fn instantiate<T: Asset>(&self, id: impl IdOf<T>) -> Result<Instance<T>> {
         // Inlined and kept small, because each further move of the value shows beside a bare clone.
         let cached = self.cache.resolved.get(id.as_ref()).and_then(|it| Some((it, it.original()?)));
         let (source, original) = match cached {
@@ -38,6 +38,7 @@ impl Database {
     #[cold]
     fn load_original<T: Asset>(&self, id: &str) -> Result<(&Arc<Resolved>, &T)> {
         let source = self.resolve(id)?;
+        source.check_is_whole()?;
         if self.typed(source, T::reflect_describe())?.value.descriptor().id() != TypeId::of::<T>() {
             return Err(self.wrong_type(source, T::reflect_describe()));
         }
@@ -108,6 +109,7 @@ impl Database {
         let source = Arc::clone(&instance.link.source);
         let versions = Versions::read(&saved["versions"], &self.registry)?;
         let [bases, _] = &self.bases_for(&source.bases, written, false);
+        self.check_instances_exist(written)?;
         self.check_expansion(written)?;
         let layer = normalised(
             written,
@@ -132,6 +134,16 @@ impl Database {
     ) -> Result<AssetId> {
         let (settled, _) = self.settle(&instance.link, &instance.value)?;
         self.add_derived(instance.link.source.id().as_str(), settled.layer, new.into())
+    }
+
+    /// Without its prototype, a child would silently lose all that it does not override.
+    pub(super) fn check_instances_exist(&self, layer: &Value) -> Result<()> {
+        instance_links(layer).0.iter().try_for_each(|id| {
+            self.resolve(id.as_str()).and_then(|it| it.check_is_whole()).map_err(|cause| {
+                let message = format!("what was saved holds an instance of `{id}`, but {cause}");
+                Error::new(cause.kind(), message)
+            })
+        })
     }
 
     /// A few bytes that instantiate a large entity many times could otherwise fill any memory.
@@ -190,6 +202,12 @@ impl Database {
         let (source, descriptor) = (self.resolve(link.source.id().as_str())?, value.descriptor());
         if self.typed(source, descriptor)?.value.descriptor().id() != descriptor.id() {
             return Err(self.wrong_type(source, descriptor));
+        }
+        source.check_is_whole()?;
+        for added in old.layer.iter().flat_map(|it| instance_links(it).0) {
+            let outcome = self.resolve(added.as_str()).and_then(|it| it.check_is_whole());
+            outcome
+                .or_else(|it| if it.kind() == ErrorKind::NotFound { Ok(()) } else { Err(it) })?;
         }
         let [bases, _] =
             &self.bases_for(&source.bases, old.layer.as_ref().unwrap_or(&Value::Null), false);

@@ -1,7 +1,7 @@
 //! A project's assets.
 
 mod add;
-pub(crate) mod archive;
+mod archive;
 mod cache;
 mod check;
 mod conflicts;
@@ -9,6 +9,8 @@ mod data_files;
 mod edit;
 mod fix;
 mod folders;
+#[cfg(feature = "git")]
+mod git_drivers;
 mod history;
 mod imported;
 mod index;
@@ -61,8 +63,8 @@ pub use packages::PackageInfo;
 pub use select::Choices;
 pub use shared::Shared;
 
+use crate::store::archive::Archive;
 use crate::{AssetId, Problem, Registry};
-use archive::Archive;
 use cache::Cache;
 use history::History;
 use index::Index;

@@ -6,14 +6,18 @@ use super::resolved::{Resolved, Typed};
 use super::{Database, Shared};
 use crate::guard::guarded;
 use crate::inherit::readable;
-use crate::{Asset, AssetType, Described, Descriptor, Error, ErrorKind, Result, Value, reflect};
+use crate::{
+    Asset, AssetType, Described, Descriptor, Error, ErrorKind, IdOf, Result, Value, reflect,
+};
 
 impl Database {
     /// The one shared copy of an asset. `T` is its type, a base, a `dyn Trait` or `dyn Asset`.
-    ///
-    /// `id` is text, an [`AssetId`](crate::AssetId) or an [`AssetRef`](crate::AssetRef).
-    pub fn get<T: AssetType + ?Sized>(&self, id: impl AsRef<str>) -> Result<Shared<T>> {
+    pub fn get<T: AssetType + ?Sized>(&self, id: impl IdOf<T>) -> Result<Shared<T>> {
         let resolved = self.resolve(id.as_ref())?;
+        resolved.check_is_whole().and_then(|()| self.shared(resolved))
+    }
+
+    pub(super) fn shared<T: AssetType + ?Sized>(&self, resolved: &Resolved) -> Result<Shared<T>> {
         let value = self.typed(resolved, T::describe())?.value.clone();
         Shared::new(resolved.id().clone(), value)
             .ok_or_else(|| self.wrong_type(resolved, T::describe()))

@@ -44,19 +44,11 @@ impl Database {
         Ok(found.into_iter().filter(|id| !id.is_empty()).collect())
     }
 
-    /// The assets that refer to one or inherit from it directly, in order of id. It reads every file.
+    /// The other assets that refer to one of these or inherit from it directly, in order of id.
     ///
-    /// The asset itself may be missing. A broken file counts if it has the id in quotes.
-    pub fn dependents(&self, id: impl AsRef<str>) -> Vec<AssetId> {
-        let id = AssetId::new(id.as_ref());
-        self.by_the_files(|ids| {
-            ids.into_iter().filter(|user| self.uses(user, Purpose::Project).contains(&id)).collect()
-        })
-    }
-
-    /// Like [`dependents`](Self::dependents) for several assets in one pass, and without those assets themselves.
-    pub fn dependents_of_any(&self, ids: &[AssetId]) -> Vec<AssetId> {
-        let used: BTreeSet<&AssetId> = ids.iter().collect();
+    /// It reads every file. The assets themselves may be missing. A broken file counts if it has an id in quotes.
+    pub fn dependents(&self, ids: &[impl AsRef<str>]) -> Vec<AssetId> {
+        let used: BTreeSet<AssetId> = ids.iter().map(|id| id.as_ref().into()).collect();
         let is_user = |id: &AssetId| {
             !used.contains(id) && self.uses(id, Purpose::Project).iter().any(|it| used.contains(it))
         };

@@ -205,13 +205,28 @@ impl Database {
         let mut missing: Vec<_> =
             links.iter().filter_map(|id| Some((id.clone(), unusable.get(id)?.clone()))).collect();
         missing.dedup();
+        let mut unreadable = missing.iter().filter(|(_, it)| it.kind() != ErrorKind::NotFound);
+        let broken_instance = unreadable.next().map(|(link, cause)| {
+            let message =
+                format!("it holds an instance of `{link}`, which cannot be used: {cause}");
+            blame(Error::new(cause.kind(), message))
+        });
         Ok(Resolved {
+            broken_instance: broken_instance.or_else(|| {
+                parents.iter().chain(instances()).find_map(|it| it.broken_instance.clone())
+            }),
             blocked_by: versions
                 .blocked_by()
                 .or(import_blocked_by.flatten())
                 .or_else(|| parents.iter().chain(instances()).find_map(|it| it.blocked_by.clone())),
             lacks_loader: (document.attached.is_some() && attached.is_none())
                 || parents.iter().any(|it| it.lacks_loader),
+            has_aliases: versions.has_aliases()
+                || document.header.type_name.as_ref().is_some_and(|name| {
+                    self.registry
+                        .find(name)
+                        .is_some_and(|it| it.aliases.iter().any(|alias| alias == name))
+                }),
             has_migrated: versions.has_migrated(),
             hints: imported
                 .iter()

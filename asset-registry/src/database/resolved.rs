@@ -18,6 +18,8 @@ pub(super) struct Resolved {
     pub(super) bases: Bases,
     /// The prototypes of its own instances that cannot be used, and why.
     pub(super) missing: Vec<(AssetId, Error)>,
+    /// About an instance in its data, at any depth, whose prototype exists but is broken.
+    pub(super) broken_instance: Option<Error>,
     pub(super) hints: Option<Value>,
     /// The layer that an importer gave.
     pub(super) imported: Option<Value>,
@@ -28,6 +30,8 @@ pub(super) struct Resolved {
     /// The two together. Fields that no file gives are absent.
     pub(super) data: Value,
     pub(super) has_migrated: bool,
+    /// Whether its file has an older name of a type, a field or a variant.
+    pub(super) has_aliases: bool,
     /// A type in the data that needs a migration which this program lacks.
     pub(super) blocked_by: Option<String>,
     /// Whether its data is in a file whose loader this program lacks.
@@ -63,8 +67,14 @@ impl Resolved {
     /// What instances are copied from, if it is loaded, is exactly a `T` and may be instantiated.
     #[inline]
     pub(super) fn original<T: Asset>(&self) -> Option<&T> {
-        let typed = self.typed.get().filter(|it| !it.is_shared_type)?;
+        let typed =
+            self.typed.get().filter(|it| !it.is_shared_type && self.broken_instance.is_none())?;
         (&*typed.value as &dyn Any).downcast_ref().filter(|_| !self.document.header.is_template)
+    }
+
+    /// A game must not get a scene in which a typo has emptied an entity.
+    pub(super) fn check_is_whole(&self) -> Result<(), Error> {
+        self.broken_instance.clone().map_or(Ok(()), Err)
     }
 
     pub(super) fn guide<'a>(&'a self, registry: &'a Registry) -> Guide<'a> {

@@ -58,6 +58,17 @@ impl Database {
         self.save_on(&mut RealDisk, Extent::ManifestsAndTypes)
     }
 
+    /// A warning if the project has saved types, and they are not this program's.
+    pub(super) fn stale_types(&self) -> Option<Problem> {
+        self.check_is_project().ok()?;
+        let old = Files::new(&self.root, &mut Vec::new()).text(TYPES_FILE).ok()??;
+        types_text(&self.registry, &self.root).ok()?.filter(|new| *new != old)?;
+        let message = "the types have changed since this was written; run `asset sync`";
+        Some(Problem::warning(
+            Error::new(ErrorKind::Invalid, message).in_file(&self.root.join(TYPES_FILE)),
+        ))
+    }
+
     pub(super) fn save_on(&mut self, disk: &mut dyn Disk, extent: Extent) -> Result<()> {
         self.check_is_project()?;
         self.outside_transaction("save")?;

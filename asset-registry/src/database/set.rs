@@ -18,7 +18,8 @@ use crate::{
 };
 
 impl Database {
-    /// Sets the value at `path`, whose last step may be a new key or a new component.
+    /// Sets the value at `path`, whose last step may be a new key, keyed item or component, or the
+    /// position after a list's last item.
     ///
     /// `value` is written as an override in a file is: an object merges into what is there, and
     /// may use `$remove` and `$replace`. What it names becomes an override even if it equals the
@@ -77,8 +78,9 @@ impl Database {
         self.transaction(&format!("Set {path}"), |db| {
             let (resolved, registry) = (Arc::clone(db.resolve(id)?), db.registry.clone());
             let seen = resolved.complete(&registry);
-            let route = Route::find(&seen, path.steps(), resolved.guide(&registry), true);
+            let route = Route::to_set(&seen, path.steps(), resolved.guide(&registry));
             let route = route.map_err(|error| Error::from(error).in_asset(resolved.id()))?;
+            let value = route.spelt_out(value).map_err(|error| error.under(path.steps()))?;
             db.edit_data(id, |data| *data = route.put(&seen, value))?;
             match db.any_typed(&resolved) {
                 Ok(before) if route.has_on_change => db.run_on_change(id, before, path.steps()),
@@ -104,10 +106,11 @@ impl Database {
         let registry = self.registry.clone();
         let bases = self.bases_for(&resolved.bases, given, false);
         let mut draft = resolved.draft(resolved.complete(&registry), &registry, &bases);
-        let route = Route::find(&draft.seen, steps, draft.guide, true)?;
+        let route = Route::to_set(&draft.seen, steps, draft.guide)?;
         let old = route.get(&draft.seen);
         let given =
-            normalised(given, old, route.guide, None).map_err(|error| error.under(steps))?;
+            route.spelt_out(given.clone()).and_then(|it| normalised(&it, old, route.guide, None));
+        let given = given.map_err(|error| error.under(steps))?;
         let gone =
             || ValueError::new("`$patch` needs a value of its kind to apply to").under(steps);
         let new = overlay(old, &given, &bases[0]).ok_or_else(gone)?;

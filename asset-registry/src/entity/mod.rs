@@ -8,7 +8,7 @@ use std::fmt;
 use asset_core::__private::{TypeOption, marker, part_as_mut};
 
 use crate::plugin::Hooks;
-use crate::{Asset, AssetId, AssetType, Instance, Value};
+use crate::{Asset, AssetId, AssetType, Value, reflect};
 
 /// The stored name of [`Entity`].
 pub(crate) const ENTITY: &str = "std.Entity";
@@ -39,7 +39,7 @@ pub(crate) const COMPONENTS: &str = "components";
 pub struct Entity {
     /// The asset that this child is an instance of.
     #[asset(rename = "$prototype", display_name = "Prototype", read_only)]
-    prototype: Option<AssetId>,
+    pub(crate) prototype: Option<AssetId>,
     /// The components, by slot.
     #[asset(default)]
     components: BTreeMap<String, Box<dyn Asset>>,
@@ -123,6 +123,11 @@ impl Entity {
         self.components.values().filter_map(|component| component.cast())
     }
 
+    /// Like [`find_all`](Self::find_all), to change the components.
+    pub fn find_all_mut<T: AssetType + ?Sized>(&mut self) -> impl Iterator<Item = &mut T> {
+        self.components.values_mut().filter_map(|component| component.cast_mut())
+    }
+
     fn slot_of<T: AssetType + ?Sized>(&self) -> Option<&str> {
         let own = self.components.get_key_value(&*T::describe().name());
         let mut slots = own.into_iter().chain(&self.components);
@@ -147,12 +152,6 @@ impl Entity {
     /// Adds a child, and returns the one that had its name.
     pub fn add_child(&mut self, name: &str, child: Entity) -> Option<Entity> {
         self.children.insert(name.to_owned(), child)
-    }
-
-    /// Adds a child that is saved as the instance's prototype and what differs from it.
-    pub fn add_instance(&mut self, name: &str, instance: Instance<Entity>) -> Option<Entity> {
-        let prototype = Some(Instance::prototype(&instance).clone());
-        self.add_child(name, Entity { prototype, ..Instance::into_inner(instance) })
     }
 
     /// Takes a child out.
@@ -183,6 +182,13 @@ impl Entity {
     /// The asset that this child is an instance of.
     pub fn instance_of(&self) -> Option<&AssetId> {
         self.prototype.as_ref()
+    }
+}
+
+/// By the saved fields, as [`reflect::equal`] compares.
+impl PartialEq for Entity {
+    fn eq(&self, other: &Entity) -> bool {
+        reflect::equal(self, other)
     }
 }
 

@@ -226,12 +226,8 @@ impl Report {
                             )));
                         }
                         None => {
-                            let known = fields
-                                .iter()
-                                .map(|field| &*field.name)
-                                .filter(|name| !name.starts_with('$'));
                             let error =
-                                ValueError::no_such(&format!("`{owner}`"), "field", name, known);
+                                super::misspelt::no_such_field(owner, fields, name, node.guide);
                             self.add(node, Fault::UnknownName, error.within(name));
                         }
                     }

@@ -11,6 +11,7 @@ mod guide;
 mod hints;
 mod inspect;
 mod keyed;
+mod misspelt;
 mod normalise;
 mod overlay;
 mod overrides;

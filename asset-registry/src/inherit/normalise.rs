@@ -23,7 +23,15 @@ pub(crate) fn normalised(
         return Ok(Value::object([(marker::REPLACE, normalised(whole, None, guide, versions)?)]));
     }
     let mut layer = match layer {
-        Value::Object(object) => tagged(object, inherited, guide).into(),
+        Value::Object(object) => {
+            let today = tagged(object, inherited, guide);
+            for name in [marker::TYPE, marker::VARIANT].into_iter().filter_map(|it| today.get(it)) {
+                let is_written =
+                    |(key, value): (&Key, &Value)| value == name || key.text() == name.as_str();
+                note_alias(versions, !object.iter().any(is_written));
+            }
+            today.into()
+        }
         _ if guide.part == Part::Slot && guide.type_info(layer).is_some() => {
             Value::object([(marker::VALUE, layer.clone())])
         }
@@ -50,7 +58,9 @@ pub(crate) fn normalised(
                 Value::Id(text.as_str().into())
             }
             Content::Enum(info) => {
-                info.variant(text).map_or(text, |variant| &variant.name).as_str().into()
+                let name = info.variant(text).map_or(text, |variant| &variant.name);
+                note_alias(versions, name != text);
+                name.as_str().into()
             }
             _ => layer,
         }),
@@ -66,6 +76,10 @@ pub(crate) fn normalised(
         },
         _ => Ok(layer),
     }
+}
+
+fn note_alias(versions: Option<&Versions>, is_alias: bool) {
+    versions.filter(|_| is_alias).into_iter().for_each(Versions::note_alias);
 }
 
 fn keyed_list(
@@ -119,12 +133,14 @@ fn entries(
         Some(_) => None,
     };
     for (old, new) in object.keys().filter_map(renamed).collect::<Vec<_>>() {
+        note_alias(versions, new.id().is_none());
         object.rename(&old, &new);
     }
     if let Some(Value::List(removed)) = object.get_mut(marker::REMOVE) {
         for key in removed {
             let today = key.as_str().map(|name| guide.key_named(&tags, name));
             if let Some(name) = today.as_ref().and_then(Key::text) {
+                note_alias(versions, key.as_str() != Some(name));
                 *key = name.into();
             }
         }
@@ -132,6 +148,8 @@ fn entries(
     for (key, value) in object.iter_mut() {
         let inherited = base.and_then(|base| base.get(key));
         if let Some(slot) = key.text().filter(|_| guide.part == Part::Components) {
+            let name = value.get(marker::TYPE).and_then(Value::as_str);
+            note_alias(versions, name.is_some_and(|it| guide.registry.stored_name(it) != it));
             drop_repeated_type(value, slot, inherited, guide);
         }
         let inner = normalised(value, inherited, guide.entry(&tags, key), versions);

@@ -4,6 +4,7 @@ use asset_core::__private::marker;
 
 use super::guide::{Content, Guide, merges_into};
 use super::keyed::key_of;
+use super::misspelt::no_such_field;
 use crate::metadata::{FieldInfo, Shape};
 use crate::{Key, Step, Value, ValueError};
 
@@ -11,6 +12,14 @@ use crate::{Key, Step, Value, ValueError};
 enum Hop {
     Key(Key),
     Item(usize),
+}
+
+/// What the last step of a path may name that is not there yet.
+#[derive(Clone, Copy, PartialEq)]
+enum New {
+    Nothing,
+    Entry,
+    EntryOrItem,
 }
 
 /// The way to one place in a value.
@@ -24,6 +33,8 @@ pub(crate) struct Route<'a> {
     item_key: Option<&'a str>,
     /// Whether the place is the key field of a keyed item.
     is_item_key: bool,
+    /// The key field and the key, if the place is a keyed item that is yet to be added.
+    new_key: Option<(&'a str, String)>,
     pub(crate) has_on_change: bool,
 }
 
@@ -35,17 +46,37 @@ impl<'a> Route<'a> {
         guide: Guide<'a>,
         may_add: bool,
     ) -> Result<Route<'a>, ValueError> {
+        Route::follow(data, steps, guide, if may_add { New::Entry } else { New::Nothing })
+    }
+
+    /// The last step may also be a key that a keyed list lacks, or the position after a list's end.
+    pub(crate) fn to_set(
+        data: &Value,
+        steps: &[Step],
+        guide: Guide<'a>,
+    ) -> Result<Route<'a>, ValueError> {
+        Route::follow(data, steps, guide, New::EntryOrItem)
+    }
+
+    fn follow(
+        data: &Value,
+        steps: &[Step],
+        guide: Guide<'a>,
+        new: New,
+    ) -> Result<Route<'a>, ValueError> {
         let mut route = Route {
             hops: Vec::new(),
             steps: Vec::new(),
             guide,
             item_key: None,
             is_item_key: false,
+            new_key: None,
             has_on_change: false,
         };
         let mut value = data;
         for (taken, step) in steps.iter().enumerate() {
-            let next = route.step(value, step, may_add && taken + 1 == steps.len());
+            let next =
+                route.step(value, step, if taken + 1 == steps.len() { new } else { New::Nothing });
             value = next.map_err(|error| error.under(&steps[..taken]))?;
         }
         Ok(route)
@@ -55,19 +86,32 @@ impl<'a> Route<'a> {
         &mut self,
         value: &'v Value,
         step: &Step,
-        may_add: bool,
+        new: New,
     ) -> Result<&'v Value, ValueError> {
         let guide = self.guide;
         for wrapper in [marker::VALUE, marker::SOME] {
             if let Some(inner) = value.get(wrapper) {
                 self.hops.push(Hop::Key(wrapper.clone()));
                 self.guide = guide.entry(value, wrapper);
-                return self.step(inner, step, may_add);
+                return self.step(inner, step, new);
             }
         }
         let outer_key = self.item_key.take();
         if let Value::List(items) = value {
-            let (index, field) = (position(items, step, guide)?, guide.bare().key);
+            let field = guide.bare().key;
+            let index = match position(items, step, guide) {
+                Err(_) if new == New::EntryOrItem && is_new_item(items, step, guide) => {
+                    self.hops.push(Hop::Item(items.len()));
+                    self.steps.push(step.clone());
+                    self.new_key = field
+                        .filter(|_| step.position().is_none())
+                        .map(|it| (it, step.text().to_owned()));
+                    (self.guide, self.item_key, self.is_item_key) =
+                        (guide.item(items.len()), field, false);
+                    return Ok(&Value::Null);
+                }
+                found => found?,
+            };
             let key = field.and_then(|field| key_of(&items[index], field));
             self.hops.push(Hop::Item(index));
             self.steps.push(key.as_ref().map_or(index.into(), Step::from));
@@ -86,20 +130,10 @@ impl<'a> Route<'a> {
             (Some(_), ..) => key,
             (_, Ok(found), _) => found,
             (.., Some(false)) => {
-                let known = fields
-                    .into_iter()
-                    .flatten()
-                    .map(|field| &*field.name)
-                    .filter(|it| !it.starts_with('$'));
                 let owner = guide.type_info(value).map_or("", |info| &info.name);
-                return Err(ValueError::no_such(
-                    &format!("`{owner}`"),
-                    "field",
-                    step.text(),
-                    known,
-                ));
+                return Err(no_such_field(owner, fields.unwrap_or_default(), step.text(), guide));
             }
-            _ if may_add && value.as_object().is_some() => key,
+            _ if new != New::Nothing && value.as_object().is_some() => key,
             (_, Err(error), _) => return Err(error),
         };
         self.guide = guide.entry(value, &key);
@@ -123,6 +157,31 @@ impl<'a> Route<'a> {
         self
     }
 
+    /// `given` with what the path has said already: a new item's key, or the field that a list is keyed by.
+    pub(crate) fn spelt_out(&self, mut given: Value) -> Result<Value, ValueError> {
+        let Some(object) = given.as_object_mut() else { return Ok(given) };
+        let is_list_edit = [marker::ITEMS, marker::REMOVE, marker::ORDER]
+            .into_iter()
+            .any(|it| object.contains(it));
+        if let Some(field) =
+            self.guide.bare().key.filter(|_| is_list_edit && !object.contains(marker::KEY))
+        {
+            object.insert(marker::KEY, field);
+        }
+        let Some((field, text)) = &self.new_key else { return Ok(given) };
+        let shape = self.guide.entry(&Value::Null, &Key::new(field)).bare().shape;
+        let number = shape.integer_limits().and_then(|_| text.parse().ok());
+        if !object.contains(*field) {
+            object.insert(*field, number.unwrap_or_else(|| Value::from(&**text)));
+        }
+        match key_of(&given, field).is_some_and(|it| it.text().or(it.id()) == Some(text)) {
+            true => Ok(given),
+            false => {
+                Err(ValueError::new(format!("a new item `{text}` needs that as its `{field}`")))
+            }
+        }
+    }
+
     /// The value here in `data`, which has the structure that the route was found in.
     pub(crate) fn get<'v>(&self, data: &'v Value) -> Option<&'v Value> {
         self.hops.iter().try_fold(data, |value, hop| match hop {
@@ -141,12 +200,21 @@ impl<'a> Route<'a> {
                 }
                 object.get_mut(key)
             }
-            (Hop::Item(index), Value::List(items)) => items.get_mut(*index),
+            (Hop::Item(index), Value::List(items)) => {
+                items.extend((*index == items.len()).then_some(Value::Null));
+                items.get_mut(*index)
+            }
             _ => None,
         });
         *place.expect("the route was found in this data") = new;
         changed
     }
+}
+
+fn is_new_item(items: &[Value], step: &Step, guide: Guide<'_>) -> bool {
+    let guide = guide.bare();
+    let can_grow = matches!(guide.shape, Shape::List { .. } | Shape::Set { .. } | Shape::Value);
+    can_grow && step.position().map_or(guide.key.is_some(), |it| it == items.len())
 }
 
 fn position(items: &[Value], step: &Step, guide: Guide<'_>) -> Result<usize, ValueError> {

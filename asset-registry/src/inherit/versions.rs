@@ -14,6 +14,7 @@ use crate::{Error, ErrorKind, Migration, Object, Registry, Result, Value, ValueE
 pub(crate) struct Versions {
     stated: Vec<(String, u32)>,
     has_migrated: Cell<bool>,
+    has_aliases: Cell<bool>,
     /// A type that needs a migration which this program lacks.
     blocked_by: RefCell<Option<String>>,
 }
@@ -41,11 +42,24 @@ impl Versions {
             }
             versions.push((info.name.clone(), number));
         }
-        Ok(Versions { stated: versions, has_migrated: false.into(), blocked_by: None.into() })
+        Ok(Versions {
+            stated: versions,
+            has_migrated: false.into(),
+            has_aliases: false.into(),
+            blocked_by: None.into(),
+        })
     }
 
     pub(crate) fn has_migrated(&self) -> bool {
         self.has_migrated.get()
+    }
+
+    pub(crate) fn has_aliases(&self) -> bool {
+        self.has_aliases.get()
+    }
+
+    pub(super) fn note_alias(&self) {
+        self.has_aliases.set(true);
     }
 
     pub(crate) fn blocked_by(&self) -> Option<String> {

@@ -45,7 +45,7 @@ impl fmt::Display for Difference {
 /// assert_eq!(changes[0].to_string(), "~ body.mass: 1200 -> 950");
 /// # Ok::<(), asset_registry::SyntaxError>(())
 /// ```
-pub fn differences(old: Option<&Value>, new: Option<&Value>) -> Vec<Difference> {
+pub(crate) fn differences(old: Option<&Value>, new: Option<&Value>) -> Vec<Difference> {
     let mut found = Vec::new();
     compare([old, new], &FieldPath::default(), None, &mut found);
     found

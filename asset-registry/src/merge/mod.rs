@@ -15,8 +15,8 @@ mod values;
 
 use std::fmt;
 
-pub(crate) use difference::changed_paths;
-pub use difference::{Difference, differences};
+pub use difference::Difference;
+pub(crate) use difference::{changed_paths, differences};
 pub(crate) use file::{Base, merge_file};
 #[cfg(feature = "git")]
 pub use git::{FileDiff, MergeOptions, diff_files, merge_files};

@@ -5,7 +5,7 @@
 
 use super::damaged;
 use crate::binary::Decoder;
-use crate::store::format::{FORMAT, check_format};
+use crate::format::{FORMAT, check_format};
 use crate::{Error, ErrorKind, Result, Value};
 
 const MAGIC: [u8; 8] = *b"ASSETPAK";

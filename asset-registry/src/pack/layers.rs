@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::blocks::Recent;
 use super::{Buffer, BufferReader, Pack};
-use crate::database::archive::Archive;
+use crate::store::archive::Archive;
 use crate::store::document::Document;
 use crate::store::header::Header;
 use crate::{Result, Value};

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::Registry;
 use super::table::Table;
+use crate::format::{FORMAT, check_format};
 use crate::metadata::TypeInfo;
-use crate::store::format::{FORMAT, check_format};
 use crate::{Error, ErrorKind, Result, Value, reflect};
 
 fn entries(saved: &Value) -> Result<&[Value]> {

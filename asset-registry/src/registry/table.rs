@@ -151,7 +151,19 @@ impl Table {
         if known.len() > MOST_SUGGESTIONS {
             known.clear();
         }
-        let find = || nearest(name, self.entries.iter().map(|it| &*it.name)).map(str::to_owned);
+        let names = || self.entries.iter().map(|it| &*it.name);
+        let find = || {
+            nearest(name, names())
+                .or_else(|| {
+                    nearest(
+                        &format!("std.{name}"),
+                        names().filter(|it| {
+                            it.get(4..).is_some_and(|it| it.eq_ignore_ascii_case(name))
+                        }),
+                    )
+                })
+                .map(str::to_owned)
+        };
         known.entry(name.to_owned()).or_insert_with(find).clone()
     }
 

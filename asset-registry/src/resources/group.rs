@@ -97,7 +97,7 @@ impl Group {
 
 impl<T: ?Sized> Extend<Handle<T>> for Group {
     fn extend<I: IntoIterator<Item = Handle<T>>>(&mut self, handles: I) {
-        self.0.extend(handles.into_iter().map(|handle| handle.untyped()));
+        self.0.extend(handles.into_iter().map(|handle| handle.cast::<dyn Asset>()));
     }
 }
 

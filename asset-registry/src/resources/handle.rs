@@ -13,7 +13,7 @@ use std::task::{Context, Poll};
 
 use super::slot::{Slot, Version};
 use super::table::Stage;
-use crate::{Asset, AssetId, AssetType, Error, ErrorKind, Result};
+use crate::{AssetId, AssetType, Error, ErrorKind, Result};
 
 /// Keeps an asset loaded, with all that it refers to. `Handle<dyn Asset>` is the untyped one.
 ///
@@ -99,13 +99,8 @@ impl<T: ?Sized> Handle<T> {
         &self.slot.id
     }
 
-    /// The same asset, seen as another type. If it is none, that handle is invalid.
+    /// The same asset, seen as another type. If it is none, that handle is invalid. `dyn Asset` fits all.
     pub fn cast<U: AssetType + ?Sized>(&self) -> Handle<U> {
-        self.copy()
-    }
-
-    /// The same asset, as any type.
-    pub fn untyped(&self) -> Handle<dyn Asset> {
         self.copy()
     }
 

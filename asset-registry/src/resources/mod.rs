@@ -40,7 +40,9 @@ pub use handle::{Handle, LoadState, Loaded, Loading, WeakHandle};
 pub use reload::Event;
 
 use crate::database::loader::Built;
-use crate::{Asset, AssetId, AssetType, Change, Database, Error, ErrorKind, Instance, Result};
+use crate::{
+    Asset, AssetId, AssetType, Change, Database, Error, ErrorKind, IdOf, Instance, Result,
+};
 use work::Manager;
 
 /// How to make [`Resources`]. [`Resources::options`] makes one.
@@ -134,23 +136,22 @@ impl Resources {
 
     /// Starts to load an asset, unless it is loaded or loading. Dropping the last handle cancels that.
     ///
-    /// `T` is its type, a base, a `dyn Trait`, or `dyn Asset` for an untyped handle. `id` is text,
-    /// an [`AssetId`] or an [`AssetRef`](crate::AssetRef).
-    pub fn load<T: AssetType + ?Sized>(&self, id: impl AsRef<str>) -> Handle<T> {
+    /// `T` is its type, a base, a `dyn Trait`, or `dyn Asset` for an untyped handle.
+    pub fn load<T: AssetType + ?Sized>(&self, id: impl IdOf<T>) -> Handle<T> {
         self.load_with_priority(id, 0)
     }
 
     /// Like [`load`](Self::load). Higher priorities load first, and `load` has 0.
     pub fn load_with_priority<T: AssetType + ?Sized>(
         &self,
-        id: impl AsRef<str>,
+        id: impl IdOf<T>,
         priority: i32,
     ) -> Handle<T> {
         Handle::new(self.0.manager.lock().acquire(id.as_ref(), priority, &self.0.manager))
     }
 
     /// Loads an asset on this thread, with what it preloads.
-    pub fn load_now<T: AssetType + ?Sized>(&self, id: impl AsRef<str>) -> Result<Handle<T>> {
+    pub fn load_now<T: AssetType + ?Sized>(&self, id: impl IdOf<T>) -> Result<Handle<T>> {
         let handle = self.load(id);
         handle.wait().map(drop).map(|()| handle)
     }
@@ -199,7 +200,8 @@ impl Resources {
 
     /// Makes [`Handle::get`] give this asset for every `Handle<T>` whose own is missing or invalid.
     pub fn set_fallback<T: AssetType + ?Sized>(&self, fallback: Handle<T>) {
-        let old = self.0.manager.lock().fallbacks.insert(TypeId::of::<T>(), fallback.untyped());
+        let old =
+            self.0.manager.lock().fallbacks.insert(TypeId::of::<T>(), fallback.cast::<dyn Asset>());
         drop(old);
     }
 
@@ -209,7 +211,7 @@ impl Resources {
     }
 
     /// A copy of an asset to change at will, as [`Database::instantiate`] gives it.
-    pub fn instantiate<T: Asset>(&self, id: impl AsRef<str>) -> Result<Instance<T>> {
+    pub fn instantiate<T: Asset>(&self, id: impl IdOf<T>) -> Result<Instance<T>> {
         self.with_database(|database| database.instantiate(id))
     }
 

@@ -6,8 +6,8 @@ mod data;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::format::FORMAT;
 use crate::metadata::{Layout, Shape, TypeInfo};
-use crate::store::format::FORMAT;
 use crate::{Database, Key, Registry, Search, Value};
 use data::Definitions;
 

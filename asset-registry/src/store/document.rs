@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use asset_core::__private::hint;
 
-use super::format::{FORMAT, check_format};
 use super::header::{Header, KEYS, put_in_order};
 use super::text::Text;
+use crate::format::{FORMAT, check_format};
 use crate::{Error, Key, Object, Result, Value, ValueError};
 
 #[derive(Clone)]

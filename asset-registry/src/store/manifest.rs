@@ -2,9 +2,9 @@
 
 use smol_str::SmolStr;
 
-use super::format::{FORMAT, check_format};
 use super::header::{Header, present};
 use super::text::Text;
+use crate::format::{FORMAT, check_format};
 use crate::{Result, Value, ValueError};
 
 /// A path under `assets`, and the header of the file there.

@@ -1,8 +1,8 @@
 //! A project's files: their formats, and how they are read and replaced.
 
+pub(crate) mod archive;
 pub(crate) mod document;
 pub(crate) mod files;
-pub(crate) mod format;
 #[cfg(any(feature = "git", feature = "packs"))]
 pub(crate) mod git_attributes;
 pub(crate) mod header;

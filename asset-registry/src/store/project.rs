@@ -5,9 +5,9 @@ use std::path::Path;
 use asset_core::__private::hint;
 
 use super::files::Files;
-use super::format::{FORMAT, check_format};
 use super::journal::{Expected, RealDisk, Writer};
 use super::text::Text;
+use crate::format::{FORMAT, check_format};
 use crate::inherit::{Carrier, Guide};
 use crate::metadata::Shape;
 use crate::{Asset, Error, ErrorKind, Problem, Registry, Result, Value, ValueError, reflect};
@@ -108,7 +108,10 @@ impl Settings {
 
     pub(crate) fn read(files: &Files) -> Result<Settings> {
         let origin = files.text(PROJECT_FILE)?.ok_or_else(|| {
-            let message = format!("this folder has no {PROJECT_FILE}; create a project with `asset init` or `Database::open_or_create`");
+            let message = match files.root.exists() {
+true => format!("this folder has no {PROJECT_FILE}; create a project with `asset init` or `Database::open_or_create`"),
+false => "there is no project or pack here: the path does not exist".to_owned(),
+};
             Error::new(ErrorKind::NoProject, message).in_file(&files.root)
         })?;
         Settings::parse(origin, &files.root)

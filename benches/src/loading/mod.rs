@@ -16,7 +16,7 @@ use nix::sys::resource::{Resource, setrlimit};
 use crate::Outcome;
 use crate::database::{FAMILY, fill, id};
 use crate::report::Peer::{self, *};
-use crate::report::{header, median, row};
+use crate::report::{header, median, peak_mib, row};
 
 pub const TRIAL: &str = "--trial";
 const ROUNDS: usize = 5;
@@ -143,16 +143,6 @@ pub fn trial(arguments: &[String]) -> Outcome {
     let text: String = (0..count.parse()?).map(|number| id(number) + " ").collect();
     let ids: Vec<&str> = text.split_whitespace().collect();
     let figures = contenders::run(name, &ids)?;
-    let status = fs::read_to_string("/proc/self/status")?;
-    let peak = status.lines().find_map(|line| {
-        line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<f64>().ok()
-    });
-    println!(
-        "{}",
-        serde_json::to_string(&Figures {
-            peak_mib: peak.ok_or("no peak memory")? / 1024.0,
-            ..figures
-        })?
-    );
+    println!("{}", serde_json::to_string(&Figures { peak_mib: peak_mib()?, ..figures })?);
     Ok(())
 }

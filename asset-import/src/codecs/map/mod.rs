@@ -10,7 +10,7 @@ use asset_registry::{Error, Value};
 use tiled::{ChunkData, Layer, LayerTileData, LayerType, TileLayer};
 
 use super::texture::{decode_referred, pixels};
-use crate::import::decode_text;
+use crate::files::text::decode_text;
 use crate::media::map::{Cell, LayerContent, MapLayer, Tile, TileMap, Tileset};
 use crate::media::texture::Image;
 use crate::names::UniqueNames;

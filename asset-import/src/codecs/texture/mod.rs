@@ -16,7 +16,7 @@ use image::DynamicImage;
 #[cfg(feature = "maps")]
 pub(super) use raster::decode_referred;
 
-use crate::import::extension_of;
+use crate::files::paths::extension_of;
 use crate::media::texture::{Grid, Image, Sprite, Texture};
 use crate::{Input, Outcome, importer, limits};
 

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
 
-use crate::import::extension_of;
+use crate::files::paths::extension_of;
 use crate::{Input, Outcome, limits};
 
 pub(super) fn check_size(width: u32, height: u32, bytes: u64) -> Outcome {

@@ -4,7 +4,7 @@ use asset_registry::Value;
 
 use super::{finish, raster, store};
 use crate::codecs::{json, xml};
-use crate::import::decode_text;
+use crate::files::text::decode_text;
 use crate::media::texture::{Sprite, Texture};
 use crate::names::UniqueNames;
 use crate::{Input, Outcome, importer, limits};

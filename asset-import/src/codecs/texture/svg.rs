@@ -9,7 +9,7 @@ use resvg::usvg::{FontdbResolver, ImageHrefResolver, ImageKind, Options, Resolve
 use super::{raster, store};
 use crate::codecs::uri::unescaped;
 use crate::codecs::xml;
-use crate::import::decode_text;
+use crate::files::text::decode_text;
 use crate::media::Texture;
 use crate::{Input, Outcome, importer};
 

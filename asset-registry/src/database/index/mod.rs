@@ -2,6 +2,7 @@
 
 mod built_in;
 mod manifests;
+mod missing;
 mod outdated;
 mod pending;
 mod scan;
@@ -10,7 +11,6 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use asset_core::__private::nearest;
 use smol_str::SmolStr;
 
 #[cfg(feature = "packs")]
@@ -19,13 +19,13 @@ pub(super) use outdated::Outdated;
 pub(super) use pending::Pending;
 pub(super) use scan::Scan;
 
-use super::archive::Archive;
 use super::resolve::MAX_ANCESTORS;
+use crate::store::archive::Archive;
 use crate::store::document::Document;
 use crate::store::files::Files;
 use crate::store::header::Header;
 use crate::store::project::{Package, Settings};
-use crate::{AssetId, Error, ErrorKind, Problem, Result};
+use crate::{AssetId, Error, Problem, Result};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Location {
@@ -94,8 +94,7 @@ pub(super) struct Index {
     created: HashMap<AssetId, Arc<Document>>,
     /// The files of each mount in lower case, because some disks do not tell case apart.
     taken: HashMap<usize, HashSet<String>>,
-    /// The ids that a rescan has already failed to find, each with its error.
-    missing: HashMap<AssetId, Error>,
+    missing: missing::Missing,
     scan_problems: Vec<Problem>,
 }
 
@@ -138,7 +137,7 @@ impl Index {
             is_verified: false,
             created: HashMap::new(),
             taken: HashMap::new(),
-            missing: HashMap::new(),
+            missing: Default::default(),
             scan_problems: Vec::new(),
         };
         index.mount_built_in(built_in);
@@ -218,25 +217,7 @@ impl Index {
     /// An asset's file, read if need be. The manifest may be out of date, so an id that is not
     /// where it should be causes one rescan.
     pub(super) fn placed(&mut self, id: &str) -> Result<Placed> {
-        if let Some(placed) = self.verified(id) {
-            return placed;
-        }
-        if let Some(error) = self.missing.get(id) {
-            return Err(error.clone());
-        }
-        if self.exact_calls == 0 {
-            self.scan(Scan::Unread);
-        }
-        self.verified(id).unwrap_or_else(|| {
-            let nearest =
-                nearest(id, self.entries.keys().map(AssetId::as_str).filter(|it| *it != id));
-            let hint =
-                nearest.map(|nearest| format!("; did you mean `{nearest}`?")).unwrap_or_default();
-            let error =
-                Error::new(ErrorKind::NotFound, format!("no asset has the id `{id}`{hint}"));
-            self.missing.insert(id.into(), error.clone());
-            Err(error)
-        })
+        self.verified(id).unwrap_or_else(|| self.search_for(id))
     }
 
     fn verified(&mut self, id: &str) -> Option<Result<Placed>> {

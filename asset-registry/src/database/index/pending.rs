@@ -26,7 +26,7 @@ impl Index {
     pub(in crate::database) fn put(&mut self, id: &AssetId, new: Option<Placed>) -> Option<Placed> {
         let old = self.verified(id.as_str()).and_then(Result::ok);
         self.entries.remove(id);
-        self.missing.clear();
+        self.missing.errors.clear();
         if let Some(Placed { location, document }) = old.clone() {
             self.pending
                 .entry(location)

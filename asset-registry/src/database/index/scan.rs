@@ -122,7 +122,7 @@ impl Index {
         found.extend(new.into_iter().filter_map(|location| self.read_anew(location, None)));
         self.suspects.clear();
         self.keep_originals(found);
-        self.missing.retain(|id, _| !self.entries.contains_key(id));
+        self.missing.errors.retain(|id, _| !self.entries.contains_key(id));
         if scan == Scan::Opening {
             self.changed.clear();
         }

@@ -9,8 +9,8 @@ use asset_core::__private::{
 use super::Built;
 use super::input::Input;
 use super::plan::{Plan, Plans};
+use crate::format::FORMAT;
 use crate::guard::guarded;
-use crate::store::format::FORMAT;
 use crate::{Descriptor, Key, MAX_DEPTH, Reflect, Registry, Value};
 
 pub(super) fn asset<'a>(

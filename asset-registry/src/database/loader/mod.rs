@@ -68,6 +68,7 @@ impl Loader {
         self.resolved += 1;
         let (db, mut sources) = (&self.scratch, Vec::new());
         let asset = db.resolve(id.as_str())?;
+        asset.check_is_whole()?;
         let value = db
             .build(asset, &asset.data, <dyn Asset>::describe())
             .map_err(|error| db.locate(error, asset))?;

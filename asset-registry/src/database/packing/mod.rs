@@ -12,11 +12,11 @@ use super::index::BUILT_IN;
 use super::references::Purpose;
 use super::resolved::Resolved;
 use super::{Database, Search};
+use crate::format::FORMAT;
 use crate::inherit::{stamped, walk};
 use crate::metadata::{Shape, TypeInfo};
 use crate::pack::{PackOptions, PackReport, Writer};
 use crate::store::document::Document;
-use crate::store::format::FORMAT;
 use crate::store::header::Header;
 use crate::{AssetId, Error, ErrorKind, Problem, Result, Severity, Value, reflect};
 

@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, Mutex};
 
-use crate::database::archive::Archive;
 use crate::database::index::Index;
 use crate::pack::{Layers, Pack};
+use crate::store::archive::Archive;
 use crate::store::files::Files;
 use crate::store::project::Settings;
 use crate::store::text::Text;

@@ -11,11 +11,9 @@ use super::read::saved_form;
 use super::{Database, Instance};
 use crate::binary::{Decoder, Encoder};
 use crate::entity::ENTITY;
-use crate::inherit::{
-    Bases, Carrier, Guide, Versions, instance_links, normalised, overlay, overrides, stamped,
-};
+use crate::format::{FORMAT, check_format};
+use crate::inherit::{Bases, Carrier, Guide, Versions, normalised, overlay, overrides, stamped};
 use crate::metadata::Shape;
-use crate::store::format::{FORMAT, check_format};
 use crate::store::text::{MAX_FILE_BYTES, Text};
 use crate::{Asset, Entity, Error, ErrorKind, Reflect, Result, Value, ValueError, reflect};
 
@@ -95,9 +93,7 @@ impl Database {
     ///
     /// Values must have their types, but may be out of range; [`reflect::validate`] tells.
     pub fn decode_instance<T: Asset>(&self, bytes: &[u8]) -> Result<Instance<T>> {
-        let saved = self.decoded(bytes)?;
-        let instance = self.load_instance(&saved)?;
-        self.check_instances_exist(&saved["data"]).map(|()| instance)
+        self.load_instance(&self.decoded(bytes)?)
     }
 
     /// A tree of entities that is itself no instance. Children that are instances are written as
@@ -139,11 +135,6 @@ impl Database {
         let data = overlay(None, &layer, bases).unwrap_or_default();
         let entity = reflect::build(Entity::reflect_describe(), &data, &self.registry)?;
         Ok(*(entity as Box<dyn std::any::Any>).downcast().expect("it was built as one"))
-    }
-
-    /// Without its prototype, a child would silently lose all that it does not override.
-    fn check_instances_exist(&self, layer: &Value) -> Result<()> {
-        instance_links(layer).0.iter().try_for_each(|id| self.resolve(id.as_str()).map(drop))
     }
 
     /// Any form, as `save_instance` gives it.

@@ -39,9 +39,9 @@ impl TableOptions {
         TableOptions { sheet: Some(name.to_owned()), ..self }
     }
 
-    /// Makes an import report what it would do, and change nothing.
-    pub fn dry_run(self) -> TableOptions {
-        TableOptions { is_dry_run: true, ..self }
+    /// Whether an import only reports what it would do.
+    pub fn dry_run(self, is_dry_run: bool) -> TableOptions {
+        TableOptions { is_dry_run, ..self }
     }
 }
 

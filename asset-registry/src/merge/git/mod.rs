@@ -2,16 +2,16 @@
 
 mod comments;
 mod diff;
-mod install;
 mod manifests;
 mod markers;
+mod versions;
 
 use std::path::{Path, PathBuf};
 
 pub use diff::{FileDiff, diff_files};
 
 use super::{Base, Conflict, Side, merge_file};
-use crate::store::format::check_format;
+use crate::format::check_format;
 use crate::store::loose::replace;
 use crate::store::text::{Text, existing};
 use crate::{Error, ErrorKind, Result, Value, ValueError};
@@ -46,7 +46,8 @@ impl MergeOptions {
 ///
 /// The files are assets, manifests, project files or saved types. `base` is empty if both sides
 /// added the file. Each conflict stands in `ours` between git's markers, and all else is merged.
-/// After an error `ours` is as it was.
+/// Old versions of the [current registry](crate::Registry::current)'s types are migrated first. After
+/// an error `ours` is as it was.
 pub fn merge_files(
     base: impl AsRef<Path>,
     ours: impl AsRef<Path>,
@@ -91,7 +92,9 @@ fn merge_texts(
     (their_text, theirs): (&Text, &Value),
     options: &MergeOptions,
 ) -> Result<(Text, Vec<Conflict>)> {
-    let base_value = base_text.and_then(|text| parse(text).ok());
+    let mut base_value = base_text.and_then(|text| parse(text).ok());
+    let (ours, theirs) = (&mut ours.clone(), &mut theirs.clone());
+    base_value.iter_mut().for_each(|base| versions::align(base, [ours, theirs]));
     let base = match (base_text, &base_value) {
         (_, Some(value)) => Base::Known(value),
         (Some(text), _) if text.content.trim().is_empty() => Base::Absent,

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::store::format::{FORMAT, check_format};
+use crate::format::{FORMAT, check_format};
 use crate::store::names::random_part;
 use crate::store::text::{Text, read_bytes};
 use crate::{Asset, Error, ErrorKind, Result, reflect};

@@ -4,7 +4,7 @@ use ufbx::{FileFormat, LoadOpts};
 
 use super::{convert, load};
 use crate::codecs::scene::file_name;
-use crate::import::decode_text;
+use crate::files::text::decode_text;
 use crate::media::DccAsset;
 use crate::{Input, Outcome, importer};
 

@@ -22,7 +22,7 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use super::unescaped;
 use crate::codecs::json;
-use crate::import::decode_text;
+use crate::files::text::decode_text;
 use crate::media::scene::{Attribute, DccAsset, Extensions};
 use crate::{Input, Outcome, importer};
 

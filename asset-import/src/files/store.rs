@@ -14,7 +14,7 @@ pub(crate) struct Store {
     /// The cache's `buffers`, which takes the new ones.
     pub(crate) cached: PathBuf,
     /// Each package's `buffers`.
-    pub(super) kept: Vec<PathBuf>,
+    pub(crate) kept: Vec<PathBuf>,
 }
 
 /// A power cut can leave a file of the cache empty.
@@ -46,7 +46,7 @@ impl Store {
         Ok(Buffer::of(hash))
     }
 
-    pub(super) fn put_stream(
+    pub(crate) fn put_stream(
         &self,
         from: &mut dyn Read,
         go_on: &dyn Fn() -> bool,
@@ -59,7 +59,7 @@ impl Store {
     }
 
     /// The buffers that `data` seems to name, and that are nowhere.
-    pub(super) fn lacking(&self, data: &Value) -> impl Iterator<Item = String> {
+    pub(crate) fn lacking(&self, data: &Value) -> impl Iterator<Item = String> {
         let names = buffers_in(data).into_iter();
         names.filter(|(hash, _)| self.folder_with(*hash).is_none()).map(|(_, it)| it.to_string())
     }
@@ -69,7 +69,7 @@ impl Store {
     }
 
     /// Copies the buffers that `data` names into a package.
-    pub(super) fn keep(&self, data: &Value, package: usize) -> Result<()> {
+    pub(crate) fn keep(&self, data: &Value, package: usize) -> Result<()> {
         let target = &self.kept[package];
         for (hash, _) in buffers_in(data).into_iter().filter(|(hash, _)| !holds(target, *hash)) {
             let Some(folder) = self.folder_with(hash) else { continue };

@@ -13,7 +13,7 @@ pub(crate) fn names_of<'a>(extensions: impl Iterator<Item = &'a &'static str>) -
 }
 
 /// Without `.` and `..`, whatever is on disk.
-pub(super) fn normalised(path: &Path) -> PathBuf {
+pub(crate) fn normalised(path: &Path) -> PathBuf {
     let mut result = PathBuf::new();
     for part in path.components() {
         match part {
@@ -26,7 +26,7 @@ pub(super) fn normalised(path: &Path) -> PathBuf {
 }
 
 /// The one spelling of a path, of which the end need not exist. A link to a file keeps its own name.
-pub(super) fn real(path: &Path) -> PathBuf {
+pub(crate) fn real(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     // A disk that is blind to case gives a file's true name this way.
     let is_plain = |it: &Path| it.symlink_metadata().is_ok_and(|it| it.is_file());
@@ -37,7 +37,7 @@ pub(super) fn real(path: &Path) -> PathBuf {
 }
 
 /// The way from the folder `base` to `path`, with `/`. Across drives that is the whole path.
-pub(super) fn relative(path: &Path, base: &Path) -> String {
+pub(crate) fn relative(path: &Path, base: &Path) -> String {
     let shared = path.components().zip(base.components()).take_while(|(a, b)| a == b).count();
     if shared == 0 {
         return path.to_string_lossy().into_owned();
@@ -48,7 +48,7 @@ pub(super) fn relative(path: &Path, base: &Path) -> String {
 }
 
 /// `path` as one that stays inside the folder that it is joined to, on any system.
-pub(super) fn portable(path: &str) -> PathBuf {
+pub(crate) fn portable(path: &str) -> PathBuf {
     path.split('/').filter(|it| !["", ".", ".."].contains(it)).map(portable_name).collect()
 }
 
@@ -71,7 +71,7 @@ fn portable_name(name: &str) -> String {
 }
 
 /// `a.png` as `a #1.png`. The number 0 leaves it as it is.
-pub(super) fn numbered(path: &Path, number: usize) -> PathBuf {
+pub(crate) fn numbered(path: &Path, number: usize) -> PathBuf {
     if number == 0 {
         return path.to_owned();
     }
@@ -83,6 +83,6 @@ pub(super) fn numbered(path: &Path, number: usize) -> PathBuf {
     path.with_file_name(name)
 }
 
-pub(super) fn name_of(path: &Path) -> String {
+pub(crate) fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -16,7 +16,7 @@ pub(crate) enum Durability {
 }
 
 /// A new file in `folder`, which is made if need be. The project's `.gitignore` covers its name.
-pub(super) fn staged_in(folder: &Path) -> io::Result<NamedTempFile> {
+pub(crate) fn staged_in(folder: &Path) -> io::Result<NamedTempFile> {
     let create = || {
         tempfile::Builder::new()
             .prefix(".")
@@ -26,7 +26,7 @@ pub(super) fn staged_in(folder: &Path) -> io::Result<NamedTempFile> {
     create().or_else(|_| std::fs::create_dir_all(folder).and_then(|()| create()))
 }
 
-pub(super) fn commit(
+pub(crate) fn commit(
     mut staged: NamedTempFile,
     target: &Path,
     durability: Durability,
@@ -49,7 +49,7 @@ pub(crate) fn write_file(target: &Path, bytes: &[u8], durability: Durability) ->
 }
 
 /// Copies a stream, and hashes it on the way. `go_on` can stop it.
-pub(super) fn copy_hashed(
+pub(crate) fn copy_hashed(
     from: &mut dyn io::Read,
     to: &mut dyn Write,
     go_on: &dyn Fn() -> bool,

@@ -16,4 +16,5 @@
 #[doc = include_str!("../docs/resources.md")]
 #[doc = include_str!("../docs/rigging.md")]
 #[doc = include_str!("../docs/save-games.md")]
+#[doc = include_str!("../docs/tutorial.md")]
 mod manual {}

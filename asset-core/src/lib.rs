@@ -29,6 +29,8 @@ mod ops;
 #[allow(missing_docs)]
 mod part;
 mod path;
+#[allow(missing_docs)]
+mod primitives;
 mod reference;
 mod reflect;
 mod suggest;
@@ -94,6 +96,7 @@ pub mod __private {
     pub use crate::ops::navigate::{get, get_mut, owner_of, unwrapped};
     pub use crate::ops::walk::walk;
     pub use crate::part::*;
+    pub use crate::primitives::*;
     pub use crate::reflect::Request;
     pub use crate::suggest::{hint, nearest};
     pub use crate::value::marker;

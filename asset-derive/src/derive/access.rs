@@ -42,7 +42,13 @@ fn assemble(path: TokenStream, record: &Record<'_>) -> TokenStream {
     let saved =
         record.saved.iter().map(|field| match (&field.member, field.ty, field.is_foreign) {
             (member, ty, true) => quote!(#member: <#ty as __a::Foreign>::foreign_take(__parts)),
-            (member, _, false) if field.primitive().is_some() => quote!(#member: __parts.take()),
+            (member, _, false) if field.primitive() == Some("String") => {
+                quote!(#member: __parts.take())
+            }
+            (member, _, false) if let Some(name) = field.primitive() => {
+                let take = fixed(&format!("__a::take_primitive::{name}"));
+                quote!(#member: #take(__parts))
+            }
             (member, ty, false) => quote!(#member: <#ty as __a::Reflect>::reflect_take(__parts)),
         });
     let skipped =

@@ -102,7 +102,9 @@ fn record(record: &Record<'_>) -> TokenStream {
     let types = fields.iter().map(|field| match (field.ty, field.is_foreign) {
         (ty, true) => quote!(<#ty as __a::Foreign>::foreign_describe),
         (ty, false) => match field.primitive() {
-            Some(name) => fixed(&format!("<{name} as __a::Reflect>::reflect_describe")),
+            // The user may have a `String` of their own.
+            Some("String") => fixed("<String as __a::Reflect>::reflect_describe"),
+            Some(name) => fixed(&format!("__a::describe_primitive::{name}")),
             None => quote!(<#ty as __a::Reflect>::reflect_describe),
         },
     });

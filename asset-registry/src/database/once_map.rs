@@ -17,33 +17,36 @@ struct Node<V> {
 }
 
 pub(super) struct OnceMap<V> {
-    /// Their number is a power of two.
-    buckets: Box<[Link<V>]>,
+    /// Made by the first insertion, since a game that only uses the resource manager has none.
+    buckets: OnceLock<Box<[Link<V>]>>,
+    /// Their number, which is a power of two.
+    count: usize,
     hasher: foldhash::fast::RandomState,
 }
 
 impl<V> OnceMap<V> {
     pub(super) fn with_capacity(capacity: usize) -> OnceMap<V> {
         let count = capacity.next_power_of_two().max(FEWEST_BUCKETS);
-        OnceMap {
-            buckets: (0..count).map(|_| OnceLock::new()).collect(),
-            hasher: Default::default(),
-        }
+        OnceMap { buckets: OnceLock::new(), count, hasher: Default::default() }
     }
 
     #[inline]
     fn bucket(&self, id: &str) -> usize {
-        self.hasher.hash_one(id) as usize & (self.buckets.len() - 1)
+        self.hasher.hash_one(id) as usize & (self.count - 1)
     }
 
     #[inline]
     pub(super) fn get(&self, id: &str) -> Option<&V> {
-        chain(&self.buckets[self.bucket(id)]).find(|node| node.id == id).map(|node| &node.value)
+        chain(&self.buckets.get()?[self.bucket(id)])
+            .find(|node| node.id == id)
+            .map(|node| &node.value)
     }
 
     /// The value under `id`, which is another thread's if that was quicker.
     pub(super) fn insert(&self, id: &AssetId, value: V) -> &V {
-        let (mut link, mut value) = (&self.buckets[self.bucket(id.as_str())], Some(value));
+        let buckets =
+            self.buckets.get_or_init(|| (0..self.count).map(|_| OnceLock::new()).collect());
+        let (mut link, mut value) = (&buckets[self.bucket(id.as_str())], Some(value));
         loop {
             let node = link.get_or_init(|| {
                 let value = value.take().expect("the search ends at the node that it adds");
@@ -57,7 +60,8 @@ impl<V> OnceMap<V> {
     }
 
     pub(super) fn remove(&mut self, id: &str) -> Option<V> {
-        let mut link = &mut self.buckets[self.bucket(id)];
+        let bucket = self.bucket(id);
+        let mut link = &mut self.buckets.get_mut()?[bucket];
         while link.get()?.id != id {
             link = &mut link.get_mut()?.next;
         }
@@ -68,8 +72,9 @@ impl<V> OnceMap<V> {
 
     /// Keeps the chains short for that many entries.
     pub(super) fn reserve(&mut self, capacity: usize) {
-        if capacity > 2 * self.buckets.len() {
-            for mut link in std::mem::replace(self, OnceMap::with_capacity(capacity)).buckets {
+        if capacity > 2 * self.count {
+            let old = std::mem::replace(self, OnceMap::with_capacity(capacity));
+            for mut link in old.buckets.into_inner().unwrap_or_default() {
                 while let Some(node) = link.take() {
                     self.insert(&node.id, node.value);
                     link = node.next;
@@ -80,7 +85,7 @@ impl<V> OnceMap<V> {
 
     /// In no order.
     pub(super) fn values(&self) -> impl Iterator<Item = &V> {
-        self.buckets.iter().flat_map(chain).map(|node| &node.value)
+        self.buckets.get().into_iter().flatten().flat_map(chain).map(|node| &node.value)
     }
 }
 

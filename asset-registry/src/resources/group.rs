@@ -76,7 +76,7 @@ impl Group {
             let table = handles[0].slot().manager.lock();
             let mut seen = vec![false; table.places()];
             while let Some(place) = waiting.pop() {
-                if std::mem::replace(&mut seen[place], true) {
+                if std::mem::replace(&mut seen[place as usize], true) {
                     continue;
                 }
                 let node = &table[place];

@@ -77,11 +77,14 @@ impl<T: AssetType + ?Sized> Deref for Loaded<'_, T> {
     fn deref(&self) -> &T {
         match &self.0 {
             Access::Lent(value, _) => value,
-            Access::Owned(version) => {
-                T::reflect_from_asset(version.value()).expect("the type was checked")
-            }
+            Access::Owned(version) => checked_value(version),
         }
     }
+}
+
+#[inline(never)]
+fn checked_value<T: AssetType + ?Sized>(version: &Version) -> &T {
+    T::reflect_from_asset(version.value()).expect("the type was checked")
 }
 
 impl<T: ?Sized> Handle<T> {
@@ -130,10 +133,17 @@ impl<T: AssetType + ?Sized> Handle<T> {
     /// [fallback](super::Resources::set_fallback) for `T`, if there is one.
     #[inline(always)]
     pub fn get(&self) -> Option<Loaded<'_, T>> {
-        match self.slot.first_value().and_then(T::reflect_from_asset) {
+        // Only the exact type is inlined. A base, a trait and a reload take one call more.
+        let exact = self.slot.first_value().and_then(|it| T::reflect_downcast(it));
+        match exact.or_else(|| self.first_as_supertype()) {
             Some(value) => Some(Loaded(Access::Lent(value, &self.slot))),
             None => self.replaced_or_fallback().map(|version| Loaded(Access::Owned(version))),
         }
+    }
+
+    #[cold]
+    fn first_as_supertype(&self) -> Option<&T> {
+        self.slot.first_value().and_then(T::reflect_from_asset)
     }
 
     #[cold]

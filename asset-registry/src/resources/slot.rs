@@ -10,7 +10,7 @@ use super::work::Manager;
 use crate::{Asset, AssetId};
 
 /// An index into the table's nodes.
-pub(super) type Place = usize;
+pub(super) type Place = u32;
 
 #[allow(clippy::redundant_allocation, reason = "a thin pointer keeps a slot small")]
 pub(super) type Replacement = Arc<Box<dyn Asset>>;

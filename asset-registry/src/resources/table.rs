@@ -117,19 +117,19 @@ impl std::ops::Index<Place> for Table {
     type Output = Node;
 
     fn index(&self, place: Place) -> &Node {
-        self.nodes[place].as_ref().expect("a node is held by whatever names its place")
+        self.nodes[place as usize].as_ref().expect("a node is held by whatever names its place")
     }
 }
 
 impl std::ops::IndexMut<Place> for Table {
     fn index_mut(&mut self, place: Place) -> &mut Node {
-        self.nodes[place].as_mut().expect("a node is held by whatever names its place")
+        self.nodes[place as usize].as_mut().expect("a node is held by whatever names its place")
     }
 }
 
 impl Table {
     pub(super) fn get(&self, place: Place) -> Option<&Node> {
-        self.nodes.get(place)?.as_ref()
+        self.nodes.get(place as usize)?.as_ref()
     }
 
     /// A slot's node, unless it has been unloaded.
@@ -157,11 +157,16 @@ impl Table {
             }
             return place;
         }
-        let place = self.vacant.pop().unwrap_or(self.nodes.len());
+        let end =
+            || Place::try_from(self.nodes.len()).expect("memory runs out before the places do");
+        let place = self.vacant.pop().unwrap_or_else(end);
         let slot = Arc::new(Slot::new(id, place, manager));
         self.by_id.insert(ById(Arc::clone(&slot)));
-        self.nodes.resize_with(self.nodes.len().max(place + 1), || None);
-        self.nodes[place] = Some(Node { slot, stage: Stage::Queued, priority, more: None });
+        let node = Some(Node { slot, stage: Stage::Queued, priority, more: None });
+        match self.nodes.get_mut(place as usize) {
+            Some(vacant) => *vacant = node,
+            None => self.nodes.push(node),
+        }
         self.enqueue(place);
         place
     }
@@ -265,7 +270,8 @@ impl Table {
 
     /// Takes a node out, and returns what it held.
     pub(super) fn remove(&mut self, place: Place) -> Vec<Place> {
-        let mut node = self.nodes[place].take().expect("only nodes that exist are unloaded");
+        let mut node =
+            self.nodes[place as usize].take().expect("only nodes that exist are unloaded");
         self.by_id.remove(node.slot.id.as_str());
         self.vacant.push(place);
         node.slot.is_loading.store(false, Release);

@@ -30,7 +30,8 @@ impl Index {
         if let Some(error) = self.missing.errors.get(id) {
             return Err(error.clone());
         }
-        let is_final = self.exact_calls > 0 || self.archive.is_some() || self.rescan_unless_resting();
+        let is_final =
+            self.exact_calls > 0 || self.archive.is_some() || self.rescan_unless_resting();
         self.verified(id).inspect(|_| self.missing.fruitless_rescans = 0).unwrap_or_else(|| {
             let message = format!("no asset has the id `{id}`{}", self.suggestion(id));
             let error = Error::new(ErrorKind::NotFound, message);

@@ -28,12 +28,12 @@ pub(super) fn asset<'a>(
             "format" => {
                 once(0).and(input.integer().filter(|it| *it == i64::from(FORMAT)).map(drop))?
             }
-            "id" => once(1).and(input.text().filter(|own| same_name(own, id)).map(drop))?,
+            "id" => once(1).and(input.pass_text(Some(id)))?,
             "type" => type_name = Some(once(2).and(input.text())?),
-            "name" => once(3).and(input.text().map(drop))?,
-            "group" => once(4).and(input.text().map(drop))?,
-            "category" => once(5).and(input.text().map(drop))?,
-            "source" => once(6).and(input.text().map(drop))?,
+            "name" => once(3).and(input.pass_text(None))?,
+            "group" => once(4).and(input.pass_text(None))?,
+            "category" => once(5).and(input.pass_text(None))?,
+            "source" => once(6).and(input.pass_text(None))?,
             "template" => once(7).and(input.flag().map(drop))?,
             "excluded" => once(8).and(input.flag().map(drop))?,
             "versions" if built.is_none() => versions = once(9).and(input.value())?,

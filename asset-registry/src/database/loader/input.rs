@@ -18,6 +18,10 @@ pub(super) trait Input<'a> {
     fn integer(&mut self) -> Option<i64>;
     fn flag(&mut self) -> Option<bool>;
     fn text(&mut self) -> Option<Cow<'a, str>>;
+    /// Whether `wanted` stands here, or with `None` any text.
+    fn pass_text(&mut self, wanted: Option<&str>) -> Option<()> {
+        self.text().filter(|own| wanted.is_none_or(|it| it == own)).map(drop)
+    }
     /// Enters an object or a list. The result is for `has_more`, and is its length if that is known.
     fn enter(&mut self, is_list: bool) -> Option<usize>;
     fn has_more(&mut self, is_list: bool, cursor: &mut usize) -> Option<bool>;
@@ -165,6 +169,13 @@ impl<'a> Input<'a> for Decoder<'a> {
             return Decoder::text(self).map(Cow::Borrowed);
         }
         if let Value::String(text) = Decoder::value(self)? { Some(text.into()) } else { None }
+    }
+
+    /// Spares checking for UTF-8 what is only compared or passed over.
+    #[inline]
+    fn pass_text(&mut self, wanted: Option<&str>) -> Option<()> {
+        self.tag().filter(|it| *it == tag::TEXT)?;
+        self.sized().filter(|own| wanted.is_none_or(|it| it.as_bytes() == *own)).map(drop)
     }
 
     #[inline]

@@ -40,9 +40,9 @@ impl Database {
     fn writable_copy(&self) -> Database {
         let index: Index = self.index().writable_copy();
         let count = index.entries.len();
-let mut copy = self.with_index(Mutex::new(index).into());
-copy.cache.resolved.reserve(count);
-copy
+        let mut copy = self.with_index(Mutex::new(index).into());
+        copy.cache.resolved.reserve(count);
+        copy
     }
 
     /// The content with these assets compiled, or `None` if no type has a build step.

@@ -32,9 +32,8 @@ mod watch;
 
 use std::process::ExitCode;
 
-use clap::FromArgMatches;
-
 use arguments::{Arguments, Verb};
+use clap::FromArgMatches;
 use output::Output;
 
 /// Runs the command line with this process's arguments.

@@ -75,8 +75,6 @@ pub mod __private {
     #[cfg(feature = "linkme")]
     pub use linkme;
 
-    pub use crate::__asset_submit as submit;
-    pub use crate::__asset_submit_extension as submit_extension;
     pub use crate::assemble::*;
     pub use crate::bridge::read::deserialize;
     pub use crate::bridge::record::same_name;
@@ -103,5 +101,8 @@ pub mod __private {
     pub use crate::value::parse::{mistake_at, syntax_tree, value_of};
     pub use crate::value::syntax_error::Position;
     pub use crate::view::*;
-    pub use crate::{Asset, AssetType, Build, Described, Descriptor, Migration, Reflect};
+    pub use crate::{
+        __asset_submit as submit, __asset_submit_extension as submit_extension, Asset, AssetType,
+        Build, Described, Descriptor, Migration, Reflect,
+    };
 }

@@ -4,8 +4,10 @@ use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Attribute, Error, FnArg, GenericArgument, Ident, Item, ItemFn, LitInt, Pat};
-use syn::{PathArguments, ReturnType, Type};
+use syn::{
+    Attribute, Error, FnArg, GenericArgument, Ident, Item, ItemFn, LitInt, Pat, PathArguments,
+    ReturnType, Type,
+};
 
 use crate::annotate::Given;
 use crate::parse::argument::{Argument, Keys, arguments_of, split};

@@ -30,6 +30,7 @@ mod graph;
 mod grid;
 mod object;
 mod parts;
+mod place;
 mod preview;
 mod problems;
 mod rows;

@@ -4,9 +4,9 @@ use asset_registry::__private::marker;
 use asset_registry::metadata::{ChildNodes, Shape};
 use asset_registry::{AssetId, FieldPath, Object, Registry, Value};
 
-use crate::grid::place::Place;
+pub(crate) use crate::place::ENTITY;
+use crate::place::Place;
 
-pub(crate) const ENTITY: &str = "std.Entity";
 pub(crate) const GRAPH: &str = "std.CreationGraph";
 
 /// A component or a child entity.

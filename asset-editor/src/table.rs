@@ -12,8 +12,8 @@ use egui::{
 
 use crate::Session;
 use crate::grid::Grid;
-use crate::grid::place::{Form, Place};
 use crate::parts::{display_name, value_at};
+use crate::place::{Form, Place};
 use crate::rows::{Row, list, matcher, paint_text, placeholder, search_box};
 use crate::session::{Catalogue, Dragged};
 use crate::theme::accent;
@@ -78,7 +78,7 @@ fn add_columns<'a>(
             }
             Form::Leaf(Shape::Bool) => 50.0,
             Form::Numbers(..) => 220.0,
-            Form::Leaf(shape) if crate::grid::place::is_number(&shape) => 100.0,
+            Form::Leaf(shape) if crate::place::is_number(&shape) => 100.0,
             Form::List { .. } | Form::Map { .. } => 100.0,
             _ => 160.0,
         };

@@ -10,6 +10,8 @@ mod models;
 mod nodes;
 mod own_formats;
 mod reimporting;
+mod rig_checks;
+mod rig_packs;
 mod rigging;
 mod samples;
 mod scenes;

@@ -10,8 +10,6 @@ use asset_import::media::scene::{DccAnimation, DccSkin};
 use asset_import::media::texture::{PixelFormat, Usage};
 use asset_import::media::{Bitmap, Material, Model};
 use asset_import::{Import, Status};
-use asset_registry::pack::PackOptions;
-use asset_registry::resources::Resources;
 use asset_registry::{Asset, AssetId, Database, Entity, ErrorKind, NewAsset, Search};
 use glam::{Mat4, Quat, Vec3};
 use serde_json::json;
@@ -19,31 +17,31 @@ use serde_json::json;
 use crate::samples::{COLLADA, FBX, Gltf, model, png};
 use crate::studio::{Studio, assert_mentions, assert_near, clone_project, json, open};
 
-const TREE: &str = r#"components["std.SceneTree"]"#;
+pub const TREE: &str = r#"components["std.SceneTree"]"#;
 
-fn result<T: Asset + Clone>(db: &Database, id: impl AsRef<str>) -> T {
+pub fn result<T: Asset + Clone>(db: &Database, id: impl AsRef<str>) -> T {
     db.get::<CreationGraph>(id.as_ref()).unwrap().result::<T>().unwrap().clone()
 }
 
-fn entity(db: &Database, scene: &AssetId) -> Entity {
+pub fn entity(db: &Database, scene: &AssetId) -> Entity {
     Entity::clone(&db.get(format!("{scene}/entity")).unwrap())
 }
 
-fn world(entity: &Entity, child: &str) -> [f32; 16] {
+pub fn world(entity: &Entity, child: &str) -> [f32; 16] {
     Mat4::from_cols_array_2d(&entity.child(child).unwrap().find::<Transform>().unwrap().matrix())
         .to_cols_array()
 }
 
-fn names(entity: &Entity) -> Vec<&str> {
+pub fn names(entity: &Entity) -> Vec<&str> {
     entity.children().map(|(name, _)| name).collect()
 }
 
-fn slots(entity: &Entity) -> Vec<&str> {
+pub fn slots(entity: &Entity) -> Vec<&str> {
     entity.components().map(|(slot, _)| slot).collect()
 }
 
 /// A project with `Body`, whose material `Paint` has an 8 by 8 texture.
-fn painted() -> (Studio, AssetId) {
+pub fn painted() -> (Studio, AssetId) {
     let mut studio = Studio::new();
     studio.write("art/skin.png", png(8, 7));
     let scene = studio.add("hero.gltf", model("skin.png").text());
@@ -365,61 +363,6 @@ fn a_scene_can_be_shown_whole_or_left_alone() {
 }
 
 #[test]
-fn a_pack_holds_the_results_for_its_platform_and_not_what_they_were_made_from() {
-    let (mut studio, scene) = painted();
-    let (own, texture) = (format!("{scene}/entity"), format!("{scene}/texture/texture"));
-    let source = studio.db.get::<CreationGraph>(&texture).unwrap().inputs["source"]
-        .cast::<Bitmap>()
-        .unwrap()
-        .levels[0]
-        .pixels
-        .clone();
-    for (platform, format) in [("windows", PixelFormat::Bc7), ("android", PixelFormat::Rgba8)] {
-        studio
-            .db
-            .pack(studio.path("a.pack"), &PackOptions::default().platform(platform).roots([&own]))
-            .unwrap();
-        let game = Database::open(studio.path("a.pack")).unwrap();
-        let bitmap: Bitmap = result(&game, &texture);
-        assert_eq!(
-            (
-                bitmap.levels[0].format,
-                game.search(&Search::all().with_hidden()).len(),
-                game.check()
-            ),
-            (format, 4, vec![])
-        );
-        assert!(
-            game.read_buffer(&bitmap.levels[3].pixels).is_ok()
-                && game.read_buffer(&source).is_ok() == (platform == "android")
-        );
-    }
-    for path in ["a.pack", "content"] {
-        let resources = Resources::new(Database::open(studio.path(path)).unwrap());
-        assert_eq!(
-            world(&resources.load_now::<Entity>(&own).unwrap().get().unwrap(), "Body")[0],
-            1.0
-        );
-        assert!(
-            resources.load::<CreationGraph>(&texture).wait().unwrap().result::<Bitmap>().is_some()
-        );
-    }
-    assert_mentions(studio.db.remove(&[&scene]).unwrap_err(), &[&own]);
-}
-
-#[test]
-fn a_package_that_keeps_its_buffers_keeps_the_results_too() {
-    let (mut studio, scene) = painted();
-    studio.db.set_package_keeps_buffers("main", true).unwrap();
-    studio.reimport();
-    ["content/.cache", "content/main/sources", "art"].into_iter().for_each(|it| studio.remove(it));
-    let bitmap: Bitmap = result(&studio.db, format!("{scene}/texture/texture"));
-    assert!(
-        studio.db.check().is_empty() && studio.db.read_buffer(&bitmap.levels[1].pixels).is_ok()
-    );
-}
-
-#[test]
 fn an_import_is_one_step_for_undo_and_a_watcher_adds_none() {
     let mut studio = Studio::new();
     studio.write("art/skin.png", png(8, 7));
@@ -442,89 +385,4 @@ fn an_import_is_one_step_for_undo_and_a_watcher_adds_none() {
     assert_eq!((width(db), db.undo().unwrap(), width(db), db.undo().unwrap()), (4, true, 8, true));
     assert_eq!((db.search(&Search::all()), db.undo_label()), (vec![], None));
     assert!(db.redo().unwrap() && db.redo().unwrap() && width(db) == 4);
-}
-
-fn complaints(db: &Database) -> Vec<String> {
-    [Import::changed().rebuild(db).unwrap(), db.check()]
-        .concat()
-        .iter()
-        .map(|it| it.error.to_string())
-        .collect()
-}
-
-#[test]
-fn check_tells_of_what_would_go_wrong_with_a_rig() {
-    type Spoil = fn(&mut Database, &dyn Fn(&str) -> String) -> asset_registry::Result<()>;
-    let cases: [(Spoil, &str); 7] = [
-        (|db, id| db.set(id(""), "settings.rig.mode", "Whole"), "since it was rigged"),
-        (
-            |db, _| db.set_rig_graph("texture", Some(&"std.mesh".into())),
-            "asset-project.json: `rig.texture`: the graph for each texture",
-        ),
-        (
-            |db, id| db.set(id(""), "settings.rig.mesh", "std.skin"),
-            "needs an input `source` that is a `std.Mesh`",
-        ),
-        (|db, id| db.remove_forced(&[id("")]), "is gone"),
-        (|db, id| db.set(id("/mesh/Body"), "outputs.model", "quantise"), "takes a `std.Model`"),
-        (
-            |db, id| {
-                db.set(id("/mesh/Body"), "nodes.draw.material", id("/texture/texture"))
-                    .and(Import::changed().run(db).map(drop))
-            },
-            "takes a `std.Material`",
-        ),
-        (
-            |db, id| db.derive(id(""), "Big").and_then(|it| db.set(it, "settings.scale", 9)),
-            "its settings do nothing",
-        ),
-    ];
-    for (spoil, message) in cases {
-        let (mut studio, scene) = painted();
-        assert_eq!(complaints(&studio.db), [""; 0]);
-        spoil(&mut studio.db, &|rest| format!("{scene}{rest}")).unwrap();
-        assert_mentions(complaints(&studio.db).join("\n"), &[message]);
-    }
-}
-
-#[test]
-fn a_duplicate_outlives_its_source_and_a_result_cannot_be_overridden() {
-    let (mut studio, scene) = painted();
-    let mesh = format!("{scene}/mesh/Body");
-    assert_eq!(
-        studio.db.set(&mesh, "results.model.mesh.weights", json("[1]")).unwrap_err().kind(),
-        ErrorKind::ReadOnly
-    );
-    let copy = studio.db.duplicate(&mesh, "Old Body").unwrap();
-    studio.write("art/hero.gltf", Gltf::of(|file| _ = file.triangle("Body", 5.0, None)).text());
-    studio.reimport();
-    studio.remove("content/.cache");
-    assert_eq!(complaints(&studio.db), [""; 0]);
-    assert_eq!(
-        [copy.as_str(), &mesh].map(|it| result::<Model>(&studio.db, it).calls[0].bounds[1][0]),
-        [1.0, 5.0]
-    );
-}
-
-#[test]
-fn a_resource_follows_its_parts_name_and_a_misspelt_node_gets_a_hint() {
-    let (mut studio, scene) = painted();
-    studio.write("art/hero.gltf", model("skin.png").text().replace("Body", "Torso"));
-    studio.reimport();
-    let mesh = studio.db.info(format!("{scene}/mesh/Body")).unwrap();
-    assert_eq!(mesh.name, "Torso (mesh)");
-    let file = format!("content/{}", mesh.file.display());
-    studio.write(
-        &file,
-        String::from_utf8(studio.read(&file)).unwrap().replacen(
-            r#""data": {}"#,
-            r#""data": {"nodes": {"simplfy": {"ratio": 0.5}}}"#,
-            1,
-        ),
-    );
-    studio.reopen();
-    assert_mentions(
-        &studio.reimport()[0].graph_errors[0],
-        &["`simplfy`", "did you mean `simplify`"],
-    );
 }

@@ -5,4 +5,5 @@
 mod build;
 pub(crate) mod read;
 pub(crate) mod record;
+mod variant;
 mod write;

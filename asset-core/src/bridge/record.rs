@@ -1,19 +1,17 @@
-//! Reads structs, tuples and enums, with serde's rules for missing, repeated and unknown fields.
+//! Reads the fields of structs, tuples and variants, with serde's rules for missing, repeated and unknown fields.
 
 use std::any::Any;
 use std::fmt;
 
-use serde::de::{
-    self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
-};
+use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, Visitor};
 
 use super::build::Build;
 use super::read::{Context, Fill};
-use crate::assemble::{Parts, fields_have_blanks};
-use crate::describe::descriptor::{Kind, Record, Style, Variants};
+use super::variant::EnumVisitor;
+use crate::assemble::Parts;
+use crate::describe::descriptor::{Kind, Record, Style};
 use crate::describe::options::TypeOption;
 use crate::part::{PartMut, field_mut};
-use crate::reflect::Request;
 use crate::view::ViewMut;
 use crate::{Descriptor, Reflect};
 
@@ -28,7 +26,7 @@ pub(super) enum Slots<'a> {
 }
 
 /// The new value, unless it was read in place.
-type Built = Option<Box<dyn Reflect>>;
+pub(super) type Built = Option<Box<dyn Reflect>>;
 
 #[inline(never)]
 pub(super) fn read_record<'de, D: Deserializer<'de>>(
@@ -68,7 +66,7 @@ pub(super) fn read_record<'de, D: Deserializer<'de>>(
 
 /// Moves a value that could not be read in place to where the caller wants it.
 #[inline]
-fn deliver(built: Built, wanted: Option<Slots<'_>>) -> Built {
+pub(super) fn deliver(built: Built, wanted: Option<Slots<'_>>) -> Built {
     match (built, wanted) {
         (Some(built), Some(Slots::Blank(target))) => {
             PartMut::Reflect(target).put(built);
@@ -78,12 +76,12 @@ fn deliver(built: Built, wanted: Option<Slots<'_>>) -> Built {
     }
 }
 
-struct Fields<'a> {
-    descriptor: &'static Descriptor,
-    record: &'static Record,
-    variant: usize,
-    slots: Slots<'a>,
-    context: Context<'a>,
+pub(super) struct Fields<'a> {
+    pub(super) descriptor: &'static Descriptor,
+    pub(super) record: &'static Record,
+    pub(super) variant: usize,
+    pub(super) slots: Slots<'a>,
+    pub(super) context: Context<'a>,
 }
 
 impl Fields<'_> {
@@ -115,7 +113,7 @@ impl Fields<'_> {
     }
 
     #[inline]
-    fn finish(self) -> Built {
+    pub(super) fn finish(self) -> Built {
         match self.slots {
             Slots::Blank(_) => None,
             Slots::Over(value) => Some(value),
@@ -350,72 +348,5 @@ impl<'de> Deserializer<'de> for Missing {
     serde::forward_to_deserialize_any! {
         bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit
         unit_struct newtype_struct seq tuple tuple_struct map struct enum identifier ignored_any
-    }
-}
-
-struct EnumVisitor<'a> {
-    descriptor: &'static Descriptor,
-    variants: &'static Variants,
-    slots: Slots<'a>,
-    context: Context<'a>,
-}
-
-impl<'de> Visitor<'de> for EnumVisitor<'_> {
-    type Value = Built;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "a variant of `{}`", self.descriptor.name())
-    }
-
-    fn visit_enum<A: EnumAccess<'de>>(self, input: A) -> Result<Built, A::Error> {
-        let EnumVisitor { descriptor, variants, slots, context } = self;
-        let (variant, content) = input.variant_seed(VariantName(variants))?;
-        let record = &variants.records[variant];
-        let (slots, displaced) = match slots {
-            Slots::Blank(target) if fields_have_blanks(record) => {
-                target.reflect_extra_mut(Request::Switch(&mut Parts::of(variant, Vec::new())));
-                (Slots::Blank(target), None)
-            }
-            other => (Slots::Loose(Vec::new()), Some(other)),
-        };
-        let fields = Fields { descriptor, record, variant, slots, context };
-        let built = match record.style {
-            Style::Unit => content.unit_variant().map(|()| fields.finish()),
-            Style::Newtype => content.newtype_variant_seed(fields),
-            Style::Named => content.struct_variant(record.names, fields),
-            _ => content.tuple_variant(record.len(), fields),
-        }?;
-        Ok(deliver(built, displaced))
-    }
-}
-
-struct VariantName(&'static Variants);
-
-impl<'de> DeserializeSeed<'de> for VariantName {
-    type Value = usize;
-
-    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<usize, D::Error> {
-        input.deserialize_identifier(self)
-    }
-}
-
-impl Visitor<'_> for VariantName {
-    type Value = usize;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "a variant name, or an index below {}", self.0.names.len())
-    }
-
-    fn visit_str<E: de::Error>(self, name: &str) -> Result<usize, E> {
-        self.0.position(name).ok_or_else(|| E::unknown_variant(name, self.0.names))
-    }
-
-    fn visit_bytes<E: de::Error>(self, name: &[u8]) -> Result<usize, E> {
-        self.visit_str(&String::from_utf8_lossy(name))
-    }
-
-    fn visit_u64<E: de::Error>(self, index: u64) -> Result<usize, E> {
-        let known = usize::try_from(index).ok().filter(|index| *index < self.0.names.len());
-        known.ok_or_else(|| E::invalid_value(de::Unexpected::Unsigned(index), &self))
     }
 }

@@ -1,7 +1,8 @@
 //! Changes one place in a reflected value. What fails changes nothing.
 
-use super::navigate::{ListKey, existing_key, get_mut, item_index, item_key, parse_key};
-use super::navigate::{position, reach, unwrapped};
+use super::navigate::{
+    ListKey, existing_key, get_mut, item_index, item_key, parse_key, position, reach, unwrapped,
+};
 use crate::assemble::{Parts, create};
 use crate::describe::descriptor::Kind;
 use crate::link::TypeLookup;

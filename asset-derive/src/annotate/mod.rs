@@ -7,11 +7,11 @@ pub mod traits;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::Type;
+use target::Target;
 
 use crate::parse::argument::{Argument, Keys, describe_named, split};
 use crate::parse::mistakes::Mistakes;
 use crate::parse::optional;
-use target::Target;
 
 /// One attribute macro.
 pub struct Annotation {

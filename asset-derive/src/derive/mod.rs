@@ -13,16 +13,15 @@ mod shipping;
 mod variant;
 mod version;
 
+use container::Container;
+pub use descriptor::{annotations, source};
+pub use naming::type_name;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::DeriveInput;
 
-pub use descriptor::{annotations, source};
-pub use naming::type_name;
-
 use crate::parse::mistakes::Mistakes;
 use crate::parse::{fixed, in_scope};
-use container::Container;
 
 /// After a mistake the impls are still emitted, so that the type's users raise no further errors.
 pub fn expand(item: TokenStream) -> TokenStream {

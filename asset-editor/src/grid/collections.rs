@@ -6,10 +6,10 @@ use asset_registry::{Database, Error, ErrorKind, Key, Result, Value, reflect};
 use egui::Ui;
 
 use super::Grid;
-use super::place::{Form, Place, Position};
 use super::widgets::note;
 use crate::dialogs::{Chooser, Dialog, TextForm};
 use crate::parts::{free_name, written_at};
+use crate::place::{Form, Place, Position};
 use crate::rows::icon_button;
 
 /// A new polymorphic value, after its `init` if the type is linked.

@@ -5,8 +5,8 @@ use asset_registry::{Error, ErrorKind, Result, Value};
 use egui::{Checkbox, Ui};
 
 use super::Grid;
-use super::place::{Place, is_number};
 use super::widgets::{MIXED, note};
+use crate::place::{Place, is_number};
 use crate::session::Field;
 
 impl<'a> Grid<'a> {

@@ -4,10 +4,10 @@ use asset_registry::{AssetId, Database, FieldPath, Origin, OverrideKind, Result,
 use egui::{Button, Ui};
 
 use super::Grid;
-use super::place::{Place, Position};
 use crate::actions::Owner;
 use crate::dialogs::{Dialog, TextForm};
 use crate::parts::is_within;
+use crate::place::{Place, Position};
 use crate::rows::icon_button;
 
 impl<'a> Grid<'a> {

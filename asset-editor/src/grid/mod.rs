@@ -4,7 +4,6 @@ pub(crate) mod collections;
 mod leaves;
 mod marks;
 mod numbers;
-pub(crate) mod place;
 mod references;
 mod widgets;
 
@@ -17,11 +16,11 @@ use asset_registry::{
 use egui::{
     Align, Align2, Id, Layout, Rect, RichText, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2,
 };
-use place::Place;
 
 use crate::Session;
 use crate::actions::Owner;
 use crate::parts::{display_name, is_within, written_at};
+use crate::place::Place;
 use crate::rows::{expander, paint_text};
 use crate::theme::{ROW, accent};
 

@@ -5,8 +5,8 @@ use asset_registry::{Error, ErrorKind, Number, Result, Value};
 use egui::{Align2, Color32, CursorIcon, Rgba, Role, Sense, Slider, Ui, WidgetInfo, vec2};
 
 use super::Grid;
-use super::place::{Place, Position};
 use super::widgets::MIXED;
+use crate::place::{Place, Position};
 use crate::rows::paint_text;
 use crate::session::Field;
 
@@ -285,7 +285,7 @@ impl<'a> Grid<'a> {
             return;
         };
         let shape = match place.form(self.registry) {
-            super::place::Form::Numbers(shape, _) => shape,
+            crate::place::Form::Numbers(shape, _) => shape,
             _ => place.children(self.registry).first().map_or(Shape::F32, |it| it.shape.clone()),
         };
         let is_bytes = shape.integer_limits().is_some();

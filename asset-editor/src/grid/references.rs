@@ -5,10 +5,10 @@ use asset_registry::{AssetId, Database, FieldPath, Value};
 use egui::{Align2, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 
 use super::Grid;
-use super::place::Place;
 use super::widgets::MIXED;
 use crate::AssetSelector;
 use crate::dialogs::Dialog;
+use crate::place::Place;
 use crate::rows::{dropped, icon_button, paint_text};
 use crate::session::Dragged;
 

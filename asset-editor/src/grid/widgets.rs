@@ -5,10 +5,10 @@ use asset_registry::{Error, ErrorKind, Value};
 use egui::{Button, Checkbox, ComboBox, Label, RichText, Ui};
 
 use super::Grid;
-use super::place::{Form, Place};
 use crate::custom::{Show, carried, widget_for};
 use crate::dialogs::{Chooser, Dialog};
 use crate::parts::display_name;
+use crate::place::{Form, Place};
 
 pub(super) const MIXED: &str = "—";
 

@@ -7,9 +7,9 @@ use asset_registry::{AssetInfo, Database, FieldPath, Key, Override, Result, Valu
 use egui::{Label, RichText, ScrollArea, Sense, Ui, vec2};
 
 use crate::Session;
-use crate::grid::place::{Form, Place};
 use crate::grid::{Folds, Grid};
 use crate::parts::{GRAPH, display_name, is_within};
+use crate::place::{Form, Place};
 use crate::rows::placeholder;
 use crate::session::Subject;
 

@@ -22,6 +22,7 @@ pub(crate) mod node;
 pub mod nodes;
 mod order;
 pub(crate) mod plan;
+mod planner;
 pub(crate) mod run;
 pub(crate) mod storage;
 pub(crate) mod stored;

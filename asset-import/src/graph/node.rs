@@ -2,7 +2,8 @@
 
 use std::fmt;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use asset_registry::__private::{Parts, create_field};
 use asset_registry::metadata::TypeInfo;

@@ -1,7 +1,8 @@
 //! Runs plans on several threads, and no node whose result is known.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
 
 use asset_registry::__private::{Mode, Reader, TypeLookup};

@@ -92,7 +92,7 @@ impl Image {
         self.check(bytes)?;
         let Some((channels, depth)) = self.format.layout() else {
             #[cfg(feature = "texture-nodes")]
-            return Ok(crate::graph::nodes::blocks::decode(self, bytes));
+            return Ok(super::blocks::decode(self, bytes));
             #[cfg(not(feature = "texture-nodes"))]
             return Err(Error::new(
                 ErrorKind::Invalid,

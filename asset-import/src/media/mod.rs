@@ -6,6 +6,8 @@
 
 mod archive;
 pub(crate) mod bitmap;
+#[cfg(feature = "texture-nodes")]
+mod blocks;
 mod data;
 mod font;
 pub mod map;

@@ -9,7 +9,6 @@ use std::collections::{BTreeMap, HashSet};
 use asset_registry::{
     Asset, AssetId, AssetInfo, Database, Entity, NewAsset, Object, Reflect, Result, Value, reflect,
 };
-
 use mapping::graphs_for;
 pub(crate) use mapping::project_faults;
 

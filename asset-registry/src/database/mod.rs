@@ -52,8 +52,11 @@ use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use add::NewAsset;
+use cache::Cache;
 pub use folders::GroupInfo;
+use history::History;
 pub use imported::ImportState;
+use index::Index;
 pub use info::{AssetInfo, Search};
 pub use instance::Instance;
 pub use observe::Change;
@@ -65,9 +68,6 @@ pub use shared::Shared;
 
 use crate::store::archive::Archive;
 use crate::{AssetId, Problem, Registry};
-use cache::Cache;
-use history::History;
-use index::Index;
 
 /// The assets of one project folder.
 ///

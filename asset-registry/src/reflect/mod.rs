@@ -31,9 +31,8 @@ mod edit;
 mod patch;
 mod validate;
 
-use asset_core::__private::{self as core, Mode, Parts, Reader, View};
-
 pub use actions::{Click, actions, click, invoke};
+use asset_core::__private::{self as core, Mode, Parts, Reader, View};
 pub(crate) use edit::apply;
 pub use edit::{insert, move_item, remove, set, switch_variant};
 pub use patch::{Patch, diff, patch};

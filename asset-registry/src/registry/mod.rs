@@ -10,13 +10,13 @@ use std::fmt;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use asset_core::__private::{TypeLookup, linked_types};
+use inherited::Role;
 use serde::de::{Deserializer, Error as _};
+pub(crate) use table::aliases;
+use table::{Table, with_mentioned};
 
 use crate::metadata::{Layout, TypeInfo};
 use crate::{Asset, AssetType, Descriptor, Reflect, Result, ValueError};
-use inherited::Role;
-pub(crate) use table::aliases;
-use table::{Table, with_mentioned};
 
 /// A set of types with their metadata, in order of name. Copies are cheap and independent.
 ///

@@ -1,16 +1,16 @@
-//! Handles, and the values that they give.
+//! Handles, which keep assets loaded.
 
 use std::any::TypeId;
 use std::fmt;
 use std::future::{Future, IntoFuture};
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
-use std::ops::Deref;
 use std::pin::Pin;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::{Arc, Weak};
 use std::task::{Context, Poll};
 
+use super::loaded::{Access, Loaded};
 use super::slot::{Slot, Version};
 use super::table::Stage;
 use crate::{AssetId, AssetType, Error, ErrorKind, Result};
@@ -43,48 +43,6 @@ pub enum LoadState {
     Missing(Error),
     /// It exists, but is broken or of another type.
     Invalid(Error),
-}
-
-/// An asset's value. It stays as it is, even if the asset is reloaded meanwhile.
-pub struct Loaded<'a, T: ?Sized>(Access<'a, T>);
-
-enum Access<'a, T: ?Sized> {
-    Lent(&'a T, &'a Arc<Slot>),
-    Owned(Version),
-}
-
-impl<T: AssetType + ?Sized> Loaded<'_, T> {
-    fn of(version: Option<Version>) -> Option<Loaded<'static, T>> {
-        version
-            .filter(|it| T::reflect_from_asset(it.value()).is_some())
-            .map(|it| Loaded(Access::Owned(it)))
-    }
-
-    /// The same value, free of its handle. It keeps the value, but not the asset loaded. This is no
-    /// method, so that it cannot hide one of `T`'s.
-    pub fn into_owned(loaded: Self) -> Loaded<'static, T> {
-        Loaded(Access::Owned(match loaded.0 {
-            Access::Lent(_, slot) => Version::First(Arc::clone(slot)),
-            Access::Owned(version) => version,
-        }))
-    }
-}
-
-impl<T: AssetType + ?Sized> Deref for Loaded<'_, T> {
-    type Target = T;
-
-    #[inline]
-    fn deref(&self) -> &T {
-        match &self.0 {
-            Access::Lent(value, _) => value,
-            Access::Owned(version) => checked_value(version),
-        }
-    }
-}
-
-#[inline(never)]
-fn checked_value<T: AssetType + ?Sized>(version: &Version) -> &T {
-    T::reflect_from_asset(version.value()).expect("the type was checked")
 }
 
 impl<T: ?Sized> Handle<T> {
@@ -277,15 +235,6 @@ impl<T: ?Sized> Clone for WeakHandle<T> {
     }
 }
 
-impl<T: ?Sized> Clone for Loaded<'_, T> {
-    fn clone(&self) -> Self {
-        Loaded(match &self.0 {
-            Access::Lent(value, slot) => Access::Lent(value, slot),
-            Access::Owned(version) => Access::Owned(version.clone()),
-        })
-    }
-}
-
 impl<T: ?Sized> PartialEq for Handle<T> {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.slot, &other.slot)
@@ -312,12 +261,6 @@ impl<T: ?Sized> fmt::Debug for WeakHandle<T> {
             .debug_tuple("WeakHandle")
             .field(&self.slot.upgrade().map(|slot| slot.id.clone()))
             .finish()
-    }
-}
-
-impl<T: AssetType + ?Sized> fmt::Debug for Loaded<'_, T> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_tuple("Loaded").field(&self.reflect_upcast()).finish()
     }
 }
 

@@ -21,6 +21,7 @@
 mod contents;
 mod group;
 mod handle;
+mod loaded;
 mod readiness;
 mod reload;
 mod slot;
@@ -36,14 +37,15 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::thread::JoinHandle;
 
 pub use group::{Group, Progress};
-pub use handle::{Handle, LoadState, Loaded, Loading, WeakHandle};
+pub use handle::{Handle, LoadState, Loading, WeakHandle};
+pub use loaded::Loaded;
 pub use reload::Event;
+use work::Manager;
 
 use crate::database::loader::Built;
 use crate::{
     Asset, AssetId, AssetType, Change, Database, Error, ErrorKind, IdOf, Instance, Result,
 };
-use work::Manager;
 
 /// How to make [`Resources`]. [`Resources::options`] makes one.
 #[derive(Clone, Debug, Default)]

@@ -6,10 +6,11 @@ mod data;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use data::Definitions;
+
 use crate::format::FORMAT;
 use crate::metadata::{Layout, Shape, TypeInfo};
 use crate::{Database, Key, Registry, Search, Value};
-use data::Definitions;
 
 /// An object from keys as they are written.
 macro_rules! object {

@@ -7,6 +7,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use asset_registry::{Error, Value};
+use objects::{colour, properties, values};
 use tiled::{ChunkData, Layer, LayerTileData, LayerType, TileLayer};
 
 use super::texture::{decode_referred, pixels};
@@ -15,7 +16,6 @@ use crate::media::map::{Cell, LayerContent, MapLayer, Tile, TileMap, Tileset};
 use crate::media::texture::Image;
 use crate::names::UniqueNames;
 use crate::{Input, Outcome, importer, limits};
-use objects::{colour, properties, values};
 
 /// Stands for the map's own path, which no reference can be.
 const ITSELF: &str = "\0";

@@ -1,4 +1,4 @@
-//! To and from the BC formats, which keep blocks of 4 by 4 pixels.
+//! To the BC formats, which keep blocks of 4 by 4 pixels.
 
 use block_compression::{BC7Settings, CompressionVariant};
 
@@ -93,29 +93,4 @@ fn variant(format: PixelFormat, quality: Quality, is_opaque: bool) -> Compressio
             (Quality::Best, false) => BC7Settings::alpha_slow(),
         }),
     }
-}
-
-/// `bytes` must have the size that the image states.
-pub(crate) fn decode(image: &Image, bytes: &[u8]) -> Vec<u8> {
-    let [width, height] = [image.width, image.height].map(|it| it.next_multiple_of(4));
-    let mut padded = vec![0; 4 * width as usize * height as usize];
-    let variant = variant(image.format, Quality::Fast, false);
-    block_compression::decode::decompress_blocks_as_rgba8(
-        variant,
-        width,
-        height,
-        bytes,
-        &mut padded,
-    );
-    let rows = padded.chunks(4 * width as usize).take(image.height as usize);
-    let mut rgba: Vec<u8> =
-        rows.flat_map(|row| &row[..4 * image.width as usize]).copied().collect();
-    if image.format == PixelFormat::Bc5 {
-        // A shader works out the third part of a normal in the same way.
-        for [x, y, z, alpha] in rgba.as_chunks_mut().0 {
-            let [x, y] = [*x, *y].map(|it| f32::from(it) / 127.5 - 1.0);
-            (*z, *alpha) = (((1.0 - x * x - y * y).max(0.0).sqrt() * 127.5 + 128.0) as u8, 255);
-        }
-    }
-    rgba
 }

@@ -3,7 +3,7 @@
 //! Those for textures need the feature `texture-nodes` to run, and those that change a mesh `mesh-nodes`.
 
 #[cfg(feature = "texture-nodes")]
-pub(crate) mod blocks;
+mod blocks;
 mod material;
 #[cfg_attr(not(feature = "mesh-nodes"), allow(unused_imports))]
 mod mesh;

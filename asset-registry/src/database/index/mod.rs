@@ -11,13 +11,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use smol_str::SmolStr;
-
 #[cfg(feature = "packs")]
 pub(super) use built_in::BUILT_IN;
 pub(super) use outdated::Outdated;
 pub(super) use pending::Pending;
 pub(super) use scan::Scan;
+use smol_str::SmolStr;
 
 use super::resolve::MAX_ANCESTORS;
 use crate::store::archive::Archive;

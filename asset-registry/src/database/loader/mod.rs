@@ -10,10 +10,11 @@ mod plan;
 use std::fs::File;
 use std::io::Read;
 
+use plan::Plans;
+
 use super::Database;
 use super::resolved::Resolved;
 use crate::{Asset, AssetId, Described, Registry, Result};
-use plan::Plans;
 
 /// How many assets a scratch database resolves before it and their prototypes are dropped.
 const SCRATCH_LIFE: usize = 256;

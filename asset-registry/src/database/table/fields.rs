@@ -5,12 +5,11 @@ use std::sync::Arc;
 use asset_core::__private::marker;
 use foldhash::HashMap;
 
-use super::DecimalMark;
-use super::cell;
 use super::columns::{Leaf, tag};
 use super::heading::Heading;
 use super::import::{Column, Import, Target};
 use super::sheet::{Cell, Kind};
+use super::{DecimalMark, cell};
 use crate::database::resolved::Resolved;
 use crate::inherit::{Bases, Content, Guide, Route, completed, inspect, normalised, overlay};
 use crate::metadata::{Layout, Shape};

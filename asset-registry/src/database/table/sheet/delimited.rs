@@ -1,7 +1,9 @@
 //! CSV and TSV.
 
-use super::{Cell, Kind, MOST_CELLS, MOST_COLUMNS, MOST_TITLE_ROWS, Row, Sheet};
-use super::{find_headings, invalid, no_headings, too_many_cells};
+use super::{
+    Cell, Kind, MOST_CELLS, MOST_COLUMNS, MOST_TITLE_ROWS, Row, Sheet, find_headings, invalid,
+    no_headings, too_many_cells,
+};
 use crate::Result;
 use crate::database::table::DecimalMark;
 use crate::database::table::heading::Headings;

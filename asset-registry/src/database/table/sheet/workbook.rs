@@ -5,8 +5,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use calamine::{DataRef, Reader, SheetType, Xlsx};
 
-use super::{Cell, Kind, MOST_CELLS, MOST_COLUMNS, Row, Sheet};
-use super::{find_headings, invalid, no_headings, too_many_cells};
+use super::{
+    Cell, Kind, MOST_CELLS, MOST_COLUMNS, Row, Sheet, find_headings, invalid, no_headings,
+    too_many_cells,
+};
 use crate::database::table::DecimalMark;
 use crate::database::table::heading::{Headings, loosely};
 use crate::{Error, ErrorKind, Result, ValueError};

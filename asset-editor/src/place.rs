@@ -4,7 +4,7 @@ use asset_registry::__private::{key_for, marker, unwrap_some};
 use asset_registry::metadata::{FieldInfo, Layout, Shape, TypeInfo, VariantInfo};
 use asset_registry::{FieldPath, Key, Object, Registry, Step, Value};
 
-use crate::parts::ENTITY;
+pub(crate) const ENTITY: &str = "std.Entity";
 
 #[derive(Clone)]
 pub(crate) struct Place<'a> {

@@ -1,0 +1,21 @@
+"""Lints each published crate without features, and with each one alone."""
+
+import json
+import subprocess
+
+
+def published() -> list[dict]:
+    command = ["cargo", "metadata", "--no-deps", "--format-version", "1"]
+    packages = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)["packages"]
+    return [package for package in packages if package["publish"] is None]
+
+
+def lint(package: str, feature: str) -> None:
+    print(f"{package} with [{feature}]", flush=True)
+    choice = ["--package", package, "--no-default-features", "--features", feature]
+    subprocess.run(["cargo", "clippy", "--quiet", "--locked", *choice, "--", "-D", "warnings"], check=True)
+
+
+for package in published():
+    for feature in ["", *sorted(set(package["features"]) - {"default"})]:
+        lint(package["name"], feature)

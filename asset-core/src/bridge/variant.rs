@@ -6,10 +6,10 @@ use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, VariantAccess, 
 
 use super::read::Context;
 use super::record::{Built, Fields, Slots, deliver};
+use crate::Descriptor;
 use crate::assemble::{Parts, fields_have_blanks};
 use crate::describe::descriptor::{Style, Variants};
 use crate::reflect::Request;
-use crate::{Descriptor, Reflect};
 
 pub(super) struct EnumVisitor<'a> {
     pub(super) descriptor: &'static Descriptor,

@@ -1,7 +1,6 @@
 //! The value that a handle gives.
 
 use std::fmt;
-use std::hash::Hasher;
 use std::ops::Deref;
 use std::sync::Arc;
 

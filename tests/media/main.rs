@@ -3,6 +3,7 @@
 mod archives;
 mod bad_input;
 mod data;
+mod fuzzed;
 mod graphs;
 mod importing;
 mod maps;

@@ -83,6 +83,10 @@ fn read_table(input: &Input<'_>, data: &mut Data) -> Outcome {
             .map(|it| Key::new(&names.give(&name(it).unwrap_or(format!("column {}", it + 1)))))
             .collect()
     });
+    // Each row repeats the headings, and no asset's file could hold more.
+    let per_row: usize = keys.iter().flatten().map(|it| it.written().len()).sum();
+    let repeated = per_row as u64 * rows.len() as u64;
+    limits::check(repeated, 16 * limits::TEXT, "bytes of headings, which each row repeats")?;
     let row = |_| {
         let cells = columns.iter_mut().filter_map(Iterator::next);
         match &keys {

@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 
-use asset_registry::{Key, Object, Value};
+use asset_registry::{Error, Key, Object, Value};
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
 
 use crate::{Outcome, limits};
+
+const LONGEST_KEY: u64 = 64 << 10;
 
 struct Reader<'a> {
     parser: Parser<'a, StrInput<'a>>,
@@ -13,6 +15,8 @@ struct Reader<'a> {
     anchors: HashMap<usize, (Value, [u64; 2])>,
     /// What the document comes to so far, with its aliases written out.
     size: [u64; 2],
+    /// The same of the copies in `anchors`. What stands under several anchors is in each.
+    copied: [u64; 2],
     line: usize,
 }
 
@@ -22,6 +26,7 @@ pub(super) fn parse(text: &str) -> Outcome<Value> {
         parser: Parser::new_from_str(text),
         anchors: HashMap::new(),
         size: [0; 2],
+        copied: [0; 2],
         line: 1,
     };
     let mut documents = Vec::new();
@@ -86,12 +91,29 @@ impl<'a> Reader<'a> {
             Event::MappingStart(anchor, tag) => (self.mapping(depth)?.into(), anchor, tag),
             _ => return Err(format!("line {}: expected a value", self.line).into()),
         };
+        let tag = tag.filter(|it| !it.is_yaml_core_schema());
+        self.grow([0, tag.as_ref().map_or(0, |it| it.handle.len() + it.suffix.len()) as u64])?;
         let value = tagged(value, tag.as_deref());
         if anchor != 0 {
-            self.anchors
-                .insert(anchor, (value.clone(), [0, 1].map(|it| self.size[it] - before[it])));
+            self.keep(anchor, &value, [0, 1].map(|it| self.size[it] - before[it]))?;
         }
         Ok(value)
+    }
+
+    fn keep(&mut self, anchor: usize, value: &Value, size: [u64; 2]) -> Outcome {
+        self.copied = [0, 1].map(|it| self.copied[it] + size[it]);
+        limits::check(self.copied[0], 2 * limits::VALUES, "values or more under its anchors")?;
+        limits::check(self.copied[1], 8 * limits::TEXT, "bytes or more under its anchors")?;
+        self.anchors.insert(anchor, (value.clone(), size));
+        Ok(())
+    }
+
+    /// A list or a mapping as a key is its JSON, whose escapes double with each key that it is inside.
+    fn key_text(&mut self, key: &Value) -> Outcome<String> {
+        let text = key.to_string();
+        limits::check(text.len() as u64, LONGEST_KEY, "bytes in a key that is no text")
+            .map_err(|it| Error::new(it.kind(), format!("line {}: {}", self.line, it.message())))?;
+        self.grow([0, text.len() as u64]).map(|()| text)
     }
 
     fn mapping(&mut self, depth: u64) -> Outcome<Object> {
@@ -106,8 +128,9 @@ impl<'a> Reader<'a> {
             let written =
                 if let Event::Scalar(text, ..) = &event { Some(text.to_string()) } else { None };
             let key = self.value(event, depth + 1)?;
-            let key =
-                written.or(key.as_str().map(str::to_owned)).unwrap_or_else(|| key.to_string());
+            let key = written
+                .or(key.as_str().map(str::to_owned))
+                .map_or_else(|| self.key_text(&key), Ok)?;
             let event = self.next()?;
             match self.value(event, depth + 1)? {
                 Value::List(others) if is_merge => merged.extend(others),
@@ -133,7 +156,7 @@ impl<'a> Reader<'a> {
 }
 
 fn tagged(value: Value, tag: Option<&Tag>) -> Value {
-    let Some(tag) = tag.filter(|it| !it.is_yaml_core_schema()) else { return value };
+    let Some(tag) = tag else { return value };
     let mut object =
         Object::from_iter([(Key::new("!tag"), format!("{}{}", tag.handle, tag.suffix).into())]);
     match value {

@@ -23,6 +23,8 @@ type Element<'a> = Node<'a, 'a>;
 
 /// A skeleton nests as deeply as its longest chain of bones.
 const MOST_LEVELS: u64 = 1024;
+/// In bytes. Each instance of a node has a copy of its name.
+const LONGEST_NAME: usize = 1024;
 
 struct File<'a> {
     input: &'a Input<'a>,
@@ -173,7 +175,8 @@ fn names(source: Element<'_>) -> Vec<&str> {
 }
 
 fn label(element: Element<'_>) -> String {
-    element.attribute("name").or(element.attribute("id")).unwrap_or_default().to_owned()
+    let name = element.attribute("name").or(element.attribute("id")).unwrap_or_default();
+    name[..name.floor_char_boundary(LONGEST_NAME)].to_owned()
 }
 
 /// Some exporters write the decimal mark of their machine.

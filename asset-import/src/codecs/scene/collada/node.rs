@@ -157,6 +157,8 @@ impl<'a> Converter<'a, '_> {
             {
                 return Err(fault(start, "its vertices are not those of its mesh"));
             }
+            let size = 12 * morphs.len() as u64 * vertices.len() as u64;
+            limits::check(size, limits::DECODED, "bytes of morph targets")?;
             corners
                 .attributes
                 .extend(influences.iter().map(|(name, it)| (name.clone(), it.picked(&vertices))));

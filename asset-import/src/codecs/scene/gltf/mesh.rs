@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use asset_registry::Value;
 
 use super::{File, extensions, name, numbers, within};
-use crate::Outcome;
 use crate::codecs::scene::{MeshBuilder, shapes};
 use crate::media::scene::{Attribute, DccMesh, Geometry, Topology};
+use crate::{Outcome, limits};
 
 pub(super) fn mesh(file: &File<'_>, key: usize, item: &Value) -> Outcome<DccMesh> {
     let mut mesh = MeshBuilder::default();
@@ -66,18 +66,28 @@ fn geometry(file: &File<'_>, primitive: &Value) -> Outcome<Geometry> {
     if is_small_part {
         indices.iter_mut().for_each(|it| *it = used.partition_point(|other| other < it) as u32);
     }
+    let is_picked = |whole: &Attribute| is_small_part && whole.count() == count;
     let attributes = |named: &Value| -> Outcome<BTreeMap<String, Attribute>> {
         let one = |(name, index): (&asset_registry::Key, &Value)| {
             let whole = file.attribute(index)?;
-            let is_picked = is_small_part && whole.count() == count;
             Ok((
                 name.written().to_owned(),
-                if is_picked { whole.picked(&used) } else { (*whole).clone() },
+                if is_picked(&whole) { whole.picked(&used) } else { (*whole).clone() },
             ))
         };
         named.as_object().into_iter().flat_map(|it| it.iter()).map(one).collect()
     };
     let targets = primitive["targets"].as_list().unwrap_or_default();
+    // Any number of attributes may name one accessor, and each gets a copy.
+    let mut size = 0;
+    for named in targets.iter().chain([&primitive["attributes"]]).filter_map(Value::as_object) {
+        for (_, index) in named.iter() {
+            let whole = file.attribute(index)?;
+            let items = if is_picked(&whole) { used.len() } else { whole.count() };
+            size += 4 * (items * whole.width()) as u64;
+            limits::check(size, limits::DECODED, "bytes or more in one mesh")?;
+        }
+    }
     let charged = |target: &Value| {
         let all = attributes(target)?;
         file.input.count_stored(all.values().map(|it| 4 * it.values.len() as u64).sum())?;

@@ -13,6 +13,7 @@ mod design_example;
 mod entities;
 mod file_formats;
 mod files;
+mod fuzzed;
 mod garage;
 mod history;
 mod hot_reload;

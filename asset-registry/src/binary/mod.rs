@@ -11,6 +11,8 @@ pub(crate) use write::Encoder;
 
 /// How many values one encoded value may hold, however well it was compressed.
 pub(crate) const MOST_VALUES: usize = 20_000_000;
+/// One byte can stand for a shared key, so long ones would let a small pack fill any memory.
+pub(crate) const LONGEST_SHARED_KEY: usize = 64;
 
 pub(crate) mod tag {
     pub(crate) const NULL: u8 = 0;

@@ -2,12 +2,11 @@
 
 use foldhash::HashMap;
 
-use super::tag;
+use super::{LONGEST_SHARED_KEY, tag};
 use crate::{Bytes, Key, Number, Value, reflect};
 
 /// Shorter text is not worth testing for base64.
 const SHORTEST_BYTES: usize = 64;
-const LONGEST_SHARED_KEY: usize = 64;
 
 #[derive(Default)]
 pub(crate) struct Encoder {

@@ -112,6 +112,10 @@ fn entries(
     if matches!(guide.content(&tags), Content::Whole) && !object.contains(marker::VALUE) {
         return Ok(object.into());
     }
+    // A marker would hide the id from the search for missing prototypes and loops.
+    if let Some(link @ Value::Object(_)) = object.get(marker::PROTOTYPE) {
+        return Err(ValueError::expected("an id", link).within(marker::PROTOTYPE));
+    }
     let renamed = |key: &Key| match key.id() {
         None => {
             Some((key.clone(), guide.key_named(&tags, key.text()?))).filter(|(old, new)| old != new)

@@ -12,7 +12,7 @@ use super::blocks::{BLOCK, Block};
 use super::header::{Header, SIZE};
 use super::seal::OVERHEAD;
 use crate::Value;
-use crate::binary::{Decoder, Encoder};
+use crate::binary::{Decoder, Encoder, LONGEST_SHARED_KEY};
 use crate::store::text::MAX_FILE_BYTES;
 
 #[derive(Default)]
@@ -116,7 +116,7 @@ impl Contents {
             .value()?
             .as_list()?
             .iter()
-            .map(|it| it.as_str().map(Box::from))
+            .map(|it| it.as_str().filter(|key| key.len() <= LONGEST_SHARED_KEY).map(Box::from))
             .collect::<Option<_>>()?;
         let (mut offset, mut blocks) = (SIZE as u64, Vec::new());
         for _ in 0..input.length()? {

@@ -33,5 +33,10 @@ pub fn run(input: &[u8]) {
     };
     let edited = data(&db);
     db.save().unwrap();
+    // Only a file that the manifest lists is loaded directly, so the input comes back after the save.
+    let saved = std::fs::read(garage::file(folder.path(), id)).unwrap();
+    crate::write(&garage::file(folder.path(), id), input);
+    garage::compare_loaders(|| garage::options().open(&folder).unwrap());
+    crate::write(&garage::file(folder.path(), id), saved);
     assert_eq!(data(&garage::options().open(&folder).unwrap()), edited);
 }

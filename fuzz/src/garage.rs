@@ -138,3 +138,15 @@ pub fn read_all(db: &Database) {
     }
     crate::shown(db.fingerprint());
 }
+
+/// The resource manager has a parser of its own for plain assets, which must agree with the database.
+pub fn compare_loaders(open: impl Fn() -> Database) {
+    let (db, resources) =
+        (open(), asset_registry::resources::Resources::options().threads(0).start(open()));
+    for (id, _) in ASSETS {
+        let loaded = crate::shown(resources.load::<dyn Asset>(id).wait());
+        if let Ok(shared) = db.get::<dyn Asset>(id) {
+            assert_eq!(loaded.as_deref(), Some(&*shared));
+        }
+    }
+}

@@ -44,8 +44,9 @@ pub fn run(input: &[u8]) {
     // Without the game's types, those that the pack describes are used.
     let tool = asset_registry::Database::options().registry(asset_registry::Registry::new());
     for options in [garage::options(), tool] {
-        let Some(db) = shown(options.open_packs([pack.clone()])) else { continue };
+        let Some(db) = shown(options.clone().open_packs([pack.clone()])) else { continue };
         garage::read_all(&db);
+        garage::compare_loaders(|| options.clone().open_packs([pack.clone()]).unwrap());
         shown(db.instantiate::<Car>("rally"));
         let data: Value = db.data("base").unwrap_or_default();
         let manual = shown(reflect::from_value(&data["manual"]));

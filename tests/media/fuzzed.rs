@@ -81,3 +81,24 @@ fn instances_of_a_collada_node_do_not_copy_a_name_of_any_length() {
     let scene = studio.db.get::<DccAsset>(id).unwrap();
     assert_eq!(scene.nodes.iter().map(|it| it.name.len()).max(), Some(1023));
 }
+
+#[test]
+fn a_thin_chunk_of_an_infinite_map_counts_as_the_squares_that_it_touches() {
+    let layer = r#"<layer><data encoding="csv"><chunk x="0" y="0" width="1" height="30000000"/></data></layer>"#;
+    assert_meets_a_limit("a.tmx", &format!(r#"<map infinite="1">{layer}</map>"#), &["cells"]);
+}
+
+#[test]
+fn empty_morph_targets_cannot_blow_up_an_export() {
+    let file = Gltf::of(|file| {
+        let positions = file.floats(3, &[0.0; 270_000]);
+        let primitive =
+            json!({"attributes": {"POSITION": positions}, "targets": vec![json!({}); 5000]});
+        file.add("meshes", json!({"primitives": [primitive]}));
+    });
+    let mut studio = Studio::new();
+    let id = studio.add("a.gltf", file.text());
+    let error =
+        asset_import::Export::asset(id).write(&studio.db, studio.path("a.glb")).unwrap_err();
+    assert_mentions(error, &["bytes of morph targets"]);
+}

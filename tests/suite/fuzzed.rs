@@ -33,4 +33,10 @@ fn a_marker_cannot_hide_a_childs_missing_prototype() {
     let saved = br#"{"type": "std.Entity", "data": {"children": {"a": {"$prototype": {"$replace": "gone"}}}}}"#;
     let Err(error) = project.open().decode_entity(saved) else { panic!("it was decoded") };
     assert_mentions(error, &["children.a.$prototype", "expected an id"]);
+    let escaped =
+        br#"{"type": "std.Entity", "data": {"children": {"a": {"$$prototype": "gone"}}}}"#;
+    assert_eq!(
+        project.open().decode_entity(escaped).unwrap().child("a").unwrap().instance_of(),
+        None
+    );
 }

@@ -36,6 +36,8 @@ fn write(mut entity: Value) -> Value {
 fn read(target: &mut dyn Reflect, written: &Value, fill: Fill<'_>) -> Result<(), ValueError> {
     let mut data = written.clone();
     if let Some(fields) = data.as_object_mut() {
+        // Only the marker is checked for missing prototypes and loops.
+        fields.remove(&prototype_field());
         fields.rename(marker::PROTOTYPE, &prototype_field());
     }
     for (slot, component) in slots(&mut data) {

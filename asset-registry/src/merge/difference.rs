@@ -35,16 +35,6 @@ impl fmt::Display for Difference {
 }
 
 /// The deepest places at which two values differ, as they stand in files.
-///
-/// ```
-/// use asset_registry::{Value, merge::differences};
-///
-/// let old: Value = r#"{"body": {"mass": 1200, "drag": 1}}"#.parse()?;
-/// let new: Value = r#"{"body": {"drag": 1.0, "mass": 950}}"#.parse()?;
-/// let changes = differences(Some(&old), Some(&new));
-/// assert_eq!(changes[0].to_string(), "~ body.mass: 1200 -> 950");
-/// # Ok::<(), asset_registry::SyntaxError>(())
-/// ```
 pub(crate) fn differences(old: Option<&Value>, new: Option<&Value>) -> Vec<Difference> {
     let mut found = Vec::new();
     compare([old, new], &FieldPath::default(), None, &mut found);

@@ -8,7 +8,7 @@ mod samples;
 mod seeds;
 
 use asset_import::media::{Archive, DccAsset, Texture};
-use asset_import::{Import, export};
+use asset_import::{Export, Import};
 use asset_registry::{Database, ErrorKind, Severity};
 pub use seeds::seeds;
 
@@ -40,12 +40,14 @@ pub fn run(input: &[u8]) {
     let problems = db.check_asset(&id);
     assert!(problems.iter().all(|it| it.severity != Severity::Error), "{problems:?}");
 
-    if db.get::<DccAsset>(&id).is_ok() && shown(export(&db, &id, path("out.glb"))).is_some() {
+    if db.get::<DccAsset>(&id).is_ok()
+        && shown(Export::asset(&id).write(&db, path("out.glb"))).is_some()
+    {
         let again = Import::files([path("out.glb")]).threads(1).run(&mut db).unwrap().remove(0);
         assert!(again.error.as_ref().is_none_or(|it| it.kind() == ErrorKind::Limit), "{again:?}");
     } else if db.get::<Texture>(&id).is_ok() {
         for name in ["out.png", "out.ktx2", "out.dds"] {
-            shown(export(&db, &id, path(name)));
+            shown(Export::asset(&id).write(&db, path(name)));
         }
     } else if let Ok(archive) = db.get::<Archive>(&id) {
         archive.entries.iter().take(8).for_each(|it| drop(shown(archive.read(&db, &it.name))));

@@ -105,3 +105,26 @@ impl Behaviour for Patrol {
         position.at.x += self.speed;
     }
 }
+
+#[derive(Asset, Clone, Default)]
+#[asset(file_format("maze", "read"))]
+pub struct Maze {
+    pub rows: Vec<String>,
+}
+
+impl Maze {
+    fn read(bytes: &[u8]) -> Result<Option<Maze>, String> {
+        Ok(Some(Maze { rows: String::from_utf8_lossy(bytes).lines().map(String::from).collect() }))
+    }
+}
+
+/// Has the values that need a notation of their own.
+#[derive(Asset, Clone, Default)]
+pub struct Oddities {
+    pub endless: f64,
+    pub huge: u128,
+    pub perhaps: Option<Option<u8>>,
+    pub bytes: asset_registry::Bytes,
+    pub by_item: BTreeMap<AssetRef<Item>, char>,
+    pub anything: asset_registry::Value,
+}

@@ -10,8 +10,8 @@ use crate::{Outcome, limits};
 
 /// What the crate needs for each cell.
 const CELL_BYTES: u64 = 24;
-/// It keeps an infinite map in squares of 16 cells, and a chunk may touch four.
-const LEAST_CHUNK: u64 = 4 * 16 * 16;
+/// It keeps an infinite map in squares with this side, which a chunk may straddle.
+const SQUARE: u64 = 16;
 
 fn number(element: Node<'_, '_>, name: &str) -> u64 {
     element.attribute(name).and_then(|it| it.parse::<u32>().ok()).unwrap_or_default().into()
@@ -43,7 +43,13 @@ pub(super) fn check(text: &str) -> Outcome {
                 let is_infinite = document.root_element().attribute("infinite") == Some("1");
                 for (sized, holder) in if is_infinite { chunks } else { vec![(layer, element)] } {
                     let wanted = number(sized, "width") * number(sized, "height");
-                    cells = cells.saturating_add(wanted.max(LEAST_CHUNK));
+                    let [across, down] = ["width", "height"]
+                        .map(|side| (number(sized, side).div_ceil(SQUARE) + 1) * SQUARE);
+                    cells = cells.saturating_add(if is_infinite {
+                        across.saturating_mul(down)
+                    } else {
+                        wanted
+                    });
                     limits::check(cells, limits::DECODED / CELL_BYTES, "cells or more")?;
                     let name = layer.attribute("name").unwrap_or_default();
                     let found = count_cells(element, holder.text().unwrap_or_default(), wanted + 1);

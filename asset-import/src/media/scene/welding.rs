@@ -7,13 +7,14 @@ use super::{Attribute, Geometry};
 impl Geometry {
     /// With the vertices that are equal in everything joined, and in the order of their first use.
     pub(crate) fn welded(&self) -> Geometry {
-        let all =
-            || self.attributes.values().chain(self.morph_targets.iter().flat_map(BTreeMap::values));
-        let (width, count) = (all().map(Attribute::width).sum::<usize>(), self.positions().len());
+        let moves = self.morph_targets.iter().flat_map(BTreeMap::values);
+        let all: Vec<&Attribute> = self.attributes.values().chain(moves).collect();
+        let (width, count) =
+            (all.iter().map(|it| it.width()).sum::<usize>(), self.positions().len());
         let mut rows = Vec::with_capacity(width * count);
         for vertex in 0..count {
             // Adding 0 makes -0 equal to it.
-            let numbers = all().flat_map(|it| &it.values[vertex * it.width()..][..it.width()]);
+            let numbers = all.iter().flat_map(|it| &it.values[vertex * it.width()..][..it.width()]);
             rows.extend(numbers.map(|it| (it + 0.0).to_bits()));
         }
         let (mut places, mut kept) = (HashMap::new(), Vec::new());

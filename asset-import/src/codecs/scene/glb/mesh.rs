@@ -10,9 +10,9 @@ use super::{
     ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER, F32, U16, U32, Writer, extras, finite, floats, object,
     optional,
 };
-use crate::Outcome;
 use crate::codecs::scene::shapes;
 use crate::media::scene::{Attribute, DccMesh, Geometry, Topology};
+use crate::{Outcome, limits};
 
 #[derive(Clone, Copy)]
 pub(super) struct Written {
@@ -50,6 +50,10 @@ impl<'a> Writer<'a, '_> {
             } else {
                 drop_weights(&mut geometry);
             }
+            // Every morph target is written in full, even an empty one.
+            let size = 12 * geometry.positions().len() as u64 * morph_targets as u64;
+            limits::check(size, limits::DECODED, "bytes of morph targets")?;
+            limits::check(self.binary.len() as u64, limits::TOTAL, "bytes or more as GLB")?;
             tidy(&mut geometry, material.map_or(0, |(_, sets)| *sets), morph_targets);
             let indices = self.view(
                 &geometry.indices.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<_>>(),

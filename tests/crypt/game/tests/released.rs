@@ -1,0 +1,108 @@
+//! What released versions have stored must open whole. The files under `format-1` never change.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use asset_registry::pack::{Buffer, EncryptionKey, Pack, PublicKey};
+use asset_registry::{Database, Entity, Severity, Value, reflect};
+use crypt::Health;
+
+use crate::weapon::Weapon;
+use crate::workshop::{AFTER, Workshop};
+
+fn stored(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("format-1").join(path)
+}
+
+fn copy(from: &Path, to: &Path) {
+    if from.is_dir() {
+        fs::create_dir(to).unwrap();
+        let names = from.read_dir().unwrap().map(|it| it.unwrap().file_name());
+        names.for_each(|name| copy(&from.join(&name), &to.join(&name)));
+    } else {
+        fs::copy(from, to).unwrap();
+    }
+}
+
+/// A later version may add fields, but must keep every value and every buffer.
+fn assert_holds(db: &Database, found: &Value, wanted: &Value, place: &str) {
+    match (found, wanted) {
+        (Value::Object(found), Value::Object(wanted)) => {
+            for (key, value) in wanted.iter() {
+                let place = format!("{place}.{}", key.written());
+                assert_holds(db, found.get(key).expect(&place), value, &place);
+            }
+        }
+        (Value::List(found), Value::List(wanted)) => {
+            assert_eq!(found.len(), wanted.len(), "{place}");
+            found.iter().zip(wanted).for_each(|(found, it)| assert_holds(db, found, it, place));
+        }
+        _ => assert_eq!(found.to_string(), wanted.to_string(), "{place}"),
+    }
+    if let Some(hash) = wanted.as_str().and_then(|it| it.strip_prefix("blake3:")) {
+        let bytes = db.read_buffer(&reflect::from_value::<Buffer>(wanted).unwrap()).unwrap();
+        assert_eq!(blake3::hash(&bytes).to_hex().as_str(), hash, "{place}");
+    }
+}
+
+/// `listing` is what `asset --json show --all` printed when the files were written.
+fn assert_is_whole(db: &Database, listing: &str) {
+    let listing = fs::read_to_string(stored(listing)).unwrap();
+    assert!(listing.lines().count() > 20);
+    for row in listing.lines().map(|it| it.parse::<Value>().unwrap()) {
+        let id = row["id"].as_str().unwrap();
+        let info = db.info(id).unwrap();
+        let header = [info.type_name, info.name, info.group, info.category, info.package];
+        let wanted =
+            ["type", "name", "group", "category", "package"].map(|it| row[it].as_str().unwrap());
+        assert_eq!(
+            (header, Some(info.is_template)),
+            (wanted.map(String::from), row["template"].as_bool())
+        );
+        assert_holds(db, &db.data(id).unwrap(), &row["data"], id);
+    }
+    let errors: Vec<_> =
+        db.check().into_iter().filter(|it| it.severity == Severity::Error).collect();
+    assert_eq!(errors, []);
+    assert_eq!(db.get::<Weapon>("spear").map(|it| (it.damage, it.metres)), Ok((6, 20.0 * 0.3048)));
+}
+
+fn assert_saves_load(db: &Database) {
+    for file in ["hero.json", "hero.binary", "hero.compact"] {
+        let hero =
+            db.decode_instance::<Entity>(&fs::read(stored("saves").join(file)).unwrap()).unwrap();
+        assert_eq!(hero.find::<Health>().map(|it| (it.now, it.most)), Some((3, 20)), "{file}");
+    }
+    let party = db.decode_entity(&fs::read(stored("saves/party.binary")).unwrap()).unwrap();
+    let leader = party.child("leader").unwrap();
+    assert_eq!(
+        (leader.instance_of(), leader.find::<Health>().unwrap().now),
+        (Some(&"hero".into()), 3)
+    );
+}
+
+#[test]
+fn a_project_in_format_1_opens_whole_and_takes_edits() {
+    let shop = Workshop::new();
+    copy(&stored("content"), &shop.path("content"));
+    let open = || Database::open(shop.path("content")).unwrap();
+    assert_is_whole(&open(), "content.jsonl");
+    assert_saves_load(&open());
+    assert!(open().info("old-hat").unwrap().is_excluded && open().roots() == ["first"]);
+    shop.run(AFTER, "check --fix\nsync\nderive spear --id pike\npack game.pack");
+    assert_is_whole(&open(), "content.jsonl");
+}
+
+#[test]
+fn packs_in_format_1_open_whole() {
+    let key = EncryptionKey::read(stored("test.key")).unwrap();
+    let sealed =
+        Pack::reader().signed_by(PublicKey::read(stored("signer.pub")).unwrap()).decrypt(key);
+    for pack in [Pack::open(stored("plain.pack")), sealed.open(stored("sealed.pack"))] {
+        let pack = pack.unwrap();
+        pack.verify().unwrap();
+        let db = Database::options().open_packs([pack]).unwrap();
+        assert_is_whole(&db, "pack.jsonl");
+        assert_saves_load(&db);
+    }
+}

@@ -25,7 +25,7 @@ pub fn run(
     match is_fix.then(|| database.fix()) {
         Some(Ok(fixed)) => fixed.iter().for_each(|Problem { error, .. }| {
             let text = || format!("fixed {}", error.file().unwrap_or(&source.folder).display());
-            output.row(|| json("fixed", error, database.root()), text);
+            output.row(|| json("fixed", error, database.path()), text);
         }),
         Some(Err(error)) => output.error(&error),
         None => {}
@@ -33,7 +33,7 @@ pub fn run(
     let outdated = crate::project::rebuild_imports(&database)?;
     let problems = [database.check(), outdated].concat();
     for Problem { severity, error, .. } in &problems {
-        output.finding(*severity, error, || json(&severity.to_string(), error, database.root()));
+        output.finding(*severity, error, || json(&severity.to_string(), error, database.path()));
     }
     let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
     output.remark(format!("errors: {errors}, warnings: {}", problems.len() - errors));

@@ -92,12 +92,12 @@ fn describe(done: &str, file: &Path, info: &PackInfo, output: &mut Output) {
 
 pub fn keygen(purpose: Purpose, file: &Path, output: &mut Output) -> Result<()> {
     let keys = match purpose {
-        Purpose::Encrypt => vec![(file.to_owned(), EncryptionKey::generate()?.to_string())],
+        Purpose::Encrypt => vec![(file.to_owned(), EncryptionKey::generate()?.to_text())],
         Purpose::Sign => {
             let key = SigningKey::generate()?;
             vec![
-                (file.to_owned(), key.to_string()),
-                (file.with_added_extension("pub"), key.public_key().to_string()),
+                (file.to_owned(), key.to_text()),
+                (file.with_added_extension("pub"), key.public_key().to_text()),
             ]
         }
     };

@@ -87,6 +87,6 @@ pub fn sync(source: &Source, create: bool, output: &mut Output) -> Result<()> {
         output
             .row(|| header(&asset).into(), || format!("created {id} in {}", asset.file.display()));
     }
-    output.remark(format!("{} is up to date", database.root().display()));
+    output.remark(format!("{} is up to date", database.path().display()));
     Ok(())
 }

@@ -21,7 +21,7 @@ pub fn run(source: &Source, output: &mut Output) -> Result<()> {
     let changes = database.observe();
     output.row(
         || Value::object([("event", "watching".into())]),
-        || format!("watching {}", database.root().display()),
+        || format!("watching {}", database.path().display()),
     );
     while output.flush() {
         std::thread::sleep(INTERVAL);
@@ -33,7 +33,7 @@ pub fn run(source: &Source, output: &mut Output) -> Result<()> {
             Ok(false) => continue,
             Ok(true) => {}
             Err(error) => output
-                .finding(Severity::Error, &error, || check::json("error", &error, database.root())),
+                .finding(Severity::Error, &error, || check::json("error", &error, database.path())),
         }
         changes.try_iter().flatten().for_each(|change| print(&change, output));
         known = report_new_problems(&database, &known, output);
@@ -84,7 +84,7 @@ fn report_new_problems(
         problems.iter().filter(|it| !known.contains(&it.to_string()))
     {
         output.finding(*severity, error, || {
-            check::json(&severity.to_string(), error, database.root())
+            check::json(&severity.to_string(), error, database.path())
         });
     }
     problems

@@ -71,7 +71,7 @@ impl Migration {
     }
 
     /// The whole value, for what the other calls cannot do.
-    pub fn value(&mut self) -> &mut Value {
+    pub fn value_mut(&mut self) -> &mut Value {
         &mut self.value
     }
 }

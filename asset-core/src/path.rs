@@ -250,6 +250,7 @@ impl fmt::Debug for FieldPath {
 /// A [`FieldPath`], or text that parses as one. Parse a path once if you use it often.
 pub trait AsPath: sealed::Sealed {
     /// The parsed path.
+    #[doc(hidden)]
     fn as_path(&self) -> Result<Cow<'_, FieldPath>, ValueError>;
 }
 

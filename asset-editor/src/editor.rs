@@ -62,7 +62,7 @@ impl Editor {
     }
 
     /// What its panels share.
-    pub fn session(&mut self) -> &mut Session {
+    pub fn session_mut(&mut self) -> &mut Session {
         &mut self.session
     }
 

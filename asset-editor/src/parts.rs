@@ -65,10 +65,10 @@ impl Part {
                 _ if self.type_name == ENTITY => parts.extend(
                     child.children(registry).into_iter().map(|it| part(it.label.clone(), it)),
                 ),
-                Some(ChildNodes::Component { label }) if !child.value.is_null() => {
+                Some(ChildNodes::Component { label, .. }) if !child.value.is_null() => {
                     parts.push(part(label.clone(), child))
                 }
-                Some(ChildNodes::ComponentList { label }) => {
+                Some(ChildNodes::ComponentList { label, .. }) => {
                     parts.extend(
                         child
                             .children(registry)

@@ -27,7 +27,7 @@ impl ProblemList {
                 (&problems[place].error, problems[place].severity == Severity::Error);
             let file = error
                 .file()
-                .map(|it| it.strip_prefix(database.root()).unwrap_or(it).display().to_string())
+                .map(|it| it.strip_prefix(database.path()).unwrap_or(it).display().to_string())
                 .unwrap_or_default();
             let line = error.position().map(|(line, _)| format!(":{line}")).unwrap_or_default();
             let label = format!(

@@ -14,8 +14,8 @@ struct Window {
 /// Opens the editor, and returns when its window is closed. Call it on the main thread.
 pub fn run(mut database: Database) -> Result<()> {
     let mut editor = Editor::new(&mut database);
-    if let Err(error) = editor.session().watch(&mut database) {
-        editor.session().complain(&error);
+    if let Err(error) = editor.session_mut().watch(&mut database) {
+        editor.session_mut().complain(&error);
     }
     let viewport = ViewportBuilder::default()
         .with_inner_size([1440.0, 900.0])
@@ -37,7 +37,7 @@ impl eframe::App for Window {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.editor.show(ui, &mut self.database);
         let mark = if self.database.has_unsaved_changes() { "• " } else { "" };
-        let title = format!("{mark}{} - Asset Editor", self.database.root().display());
+        let title = format!("{mark}{} - Asset Editor", self.database.path().display());
         if title != self.title {
             self.title.clone_from(&title);
             ui.ctx().send_viewport_cmd(ViewportCommand::Title(title));
@@ -47,7 +47,7 @@ impl eframe::App for Window {
     /// A window that is minimised draws no frame, but can still be asked to close.
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
         if ctx.input(|it| it.viewport().close_requested())
-            && !self.editor.session().request_close(&mut self.database)
+            && !self.editor.session_mut().request_close(&mut self.database)
         {
             [ViewportCommand::CancelClose, ViewportCommand::Minimized(false)]
                 .into_iter()

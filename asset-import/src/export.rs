@@ -14,7 +14,7 @@ use crate::{Formats, Output};
 ///
 /// ```no_run
 /// # let db = asset_registry::Database::open("content")?;
-/// for warning in asset_import::Export::asset("hero").write(&db, "hero.glb")? {
+/// for warning in asset_import::Export::asset("hero").write(&db, "hero.glb")?.warnings {
 ///     eprintln!("{warning}");
 /// }
 /// # Ok::<(), asset_registry::Error>(())
@@ -25,6 +25,14 @@ pub struct Export {
     id: AssetId,
     platform: String,
     formats: Option<Formats>,
+}
+
+/// What an export has come to.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ExportReport {
+    /// What the file lacks of the asset.
+    pub warnings: Vec<String>,
 }
 
 impl Export {
@@ -43,8 +51,8 @@ impl Export {
         Export { formats: Some(formats), ..self }
     }
 
-    /// Writes the file whole or not at all, in the format of its extension. It returns the warnings.
-    pub fn write(&self, database: &Database, file: impl AsRef<Path>) -> Result<Vec<String>> {
+    /// Writes the file whole or not at all, in the format of its extension.
+    pub fn write(&self, database: &Database, file: impl AsRef<Path>) -> Result<ExportReport> {
         let (id, file) = (self.id.as_str(), file.as_ref());
         let formats = self.formats.clone().unwrap_or_else(Formats::linked);
         let evaluator = &Evaluator::cached(database).platform(&self.platform);
@@ -69,6 +77,7 @@ impl Export {
         let mut output =
             Output { database, evaluator, extension: &extension, bytes: Vec::new(), warnings };
         guarded(exporter.name(), || (exporter.write)(&mut output, asset)).map_err(blame)?;
-        write_file(file, &output.bytes, Durability::Flushed).map(|()| output.warnings)
+        write_file(file, &output.bytes, Durability::Flushed)
+            .map(|()| ExportReport { warnings: output.warnings })
     }
 }

@@ -53,7 +53,7 @@ pub use outcome::Outcome;
 #[cfg(feature = "pipeline")]
 pub use {
     asset_registry_derive::{exporter, importer},
-    export::Export,
+    export::{Export, ExportReport},
     formats::{Exporter, Formats, Importer},
     import::{Import, Input, Job, Progress, Report, Status, find_by_source},
     output::Output,

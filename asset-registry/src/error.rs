@@ -60,6 +60,8 @@ pub enum ErrorKind {
     InUse,
     /// Another process is saving, or a transaction is open.
     Busy,
+    /// The caller has cancelled the work.
+    Cancelled,
     /// A pack or a saved instance is cut short or altered, or has the wrong signature or key.
     Damaged,
     /// A stated limit was passed.

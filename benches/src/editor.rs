@@ -29,8 +29,8 @@ impl Window {
         let start = Instant::now();
         let mut database = Database::open(folder.path())?;
         let mut editor = Editor::new(&mut database);
-        editor.session().watch(&mut database)?;
-        editor.session().reveal(&id(400).into(), &FieldPath::default());
+        editor.session_mut().watch(&mut database)?;
+        editor.session_mut().reveal(&id(400).into(), &FieldPath::default());
         let mut window = Window {
             context: egui::Context::default(),
             database,
@@ -40,7 +40,7 @@ impl Window {
         };
         window.frame(Vec::new());
         let first = start.elapsed();
-        while window.editor.session().is_busy() {
+        while window.editor.session_mut().is_busy() {
             window.frame(Vec::new());
         }
         eprintln!(

@@ -49,7 +49,7 @@ impl Desk {
 
     pub fn watch(&mut self) -> &mut Desk {
         let (db, editor) = self.harness.state_mut();
-        editor.session().watch(db).unwrap();
+        editor.session_mut().watch(db).unwrap();
         self.settle()
     }
 
@@ -63,7 +63,7 @@ impl Desk {
 
     pub fn settle(&mut self) -> &mut Desk {
         self.harness.run_steps(3);
-        self.until(|it| !it.harness.state_mut().1.session().is_busy());
+        self.until(|it| !it.harness.state_mut().1.session_mut().is_busy());
         self.harness.run_steps(2);
         self
     }

@@ -190,7 +190,7 @@ fn a_custom_widget_replaces_the_grid_and_unknown_data_is_shown_and_kept() {
 fn an_asset_of_an_unknown_type_is_edited_as_it_is() {
     let mut desk = Desk::with(|db| {
         let text = r#"{"id": "x", "name": "Alien", "type": "Alien", "data": {"legs": 3, "eyes": [true], "kin": {"$asset": "ice"}}}"#;
-        std::fs::write(db.root().join("main/assets/x.json"), text).unwrap();
+        std::fs::write(db.path().join("main/assets/x.json"), text).unwrap();
     });
     desk.click("Alien")
         .enter("legs", "5")

@@ -117,7 +117,7 @@ fn a_problem_leads_to_its_field_and_goes_when_that_is_mended() {
     let mut desk = Desk::with(|db| {
         db.set("rally", "tyres", asset_registry::Value::Id("ice".into())).unwrap();
         db.remove_forced(&["ice"]).unwrap();
-        std::fs::write(db.root().join("main/assets/bad.json"), "{").unwrap();
+        std::fs::write(db.path().join("main/assets/bad.json"), "{").unwrap();
     });
     let row = desk.labels().into_iter().find(|it| it.starts_with("Rally: tyres")).unwrap();
     assert!(desk.has("2 errors, 0 warnings") && desk.mentions("bad.json"));

@@ -41,8 +41,8 @@ fn each_format_gives_its_value_however_it_was_saved() {
         ),
         (
             "b.ini",
-            "[s]\n  ; k = 0\n  dir = C:\\a\\\nb='Tis\nc=it's\nd = \"C:\\\"\ne: é",
-            r#"{"s": {"dir": "C:\\a\\", "b": "'Tis", "c": "it's", "d": "C:\\", "e": "é"}}"#,
+            "[s]\n  ; k = 0\n  dir = C:\\a\\\nb='Tis\nc=it's\nd = \"C:\\\"\ne: é=1",
+            r#"{"s": {"dir": "C:\\a\\", "b": "'Tis", "c": "it's", "d": "C:\\", "e": "é=1"}}"#,
         ),
         (
             "a.csv",

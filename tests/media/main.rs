@@ -20,3 +20,4 @@ mod shipping;
 mod sounds;
 mod studio;
 mod textures;
+mod threads;

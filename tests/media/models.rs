@@ -159,7 +159,7 @@ fn collada_has_its_skin_its_animation_and_its_concave_face() {
 fn mtl_keeps_its_shininess_and_the_options_of_its_maps() {
     let mut studio = Studio::new();
     studio.write("art/a.png", png(1, 0));
-    let maps = "map_Kd -s 4 2 1 -o 0.5 0 0 -clamp on a.png\nmap_Pm a.png\nbump -bm 0.25 a.png";
+    let maps = "map_Kd -s 4 2 1 -o 0.5 0 0 -clamp on a.png\nmap_Pm -s 3 a.png\nbump -bm 0.25 a.png";
     studio.write("art/look.mtl", format!("newmtl Red\nNs 250\n{maps}"));
     let scene = studio.get::<DccAsset>("a.obj", OBJ);
     let (red, colour) = (&scene.materials[0], &scene.materials[0].maps["base_colour"]);
@@ -167,6 +167,7 @@ fn mtl_keeps_its_shininess_and_the_options_of_its_maps() {
         (red.surface.roughness, red.surface.metallic, red.maps["bump"].sampling.strength),
         (0.5, 1.0, 0.25)
     );
+    assert_eq!(red.maps["metallic"].sampling.scale, [3.0, 1.0]);
     assert_eq!((colour.sampling.scale, colour.sampling.offset), ([4.0, 2.0], [0.5, -1.0]));
     assert_eq!(
         scene.textures.iter().find(|it| it.key == colour.texture).unwrap().wrap,

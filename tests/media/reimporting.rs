@@ -239,7 +239,7 @@ fn a_type_can_report_what_would_be_replaced_and_wait() {
         (hidden_sizes(&studio, &id), studio.read("content/main/sources/m.gltf")),
         (vec![1.0], old.into_bytes())
     );
-    assert_eq!(summary(&studio.run(Import::assets([&id]).confirm(true))), ["m.gltf Imported"]);
+    assert_eq!(summary(&studio.run(Import::assets([&id]).confirmed(true))), ["m.gltf Imported"]);
     assert_eq!(hidden_sizes(&studio, &id), [2.0]);
 }
 
@@ -350,9 +350,23 @@ fn a_copy_that_a_power_cut_has_torn_is_made_again_and_an_edit_is_not() {
             .unwrap();
         studio.reimport();
         assert_eq!(studio.db.get::<asset_import::media::Script>(id).unwrap().text, wanted);
-        assert_eq!(
-            (studio.read(copy), studio.files("content/main/sources").len()),
-            (wanted.into(), 1)
-        );
+        assert_eq!(studio.read(copy), wanted.as_bytes());
+        assert!(left == wanted || studio.read(&format!("{copy}.edited")) == left.as_bytes());
     }
+}
+
+#[test]
+fn an_imported_edit_is_not_taken_for_torn_when_all_files_get_one_time() {
+    let (mut studio, copy) = (Studio::new(), "content/main/sources/a.lua");
+    studio.add("a.lua", "a = 1\nb = 2\n");
+    studio.write(copy, "a = 1\n");
+    studio.reimport();
+    for file in [copy, "art/a.lua"] {
+        let file = std::fs::File::options().write(true).open(studio.path(file)).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
+    assert_eq!(
+        (summary(&studio.reimport()), studio.read(copy)),
+        (vec!["a.lua Unchanged".into()], "a = 1\n".into())
+    );
 }

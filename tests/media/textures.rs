@@ -68,7 +68,8 @@ fn an_hdr_keeps_its_range_and_is_a_panorama() {
     assert_mentions(
         &Export::asset(asset_registry::Shared::id(&sky))
             .write(&studio.db, studio.path("sky.png"))
-            .unwrap()[0],
+            .unwrap()
+            .warnings[0],
         &["cut off"],
     );
 }
@@ -95,7 +96,7 @@ fn a_geotiff_gives_heights_and_their_place() {
     let mut studio = Studio::new();
     let id = studio.add("land.tiff", file.into_inner());
     let land = studio.db.get::<Texture>(&id).unwrap();
-    let (heights, place) = (land.heights.unwrap(), land.placement.unwrap());
+    let (heights, place) = (land.heights.unwrap(), land.placement.clone().unwrap());
     assert_eq!((heights.lowest, heights.highest, heights.no_data), (-10.0, 90.0, Some(-9999.0)));
     assert_eq!(
         (place.origin, place.column_step, place.row_step, place.epsg),

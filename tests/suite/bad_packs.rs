@@ -69,9 +69,9 @@ fn keys_must_fit_and_a_sealed_pack_is_reproducible_and_shows_nothing() {
     let shows = |bytes: &[u8]| bytes.windows(5).any(|it| it == b"rally");
     assert!(sealed == again && shows(&plain) && !shows(&sealed));
 
-    let public = || signing.public_key().to_string().parse().unwrap();
+    let public = || signing.public_key().to_text().parse().unwrap();
     verified(
-        &Pack::reader().signed_by(public()).decrypt(secret.to_string().parse().unwrap()),
+        &Pack::reader().signed_by(public()).decrypt(secret.to_text().parse().unwrap()),
         &sealed,
     )
     .unwrap();
@@ -94,7 +94,7 @@ fn keys_must_fit_and_a_sealed_pack_is_reproducible_and_shows_nothing() {
     refusals.iter().for_each(|(reader, bytes, cause)| {
         assert_mentions(verified(reader, bytes).unwrap_err(), &[cause])
     });
-    assert!(!format!("{options:?}").contains(&secret.to_string()[30..]));
+    assert!(!format!("{options:?}").contains(&secret.to_text()[30..]));
 }
 
 /// The header is magic, format, flags, the index's offset, stored size, size and hash, the

@@ -29,7 +29,7 @@ struct Heat(u32);
 
 impl Heat {
     fn double(old: &mut Migration) -> Result<(), String> {
-        *old.value() = (old.value().as_integer::<u32>().ok_or("no number")? * 2).into();
+        *old.value_mut() = (old.value_mut().as_integer::<u32>().ok_or("no number")? * 2).into();
         Ok(())
     }
 }
@@ -353,4 +353,50 @@ fn fix_retires_every_kind_of_alias_and_leaves_other_spellings() {
         all.contains("kept") && ["title", "Old", "Off", "On"].iter().all(|it| !all.contains(it)),
         "{all}"
     );
+}
+
+#[test]
+fn an_override_whose_prototype_is_away_keeps_its_version() {
+    let project = Project::new(registry![Anvil]);
+    let forge = r#""type": "std.Entity", "versions": {"Anvil": 3}, "data": {"components": {"left": {"$type": "Anvil"}}}"#;
+    let child = r#"{"$prototype": "forge", "components": {"left": {"$patch": true, "grams": 4}}}"#;
+    project.asset("yard", &format!(r#""type": "std.Entity", "versions": {{"Anvil": 3}}, "data": {{"children": {{"a": {child}}}}}"#));
+    let mut db = project.open();
+    db.set("yard", "children.b", json("{}")).and_then(|()| db.save()).unwrap();
+
+    project.asset("forge", r#""prototype": "mistyped""#);
+    assert_mentions(project.open().get::<Entity>("yard").unwrap_err(), &["`forge`", "`mistyped`"]);
+    project.asset("forge", forge);
+    let yard = project.open().get::<Entity>("yard").unwrap();
+    assert_eq!(yard.child("a").unwrap().find::<Anvil>().unwrap().grams, 4);
+}
+
+#[test]
+fn a_merge_never_mixes_versions_or_spellings() {
+    let folder = tempfile::tempdir().unwrap();
+    let conflicts = |files: [&str; 3]| {
+        let paths = ["base", "ours", "theirs"].map(|it| folder.path().join(it));
+        paths.iter().zip(files).for_each(|(path, rest)| {
+            std::fs::write(path, format!(r#"{{"id": "a", {rest}}}"#)).unwrap()
+        });
+        let [base, ours, theirs] = paths;
+        let found =
+            asset_registry::merge::merge_files(base, ours, theirs, &Default::default()).unwrap();
+        found.iter().map(|it| it.path.to_string()).collect::<Vec<_>>()
+    };
+    let (old, new) = (
+        r#""type": "Anvil", "data": {"kilos": 1}"#,
+        r#""type": "Anvil", "versions": {"Anvil": 3}, "data": {"grams": 1000, "is_legacy": true}"#,
+    );
+    assert_eq!(conflicts([old, new, &old.replace('1', "2")]), [""; 0]);
+    assert_eq!(conflicts([old, new, &old.replace('1', "\"two\"")]), ["versions.Anvil"]);
+    let smithy = |versions: &str, title: &str| {
+        format!(r#""type": "Smithy", {versions} "data": {{"heat": 0, {title}}}"#)
+    };
+    let files = [
+        smithy("", ""),
+        smithy(r#""versions": {"Heat": 2},"#, r#""title": "x""#),
+        smithy("", r#""title": "y""#),
+    ];
+    assert_eq!(conflicts(files.each_ref().map(String::as_str)), ["data.name"]);
 }

@@ -203,7 +203,7 @@ fn edits_and_packages_reach_handles_too() {
 fn a_link_in_a_circle_causes_no_rescans() {
     let project = rooms(&[("a", "")]);
     let mut db = project.open();
-    std::os::unix::fs::symlink(".", db.root().join("main/assets/loop")).unwrap();
+    std::os::unix::fs::symlink(".", db.path().join("main/assets/loop")).unwrap();
     db.watch().unwrap();
     std::thread::sleep(Duration::from_millis(250));
     assert!(!db.update().unwrap());
@@ -214,7 +214,7 @@ fn a_package_that_is_removed_and_made_again_is_still_watched() {
     let project = rooms(&[]);
     let mut db = project.open();
     db.create_package("extra", "packs/extra").and_then(|()| db.save()).unwrap();
-    let (folder, aside) = (db.root().join("packs/extra"), db.root().join("aside"));
+    let (folder, aside) = (db.path().join("packs/extra"), db.path().join("aside"));
     db.watch().unwrap();
     let mut wait = || {
         let start = Instant::now();

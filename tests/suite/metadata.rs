@@ -96,13 +96,12 @@ fn every_annotation_is_in_the_metadata() {
     );
     assert!(seed.read_only && seed.hidden && seed.display_name == "RNG Seed");
     assert_eq!(seed.shape.integer_limits(), Some((0, u64::MAX.into())));
-    assert_eq!(
-        (tint.widget, &tint.child_nodes),
-        (Some(Widget::Colour), &Some(ChildNodes::Component { label: "Tint".into() }))
+    assert_eq!((tint.widget, layers.load), (Some(Widget::Colour), Some(Load::Queue)));
+    assert!(
+        matches!(&tint.child_nodes, Some(ChildNodes::Component { label, .. }) if label == "Tint")
     );
-    assert_eq!(
-        (layers.load, &layers.child_nodes),
-        (Some(Load::Queue), &Some(ChildNodes::ComponentList { label: "Layer".into() }))
+    assert!(
+        matches!(&layers.child_nodes, Some(ChildNodes::ComponentList { label, .. }) if label == "Layer")
     );
     assert_eq!(layers.shape.to_string(), "List<AssetRef<HeightField>>");
 

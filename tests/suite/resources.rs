@@ -178,7 +178,7 @@ fn higher_priorities_load_first_and_a_dropped_load_never_runs() {
     }
     impl Tile {
         fn note(old: &mut asset_registry::Migration) -> Result<(), String> {
-            ORDER.lock().unwrap().push(old.value()["name"].as_str().unwrap().to_owned());
+            ORDER.lock().unwrap().push(old.value_mut()["name"].as_str().unwrap().to_owned());
             Ok(())
         }
     }

@@ -24,7 +24,7 @@ pub(super) fn export(
         output.report(Severity::Warning, &problem.error);
     }
     let warnings = match entry {
-        None => asset_import::Export::asset(id).platform(platform).write(database, file)?,
+        None => asset_import::Export::asset(id).platform(platform).write(database, file)?.warnings,
         Some(name) => {
             let bytes = database.get::<Archive>(id)?.read(database, name)?;
             let failed = |cause| {

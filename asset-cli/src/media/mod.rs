@@ -71,14 +71,14 @@ pub enum Media {
 pub fn run(source: &Source, verb: &Media, output: &mut Output) -> Result<()> {
     match verb {
         Media::Import { paths, folder, package, presets, unpack, yes } => {
-            let mut import = Import::files(paths).unpack(*unpack).confirm(*yes);
+            let mut import = Import::files(paths).unpack(*unpack).confirmed(*yes);
             import = folder.iter().fold(import, |import, folder| import.folder(folder));
             import = package.iter().fold(import, |import, name| import.package(name));
             self::import(source, presets.iter().fold(import, Import::preset), true, output)
         }
         Media::Reimport { ids, yes, force } => {
             let import = if ids.is_empty() { Import::changed() } else { Import::assets(ids) };
-            self::import(source, import.confirm(*yes).force(*force), false, output)
+            self::import(source, import.confirmed(*yes).force(*force), false, output)
         }
         Media::Export { id, file, entry, platform } => export(
             &source.read()?,
@@ -174,7 +174,7 @@ impl Follower {
     pub fn new(database: &mut Database) -> Result<Follower> {
         Import::changed().rebuild(database)?;
         database
-            .root()
+            .path()
             .is_dir()
             .then(|| Import::changed().watch(database))
             .transpose()

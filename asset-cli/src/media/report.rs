@@ -91,7 +91,7 @@ pub(super) fn print(report: &Report, output: &mut Output) {
     report.graph_errors.iter().for_each(|it| output.error(it));
     match (&report.error, report.status) {
         (Some(error), Status::Failed) => output.error(error),
-        (Some(error), _) if report.id.is_some() && error.kind() != ErrorKind::Busy => {
+        (Some(error), _) if report.id.is_some() && error.kind() != ErrorKind::Cancelled => {
             output.report(Severity::Warning, error)
         }
         (_, Status::Waiting) => {

@@ -175,7 +175,7 @@ pub(super) fn reimport(ui: &mut Ui, session: &mut Session, reports: &[Report]) -
     ui.label("Your edits stay, and hide the new values until you revert them.");
     let clicked = buttons(ui, session, &["Reimport", "Not Now"], true);
     if clicked == Some("Reimport") {
-        session.imports.start(Import::assets(reports.iter().flat_map(|it| &it.id)).confirm(true));
+        session.imports.start(Import::assets(reports.iter().flat_map(|it| &it.id)).confirmed(true));
     }
     clicked.is_some()
 }

@@ -224,7 +224,7 @@ impl<'a> Grid<'a> {
         };
         match &field.visible_if {
             _ if field.hidden => false,
-            Some(Visibility::Field { name }) => {
+            Some(Visibility::Field { name, .. }) => {
                 parent.values().iter().any(|it| it[&**name].as_bool() != Some(false))
             }
             Some(_) => by_method().unwrap_or(true),

@@ -23,8 +23,8 @@ impl Imports {
     pub(super) fn watch(&mut self, database: &mut Database) -> Result<()> {
         self.is_watching = true;
         // A pack has no sources.
-        if database.root().is_dir() {
-            self.watcher = Some(Import::changed().confirm_edited(true).watch(database)?);
+        if database.path().is_dir() {
+            self.watcher = Some(Import::changed().wait_if_edited(true).watch(database)?);
         }
         Ok(())
     }
@@ -34,7 +34,7 @@ impl Imports {
     }
 
     pub(crate) fn start(&mut self, import: Import) {
-        self.waiting.push_back(import.confirm_edited(true));
+        self.waiting.push_back(import.wait_if_edited(true));
     }
 
     /// Whether the user waits for one.

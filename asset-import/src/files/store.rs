@@ -28,7 +28,7 @@ impl Store {
         let kept = database
             .packages()
             .into_iter()
-            .map(|it| database.root().join(it.folder).join("buffers"));
+            .map(|it| database.path().join(it.folder).join("buffers"));
         Store { cached: database.cache_folder().join("buffers"), kept: kept.collect() }
     }
 

@@ -131,7 +131,7 @@ impl Context<'_> {
     /// Fails once the work is cancelled. A slow node calls it now and then.
     pub fn go_on(&self) -> Result<()> {
         match self.is_cancelled.load(Relaxed) {
-            true => Err(Error::new(ErrorKind::Busy, "the build was cancelled")),
+            true => Err(Error::new(ErrorKind::Cancelled, "the build was cancelled")),
             false => Ok(()),
         }
     }

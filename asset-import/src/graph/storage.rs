@@ -48,7 +48,7 @@ impl Storage {
     /// A pack has no cache folder, and gets memory.
     #[cfg(feature = "pipeline")]
     pub(crate) fn on_disk(database: &Database) -> Storage {
-        let disk = database.root().is_dir().then(|| Store::of(database));
+        let disk = database.path().is_dir().then(|| Store::of(database));
         Storage { disk, ..Storage::in_memory(database) }
     }
 

@@ -66,7 +66,7 @@ impl Stored {
 /// Names the asset and its file in `error`.
 pub(crate) fn blamed(database: &Database, id: &AssetId, error: Error) -> Error {
     match database.info(id) {
-        Ok(info) => error.in_asset(id).in_file(&database.root().join(info.file)),
+        Ok(info) => error.in_asset(id).in_file(&database.path().join(info.file)),
         Err(_) => error.in_asset(id),
     }
 }

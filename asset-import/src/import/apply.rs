@@ -17,7 +17,7 @@ pub(super) fn apply(
     let changed: BTreeSet<&String> =
         done.iter().filter_map(|it| Some(&it.change.as_ref()?.package)).collect();
     for package in changed.into_iter().filter_map(|it| database.package(it).ok()) {
-        keep_bytes_in_git(&database.root().join(package.folder))?;
+        keep_bytes_in_git(&database.path().join(package.folder))?;
     }
     database.transaction("Import", |database| {
         let one = |Done { mut report, change, .. }: Done| {

@@ -195,7 +195,7 @@ impl Building {
         let is_asked =
             |id: &AssetId| !matches!(&options.what, What::Assets(ids) if !ids.contains(id));
         let mut assets = every_asset(database);
-        assets.retain(|it| is_asked(&it.id) && database.root().is_dir());
+        assets.retain(|it| is_asked(&it.id) && database.path().is_dir());
         let unbuilt = super::unbuilt::problems(database, &assets);
         let graphs = assets.into_iter().filter(is_built);
         for AssetInfo { id, .. } in graphs {
@@ -258,7 +258,7 @@ fn keep_buffers(database: &Database, id: &AssetId, stored: &Stored) -> Result<()
 /// That this program lacks a node, or was cancelled, is no fault of the graph.
 fn note(report: &mut Report, error: Error) {
     match error.kind() {
-        ErrorKind::Busy => {}
+        ErrorKind::Cancelled => {}
         ErrorKind::UnknownType => report.warnings.push(format!(
             "`{}` is not built: {}",
             error.asset().cloned().unwrap_or_default(),

@@ -56,10 +56,10 @@ pub(super) struct Context {
 
 impl Context {
     pub(super) fn new(options: Import, database: &Database, mode: Mode) -> Result<Context> {
-        let is_pack = !database.root().is_dir();
+        let is_pack = !database.path().is_dir();
         if is_pack && mode == Mode::Import {
             return Err(Error::new(ErrorKind::ReadOnly, "a pack cannot be changed")
-                .in_file(database.root()));
+                .in_file(database.path()));
         }
         let project = Project::of(database);
         let name = options
@@ -80,7 +80,7 @@ impl Context {
             (What::Assets(ids), Mode::Rebuild) => project.imported_among(database, Some(ids)),
             _ => project.imported(database),
         };
-        for asset in known.iter_mut().filter(|_| options.confirms_edited) {
+        for asset in known.iter_mut().filter(|_| options.waits_if_edited) {
             let is_edit =
                 |it: &Override| it.path.steps().first().is_some_and(|it| it.text() != SETTINGS);
             asset.needs_confirming |=
@@ -125,7 +125,7 @@ impl Context {
 
     pub(super) fn go_on(&self) -> Result<()> {
         if self.is_cancelled() {
-            Err(Error::new(ErrorKind::Busy, "the import was cancelled"))
+            Err(Error::new(ErrorKind::Cancelled, "the import was cancelled"))
         } else {
             Ok(())
         }

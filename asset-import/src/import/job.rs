@@ -134,7 +134,7 @@ impl Job {
             let id = report.id.filter(|id| database.data(id).is_ok())?;
             let message = Error::new(error.kind(), error.message());
             Some(Problem::warning(
-                message.in_asset(&id).in_file(&database.root().join(report.source)),
+                message.in_asset(&id).in_file(&database.path().join(report.source)),
             ))
         };
         join(thread).into_iter().filter_map(problem).collect()

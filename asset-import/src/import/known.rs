@@ -69,7 +69,7 @@ fn is_under_sources(file: &str) -> bool {
 
 impl Project {
     pub(super) fn of(database: &Database) -> Project {
-        let root = real(database.root());
+        let root = real(database.path());
         let packages = database.packages().into_iter().map(|it| {
             let folder = real(&root.join(&it.folder));
             let (is_read_only, keeps_buffers) = (it.is_read_only, it.keeps_buffers);
@@ -127,7 +127,7 @@ impl Project {
                 && ids.is_none_or(|ids| ids.contains(&it.id))
         });
         assets.sort_by(|left, right| left.id.cmp(&right.id));
-        let confirmed = database.confirmed_reimports();
+        let confirmed = database.types_to_confirm();
         assets.into_iter().filter_map(|it| self.known(database, it, &confirmed)).collect()
     }
 

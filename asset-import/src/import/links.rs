@@ -12,7 +12,7 @@ use super::known::Link;
 use super::locate::locate;
 use super::plan::Task;
 use super::record::FileRecord;
-use super::torn::is_torn;
+use super::torn::{belies_its_stamp, is_torn};
 use crate::digest::Digest;
 use crate::files::paths::{name_of, normalised, numbered, portable, relative};
 use crate::files::staging::{Durability, commit, staged_in};
@@ -51,9 +51,19 @@ fn open(context: &Context, task: &Task, link: Link) -> Result<Option<Found>> {
     let followed = path.and_then(|it| context.disk.stamps.followed(it));
     let is_wanted = task.is_named || followed.is_some_and(|it| Some(it) != hash);
     let is_taken = hash.is_some() && (link.is_new || (hash != link.copied && is_wanted));
-    let copy = if is_taken { None } else { context.disk.source(&link.copy)? };
-    let whole = original.as_ref().filter(|_| hash == link.copied);
-    let copy = copy.filter(|copy| !whole.is_some_and(|it| is_torn(&context.disk, copy, it)));
+    let mut copy = if is_taken { None } else { context.disk.source(&link.copy)? };
+    if let Some(whole) = original.as_ref().filter(|_| hash == link.copied) {
+        let disk = &context.disk;
+        if copy.as_ref().is_some_and(|it| belies_its_stamp(disk, it, whole)) {
+            disk.stamps.forget(&link.copy);
+            copy = disk.source(&link.copy)?;
+        }
+        // An archive of a checkout gives all files one time, but what was imported was meant.
+        let files = || task.asset.iter().flat_map(|it| &context.known[*it].record.files);
+        let was_imported =
+            |copy: &Source| files().any(|it| Digest::parse(&it.hash) == Some(copy.hash));
+        copy = copy.filter(|it| was_imported(it) || !is_torn(disk, it, whole));
+    }
     let stand_in = original.filter(|_| is_taken || task.is_named || hash == link.copied);
     Ok(copy.or(stand_in).map(|source| Found { link, source, original: hash }))
 }
@@ -232,16 +242,13 @@ impl<'a> Links<'a> {
         if before.is_some() || !is_dated {
             asset_registry::__private::flush(file).map_err(failed)?;
         }
-        let torn = before.filter(|it| is_torn(disk, it, source)).map(|it| it.hash);
+        let is_torn = before.is_some_and(|it| is_torn(disk, &it, source));
 
         // Several models may bring one texture.
         let ledger = lock(ledger);
         let mut warning = None;
         match present()? {
             Some(old) if old == source.hash => return Ok(None),
-            Some(old) if Some(old) == torn => {
-                warning = Some("the project's copy was incomplete, and is copied again".to_owned());
-            }
             Some(_) if link.is_new && link.copied.is_none() => {
                 let message = "another import has just taken this name; import again";
                 return Err(Error::new(ErrorKind::Busy, message).in_file(&link.copy));
@@ -253,8 +260,9 @@ impl<'a> Links<'a> {
                 let aside =
                     (0..).map(|it| numbered(&name, it)).find(|it| !it.exists()).unwrap_or(name);
                 std::fs::rename(&link.copy, &aside).map_err(failed)?;
+                let what = if is_torn { "incomplete" } else { "edited too" };
                 warning = Some(format!(
-                    "the project's copy was edited too, and is kept as `{}`",
+                    "the project's copy was {what}, and is kept as `{}`",
                     aside.display()
                 ));
             }

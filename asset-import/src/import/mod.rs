@@ -52,7 +52,7 @@ pub struct Import {
     threads: Option<usize>,
     unpacks: bool,
     is_confirmed: bool,
-    confirms_edited: bool,
+    waits_if_edited: bool,
     is_forced: bool,
     /// Whether nobody has asked for it, so that it is no step of its own for undo.
     is_automatic: bool,
@@ -93,7 +93,7 @@ impl Import {
             threads: None,
             unpacks: false,
             is_confirmed: false,
-            confirms_edited: false,
+            waits_if_edited: false,
             is_forced: false,
             is_automatic: false,
         }
@@ -121,13 +121,13 @@ impl Import {
     }
 
     /// Goes ahead with the types whose reimports [wait](Status::Waiting) to be confirmed.
-    pub fn confirm(self, is_confirmed: bool) -> Import {
+    pub fn confirmed(self, is_confirmed: bool) -> Import {
         Import { is_confirmed, ..self }
     }
 
     /// Makes the reimport of any asset that has edits [wait](Status::Waiting), whatever its type.
-    pub fn confirm_edited(self, waits: bool) -> Import {
-        Import { confirms_edited: waits, ..self }
+    pub fn wait_if_edited(self, waits: bool) -> Import {
+        Import { waits_if_edited: waits, ..self }
     }
 
     /// Decodes every file again, whatever the cache holds, and with another importer if its own is gone.

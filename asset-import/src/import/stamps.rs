@@ -82,6 +82,11 @@ impl Stamps {
         read().inspect(|hash| self.change(path, |seen| seen.stamp = stamp.zip(Some(*hash))))
     }
 
+    /// Makes the next look at a file read it.
+    pub(super) fn forget(&self, path: &Path) {
+        self.change(path, |seen| seen.stamp = None);
+    }
+
     pub(super) fn followed(&self, original: &Path) -> Option<Digest> {
         self.old.get(original.to_str()?)?.followed
     }

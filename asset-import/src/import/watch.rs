@@ -41,7 +41,7 @@ impl Import {
     pub fn watch(self, database: &mut Database) -> Result<SourceWatcher> {
         let mut watcher = SourceWatcher {
             options: self,
-            folders: Folders::new(database.root())?,
+            folders: Folders::new(database.path())?,
             changes: database.observe(),
             seen: source_files(Project::of(database).packages.into_iter().map(|it| it.sources))
                 .into_iter()

@@ -172,7 +172,7 @@ pub struct Heights {
 }
 
 /// From pixels to map coordinates, as a GeoTIFF states it.
-#[derive(Asset, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Asset, Clone, Debug, Default, PartialEq)]
 #[asset(__std)]
 #[non_exhaustive]
 pub struct Placement {

@@ -40,7 +40,7 @@ pub(crate) fn project_faults(database: &Database) -> Vec<Error> {
         Some(check(database, &kind, &graph).err()?.under(&["rig".into(), kind.as_str().into()]))
     };
     let faults = database.rig_graphs().into_iter().filter_map(fault);
-    faults.map(|it| it.in_file(&database.root().join("asset-project.json"))).collect()
+    faults.map(|it| it.in_file(&database.path().join("asset-project.json"))).collect()
 }
 
 /// The import's own choice comes first, then the project's, and then the built-in graph.

@@ -9,7 +9,7 @@ use super::index::Placed;
 use super::read::saved_form;
 use super::resolved::Resolved;
 use crate::guard::guarded;
-use crate::inherit::{Bases, inspect, instance_links, respelt, stamped};
+use crate::inherit::{Bases, inspect, instance_links, normalised, respelt, stamped};
 use crate::registry::inherited;
 use crate::{
     AsPath, Asset, AssetType, Click, Described, Error, ErrorKind, Object, Result, Value, reflect,
@@ -156,7 +156,14 @@ impl Database {
         let guide = resolved.guide(&self.registry).with_bases(bases);
         let mut document = (*document).clone();
         let is_attached = document.attached.is_some();
-        let layer = if is_attached { self.attach(&mut document, layer, guide)? } else { layer };
+        let layer = match is_attached {
+            // New names are no reason to write the data file again.
+            true if spelling == Spelling::Todays && !resolved.has_migrated => {
+                document.data().map(|it| normalised(it, layer.as_ref(), guide, None)).transpose()?
+            }
+            true => self.attach(&mut document, layer, guide)?,
+            false => layer,
+        };
         let versions =
             stamped(document.versions(), layer.as_ref(), resolved.inherited.as_ref(), guide);
         let written = match (document.data(), &resolved.own, &layer) {

@@ -54,7 +54,7 @@ impl Database {
     }
 
     fn if_rewritable(&self, asset: &Resolved, message: &str) -> Option<Problem> {
-        self.check_up_to_date(asset).ok()?;
+        self.check_up_to_date(asset).ok().filter(|()| asset.missing.is_empty())?;
         let index = self.index();
         index.check_writable(&index.entries.get(asset.id())?.location).ok()?;
         Some(Problem::warning(index.blame(Error::new(ErrorKind::Invalid, message), asset.id())))

@@ -30,12 +30,12 @@ impl Database {
             git_config(folder, "merge.asset.driver", &merge)?;
             git_config(folder, "diff.asset.command", &diff)
         };
-        configure(self.root())?;
+        configure(self.path())?;
         let mut changed = Vec::new();
-        changed.extend(add_attributes(self.root(), &[PROJECT_FILE, TYPES_FILE])?);
+        changed.extend(add_attributes(self.path(), &[PROJECT_FILE, TYPES_FILE])?);
         for package in self.packages().iter().filter(|package| !package.is_read_only) {
             // A package may be in another repository, or in none.
-            let folder = self.root().join(&package.folder);
+            let folder = self.path().join(&package.folder);
             if configure(&folder).is_ok() {
                 changed.extend(add_attributes(&folder, &["*.manifest.json", "assets/**/*.json"])?);
             }

@@ -196,7 +196,7 @@ impl Database {
     }
 
     /// The types whose changed sources are reported, and imported only once that is confirmed.
-    pub fn confirmed_reimports(&self) -> Vec<String> {
+    pub fn types_to_confirm(&self) -> Vec<String> {
         self.index().settings.project.confirm_reimport.clone()
     }
 

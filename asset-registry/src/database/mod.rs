@@ -93,8 +93,8 @@ pub struct Database {
 }
 
 impl Database {
-    /// The project's folder.
-    pub fn root(&self) -> &Path {
+    /// The project's folder, or the file of its pack.
+    pub fn path(&self) -> &Path {
         &self.root
     }
 

@@ -205,7 +205,9 @@ impl Database {
         let mut missing: Vec<_> =
             links.iter().filter_map(|id| Some((id.clone(), unusable.get(id)?.clone()))).collect();
         missing.dedup();
-        let mut unreadable = missing.iter().filter(|(_, it)| it.kind() != ErrorKind::NotFound);
+        let mut unreadable = missing.iter().filter(|(link, cause)| {
+            cause.kind() != ErrorKind::NotFound || self.document(link.as_str()).is_ok()
+        });
         let broken_instance = unreadable.next().map(|(link, cause)| {
             let message =
                 format!("it holds an instance of `{link}`, which cannot be used: {cause}");

@@ -101,12 +101,15 @@ fn keyed_list(
     let mut list = list.clone();
     // An alias or a migration has renamed the key field in the items.
     if items.iter().all(|item| key_of(item, todays_field).is_some()) {
+        note_alias(versions, field != todays_field);
         list.insert(marker::KEY, todays_field);
         let key_guide = guide.item(0).entry(&Value::Null, &Key::new(todays_field));
         for listed in [marker::REMOVE, marker::ORDER] {
             if let Some(Value::List(keys)) = list.get_mut(listed) {
                 for key in keys {
-                    *key = normalised(key, None, key_guide, None)?;
+                    let today = normalised(key, None, key_guide, None)?;
+                    note_alias(versions, today.as_str().is_some() && today != *key);
+                    *key = today;
                 }
             }
         }

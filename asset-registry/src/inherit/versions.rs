@@ -5,6 +5,7 @@ use std::cell::{Cell, RefCell};
 use asset_core::__private::{TypeLookup, TypeOption, marker};
 
 use super::guide::{Guide, Part};
+use super::overlay::is_partial;
 use super::walk::walk;
 use crate::guard::guarded;
 use crate::metadata::TypeInfo;
@@ -22,7 +23,7 @@ pub(crate) struct Versions {
 impl Versions {
     /// Refuses a file that holds a later version of a type than the registry knows.
     pub(crate) fn read(stated: &Value, registry: &Registry) -> Result<Versions> {
-        let mut versions = Vec::new();
+        let (mut versions, mut has_aliases) = (Vec::new(), false);
         if !stated.is_null() && stated.as_object().is_none() {
             return Err(ValueError::expected("an object from type to version", stated).into());
         }
@@ -40,12 +41,13 @@ impl Versions {
                 );
                 return Err(Error::new(ErrorKind::NewerFormat, message).under(&[name.into()]));
             }
+            has_aliases |= info.name != name.written();
             versions.push((info.name.clone(), number));
         }
         Ok(Versions {
             stated: versions,
             has_migrated: false.into(),
-            has_aliases: false.into(),
+            has_aliases: has_aliases.into(),
             blocked_by: None.into(),
         })
     }
@@ -97,7 +99,7 @@ impl Versions {
                 .map_err(|cause| {
                     ValueError::new(format!("{what} of `{}` failed: {cause}", info.name))
                 })?;
-            *value = std::mem::take(migration.value());
+            *value = std::mem::take(migration.value_mut());
             if let Some((tag, fields)) = tag.zip(value.as_object_mut()) {
                 fields.insert(marker::TYPE, tag);
             }
@@ -118,9 +120,10 @@ pub(crate) fn stamped(
     guide: Guide<'_>,
 ) -> Option<Value> {
     let mut versions = stated.as_object().cloned().unwrap_or_default();
-    let mut used = std::collections::BTreeMap::new();
+    let (mut used, mut has_stale) = (std::collections::BTreeMap::new(), false);
     if let Some(layer) = layer {
         walk(layer, inherited, guide, &mut |node| {
+            has_stale |= is_partial(node.value) && node.base.is_none();
             let is_absent = node.value.is_null()
                 && node.guide.bare().is_nullable
                 && node.guide.part != Part::Slot;
@@ -132,8 +135,11 @@ pub(crate) fn stamped(
             true
         });
     }
+    // Only its lost base knows what types a stale override holds, so every stated one may be among them.
     versions.retain(|name, _| {
-        guide.registry.find(name.written()).is_none() || used.contains_key(name.written())
+        guide.registry.find(name.written()).is_none_or(|it| {
+            if used.contains_key(&it.name) { it.name == name.written() } else { has_stale }
+        })
     });
     used.into_iter().for_each(|(name, version)| drop(versions.insert(&*name, version)));
     (!versions.is_empty()).then(|| versions.into())

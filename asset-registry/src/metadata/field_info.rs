@@ -131,6 +131,7 @@ pub enum Widget {
 #[non_exhaustive]
 pub enum Visibility {
     /// A `bool` field beside it.
+    #[non_exhaustive]
     Field {
         /// That field's saved name.
         name: String,
@@ -145,11 +146,13 @@ pub enum Visibility {
 #[non_exhaustive]
 pub enum ChildNodes {
     /// The field is one node.
+    #[non_exhaustive]
     Component {
         /// The node's label.
         label: String,
     },
     /// Each item of the list is a node.
+    #[non_exhaustive]
     ComponentList {
         /// The label of each node.
         label: String,

@@ -78,6 +78,7 @@ pub enum Shape {
         items: Vec<Shape>,
     },
     /// A vector, quaternion or matrix, written as a list whose items a path may name by `labels`.
+    #[non_exhaustive]
     Vector {
         name: String,
         item: Box<Shape>,

@@ -17,12 +17,6 @@ macro_rules! key {
         #[derive(Clone)]
         pub struct $name([u8; 32]);
 
-        impl fmt::Display for $name {
-            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                write!(formatter, "{}:{}", $label, blake3::Hash::from_bytes(self.0))
-            }
-        }
-
         impl fmt::Debug for $name {
             fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
                 formatter.debug_tuple(stringify!($name)).finish_non_exhaustive()
@@ -38,6 +32,11 @@ macro_rules! key {
         }
 
         impl $name {
+            /// Its text. This is no `Display`, so that no key gets into a log by accident.
+            pub fn to_text(&self) -> String {
+                format!("{}:{}", $label, blake3::Hash::from_bytes(self.0))
+            }
+
             /// The key whose text is in this file.
             pub fn read(file: impl AsRef<std::path::Path>) -> Result<$name> {
                 let text = crate::store::text::Text::decode(crate::store::text::existing(file.as_ref())?);

@@ -20,7 +20,8 @@ pub(super) fn parse(text: &str) -> Outcome<Value> {
             }
             continue;
         }
-        let (key, value) = (line.split_once('=').or_else(|| line.split_once(':')))
+        let (key, value) = line
+            .split_once(['=', ':'])
             .ok_or_else(|| format!("line {number}: `{line}` is no `key = value`"))?;
         let object = match section {
             Some(name) => {

@@ -13,7 +13,7 @@ const FREE_RESCANS: usize = 8;
 /// After those, a rescan waits for this many times as long as the last one took.
 const REST: u32 = 20;
 /// How many comparisons may go into suggestions, after the first few.
-const MOST_COMPARISONS: usize = 2_000_000;
+const MOST_COMPARISONS: usize = 500_000;
 
 #[derive(Clone, Default)]
 pub(super) struct Missing {

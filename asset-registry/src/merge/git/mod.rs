@@ -92,10 +92,13 @@ fn merge_texts(
     (their_text, theirs): (&Text, &Value),
     options: &MergeOptions,
 ) -> Result<(Text, Vec<Conflict>)> {
-    let mut base_value = base_text.and_then(|text| parse(text).ok());
-    let (ours, theirs) = (&mut ours.clone(), &mut theirs.clone());
-    base_value.iter_mut().for_each(|base| versions::align(base, [ours, theirs]));
-    let base = match (base_text, &base_value) {
+    let base_value = base_text.and_then(|text| parse(text).ok());
+    let aligned = base_value.as_ref().and_then(|base| versions::aligned([base, ours, theirs]));
+    let (base_value, ours, theirs) = match &aligned {
+        Some([base, ours, theirs]) => (Some(base), ours, theirs),
+        None => (base_value.as_ref(), ours, theirs),
+    };
+    let base = match (base_text, base_value) {
         (_, Some(value)) => Base::Known(value),
         (Some(text), _) if text.content.trim().is_empty() => Base::Absent,
         _ => Base::Unreadable,

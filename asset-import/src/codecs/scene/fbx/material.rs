@@ -63,7 +63,9 @@ fn texture_use(map: &MaterialMap, sets: &UvSets<'_>) -> Option<TextureUse> {
     let option = |name| ufbx::find_prop(&texture.element.props, name).map(|it| it.value_vec4);
     let ufbx::Transform { translation, rotation, scale } = texture.uv_transform;
     let [left, up] = option("o").map_or([translation.x, translation.y], |it| [it.x, it.y]);
-    let scale = option("s").map_or([scale.x, scale.y], |it| [it.x, it.y]);
+    // An omitted second number reads as 0.
+    let scale =
+        option("s").map_or([scale.x, scale.y], |it| [it.x, if it.y == 0.0 { 1.0 } else { it.y }]);
     let turn = 2.0 * rotation.z.atan2(rotation.w);
     Some(TextureUse {
         texture: key(&texture.element),

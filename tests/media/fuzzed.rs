@@ -91,7 +91,7 @@ fn a_thin_chunk_of_an_infinite_map_counts_as_the_squares_that_it_touches() {
 #[test]
 fn empty_morph_targets_cannot_blow_up_an_export() {
     let file = Gltf::of(|file| {
-        let positions = file.floats(3, &[0.0; 270_000]);
+        let positions = file.floats(3, &(0..60_000_u16).map(f32::from).collect::<Vec<_>>());
         let primitive =
             json!({"attributes": {"POSITION": positions}, "targets": vec![json!({}); 5000]});
         file.add("meshes", json!({"primitives": [primitive]}));

@@ -51,7 +51,7 @@ pub enum Status {
     /// No importer here takes it, or the job was cancelled first.
     #[default]
     Skipped,
-    /// It has changed, but its type's reimports wait for [`Import::confirm`](crate::Import::confirm).
+    /// It has changed, but its type's reimports wait for [`Import::confirmed`](crate::Import::confirmed).
     Waiting,
     /// Its asset, if it has one, keeps its last good result.
     Failed,

@@ -34,10 +34,8 @@ fn read_font(input: &Input<'_>, font: &mut Font) -> Outcome {
     if broken > 0 {
         input.warn(format!("{broken} of its glyphs are damaged"));
     }
-    // The older names hold four styles at most, so a further one is part of their family.
-    let name = |ids: [StringId; 2]| {
-        let found = ids.into_iter().find_map(|id| file.localized_strings(id).english_or_first());
-        found.map(|it| it.to_string()).unwrap_or_default()
+    let name = |id| {
+        file.localized_strings(id).english_or_first().map(|it| it.to_string()).unwrap_or_default()
     };
     let metrics = file.metrics(Size::unscaled(), LocationRef::default());
     let axis = |it: skrifa::Axis| FontAxis {
@@ -46,8 +44,8 @@ fn read_font(input: &Input<'_>, font: &mut Font) -> Outcome {
         usual: it.default_value(),
     };
     *font = Font {
-        family: name([StringId::TYPOGRAPHIC_FAMILY_NAME, StringId::FAMILY_NAME]),
-        style: name([StringId::TYPOGRAPHIC_SUBFAMILY_NAME, StringId::SUBFAMILY_NAME]),
+        family: name(StringId::FAMILY_NAME),
+        style: name(StringId::SUBFAMILY_NAME),
         glyphs: metrics.glyph_count,
         units_per_em: metrics.units_per_em,
         ascent: metrics.ascent,

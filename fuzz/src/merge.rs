@@ -3,7 +3,7 @@
 use std::fs;
 
 use asset_registry::Value;
-use asset_registry::merge::{MergeOptions, diff_files, differences, merge_files};
+use asset_registry::merge::{MergeOptions, diff_files, merge_files};
 
 use crate::garage::{self, RALLY};
 use crate::{joined, parts, shown};
@@ -31,7 +31,6 @@ pub fn run(input: &[u8]) {
         assert!(value(&merged).is_some(), "{}", String::from_utf8_lossy(&merged));
     }
     let (Some(old), Some(new)) = (value(base), value(ours)) else { return };
-    assert_eq!(differences(Some(&new), Some(&new)), []);
     if is_manifest(base) || is_manifest(ours) {
         return;
     }

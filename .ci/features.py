@@ -2,9 +2,10 @@
 
 import json
 import subprocess
+from typing import Any
 
 
-def published() -> list[dict]:
+def published() -> list[dict[str, Any]]:
     command = ["cargo", "metadata", "--no-deps", "--format-version", "1"]
     packages = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)["packages"]
     return [package for package in packages if package["publish"] is None]

@@ -2,8 +2,6 @@
 
 #![forbid(unsafe_code)]
 
-pub mod confetti;
 pub mod physics;
 pub mod pickups;
-pub mod scene;
 pub mod track;

@@ -16,7 +16,6 @@ mod rig_packs;
 mod rigging;
 mod samples;
 mod scenes;
-mod shipping;
 mod sounds;
 mod studio;
 mod textures;

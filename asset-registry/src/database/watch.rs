@@ -65,6 +65,14 @@ fn is_scrap(path: &Path) -> bool {
         || ["~", ".swp", ".swx", ".tmp", ".bak"].iter().any(|end| name.ends_with(end))
 }
 
+/// The folders that tell when `assets` or its package is removed and made again. Windows tells of
+/// that only in the folder around the one that went.
+fn folders_above<'a>(assets: &'a Path, root: &'a Path) -> impl Iterator<Item = &'a Path> {
+    let most = if assets.starts_with(root) { usize::MAX } else { 2 };
+    let existing = assets.ancestors().skip(1).filter(|folder| folder.is_dir());
+    existing.take_while(move |folder| *folder != root).take(most)
+}
+
 fn git_lock(folder: &Path) -> Option<PathBuf> {
     let git = folder.ancestors().map(|above| above.join(".git")).find(|it| it.exists())?;
     // In a linked working tree, `.git` is a file that names the real folder.
@@ -106,14 +114,9 @@ impl Database {
                 .map_err(failed)?;
         backend.watch(&root, RecursiveMode::NonRecursive).map_err(failed)?;
         for folder in folders.iter().flatten() {
-            // The folder above tells when git removes `assets` and makes it again.
-            let above = folder
-                .ancestors()
-                .skip(1)
-                .find(|it| it.is_dir())
-                .filter(|it| *it != root)
-                .map(|it| (it, RecursiveMode::NonRecursive));
-            for (path, mode) in above.into_iter().chain([(&**folder, RecursiveMode::Recursive)]) {
+            let above =
+                folders_above(folder, &root).map(|path| (path, RecursiveMode::NonRecursive));
+            for (path, mode) in above.chain([(&**folder, RecursiveMode::Recursive)]) {
                 backend
                     .watch(path, mode)
                     .or_else(|cause| if path.exists() { Err(failed(cause)) } else { Ok(()) })?;

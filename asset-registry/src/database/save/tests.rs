@@ -95,7 +95,9 @@ fn state(db: &Database) -> String {
 
 fn files(root: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let entries = fs::read_dir(root).unwrap().map(|entry| entry.unwrap().path());
+    // The lock is a file on Windows.
     entries
+        .filter(|path| !path.ends_with(".save.lock"))
         .flat_map(|path| {
             if path.is_dir() {
                 files(&path)

@@ -10,8 +10,10 @@ const PATIENCE: Duration = Duration::from_secs(30);
 
 /// Locks those of the folders that exist, until the result is dropped.
 pub(super) fn lock(folders: impl Iterator<Item = PathBuf>) -> Result<Vec<File>> {
+    // Some Windows drives give no canonical path, and their folders need the lock all the same.
+    let real = |folder: PathBuf| fs::canonicalize(&folder).unwrap_or(folder);
+    let mut folders: Vec<PathBuf> = folders.filter(|folder| folder.exists()).map(real).collect();
     // Everyone takes them in one order, so nobody waits in a circle.
-    let mut folders: Vec<PathBuf> = folders.filter_map(|it| fs::canonicalize(it).ok()).collect();
     folders.sort();
     folders.dedup();
     let deadline = Instant::now() + PATIENCE;

@@ -1,0 +1,4 @@
+//! Tests that run cargo on small programs.
+
+mod footprint;
+mod linking;

@@ -61,7 +61,7 @@ fn write(project: &Project, number: usize, round: u32, rng: &mut Rng) {
     let file = project.asset_path(&format!("c{number}"));
     while let Err(cause) = std::fs::rename(project.asset_path(".new"), &file) {
         // wine cannot replace a file while a loader has it open.
-        assert!(cfg!(windows), "{cause}");
+        assert_eq!(cause.kind(), std::io::ErrorKind::PermissionDenied);
     }
 }
 

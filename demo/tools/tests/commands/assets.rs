@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::{asset, data, ids, project, rows};
+use crate::{asset, data, ids, project, rows, run};
 
 #[test]
 fn sync_brings_back_a_deleted_prototype_and_reading_does_not() {

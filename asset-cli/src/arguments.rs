@@ -101,6 +101,8 @@ pub enum Verb {
     /// Edit the assets of a type in a spreadsheet
     #[command(subcommand)]
     Table(Table),
+    /// Make assets from a game's RON, YAML, TOML or JSON files, all or none
+    Adopt(Adopt),
     /// Write the content as one file, for a shipped game
     Pack(Packing),
     /// Check every byte of packs, and print what they hold
@@ -214,6 +216,31 @@ pub enum Decimal {
 }
 
 #[derive(Args)]
+pub struct Adopt {
+    /// The type that serde reads the files as; it must be linked into this program
+    #[arg(value_name = "TYPE")]
+    pub type_name: String,
+    /// The files; each asset's id is its file's name without the extension
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// Each file is a map, whose keys are the ids and whose values are the assets
+    #[arg(long)]
+    pub each: bool,
+    /// Text to start every id with
+    #[arg(long, value_name = "TEXT")]
+    pub prefix: Option<String>,
+    /// Show what would be adopted, and save nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// A group and its categories, such as Enemies/Flying
+    #[arg(long)]
+    pub folder: Option<String>,
+    /// The package, if not the default one
+    #[arg(long)]
+    pub package: Option<String>,
+}
+
+#[derive(Args)]
 pub struct Filter {
     /// Words that the id or the name must contain
     pub text: Option<String>,
@@ -280,6 +307,9 @@ pub enum Edit {
         /// Leave it without a prototype, and with all that it inherited
         #[arg(long, conflicts_with = "parents")]
         none: bool,
+        /// Also drop the overrides that equal what it now inherits
+        #[arg(long, conflicts_with = "none")]
+        drop_equal: bool,
     },
     /// Change an asset's name; its id stays
     Rename { id: String, name: String },

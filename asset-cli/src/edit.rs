@@ -9,7 +9,7 @@ use crate::project::Source;
 
 pub fn run(source: &Source, edit: &Edit, output: &mut Output) -> Result<()> {
     let mut database = source.read()?;
-    let (done, ids) = database.transaction("", |database| apply(database, edit))?;
+    let (done, ids) = database.transaction("", |database| apply(database, edit, output))?;
     let done = if database.has_unsaved_changes() { done } else { "unchanged" };
     let saved = database.save();
     output.problems(&database, Severity::Warning);
@@ -41,7 +41,11 @@ pub fn run(source: &Source, edit: &Edit, output: &mut Output) -> Result<()> {
 }
 
 /// Returns a word for what was done, and the assets that it was done to.
-fn apply(database: &mut Database, edit: &Edit) -> Result<(&'static str, Vec<AssetId>)> {
+fn apply(
+    database: &mut Database,
+    edit: &Edit,
+    output: &mut Output,
+) -> Result<(&'static str, Vec<AssetId>)> {
     let all = |done, ids: &[String]| (done, ids.iter().map(|id| id.as_str().into()).collect());
     let changed = |id: &String| all("changed", std::slice::from_ref(id));
     match edit {
@@ -57,6 +61,15 @@ fn apply(database: &mut Database, edit: &Edit) -> Result<(&'static str, Vec<Asse
         Edit::Revert { id, path } => database.revert(id, path).map(|()| changed(id)),
         Edit::Reset { id, path } => {
             database.reset(id, path.clone().unwrap_or_default()).map(|()| changed(id))
+        }
+        Edit::Reparent { id, parents, drop_equal: true, .. } => {
+            for path in database.reparent_dropping_equal(id, parents)? {
+                output.report(
+                    Severity::Warning,
+                    &format_args!("{id}: `{path}` now has another value, which it inherits"),
+                );
+            }
+            Ok(changed(id))
         }
         Edit::Reparent { id, parents, .. } => database.reparent(id, parents).map(|()| changed(id)),
         Edit::Rename { id, name } => database.rename(id, name).map(|()| changed(id)),

@@ -13,6 +13,7 @@
 
 #![forbid(unsafe_code)]
 
+mod adopt;
 mod arguments;
 mod assets;
 mod check;
@@ -68,6 +69,7 @@ pub fn main() -> ExitCode {
         #[cfg(feature = "editor")]
         Verb::OpenEditor => source.for_editing().and_then(asset_editor::run),
         Verb::Watch => watch::run(&source, &mut output),
+        Verb::Adopt(adopt) => adopt::run(&source, adopt, &mut output),
         Verb::Table(table) => table::run(&source, table, &mut output),
         Verb::Completions { shell } => {
             help::completions(*shell, &mut output);

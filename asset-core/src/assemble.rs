@@ -1,10 +1,9 @@
 //! Makes values: from their parts, from blanks or from their defaults.
 
 use std::any::{Any, TypeId};
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::Ordering;
 
 use crate::describe::descriptor::{Kind, Record};
-use crate::describe::options::FieldOption;
 use crate::{Descriptor, Reflect};
 
 /// What a value is assembled from. Where no part is given, a blank one is made.
@@ -52,6 +51,11 @@ impl Parts {
         if self.is_given { self.take_given() } else { T::reflect_assemble(self) }
     }
 
+    /// All the parts that are left, as the items of a list.
+    pub(crate) fn take_all<T: Reflect>(&mut self) -> impl Iterator<Item = T> {
+        std::iter::from_fn(|| self.next()).map(|part| Parts::one(part).take())
+    }
+
     #[inline(never)]
     fn take_given<T: Reflect>(&mut self) -> T {
         match self.next() {
@@ -66,18 +70,12 @@ pub fn construct<T: Reflect>(parts: &mut Parts) -> Box<dyn Reflect> {
     T::reflect_assemble(parts).reflect_box()
 }
 
-/// Remembers which variant of a type is its blank value, so that its fields are walked only once.
-#[derive(Default)]
-pub struct BlankCache(AtomicU32);
+pub fn switch<T: Reflect>(value: &mut dyn Reflect, parts: &mut Parts) {
+    *crate::cast::receiver_mut(value) = T::reflect_assemble(parts);
+}
 
 const NOT_CACHED: u32 = 0;
 const NO_BLANK: u32 = u32::MAX;
-
-impl BlankCache {
-    pub const fn new() -> BlankCache {
-        BlankCache(AtomicU32::new(NOT_CACHED))
-    }
-}
 
 /// Whether a value can be made without input. A trait object cannot, nor can a type that holds one.
 #[inline]
@@ -91,11 +89,11 @@ pub(crate) fn fields_have_blanks(record: &Record) -> bool {
 
 #[inline]
 fn blank_variant(descriptor: &Descriptor) -> Option<usize> {
-    match descriptor.blank.map_or(NOT_CACHED, |cache| cache.0.load(Ordering::Relaxed)) {
+    match descriptor.facts.map_or(NOT_CACHED, |facts| facts.blank.load(Ordering::Relaxed)) {
         NOT_CACHED => {
             let variant = shallowest(descriptor, &mut Vec::new()).map(|(_, variant)| variant);
-            if let Some(cache) = descriptor.blank {
-                cache.0.store(variant.map_or(NO_BLANK, |at| at as u32 + 1), Ordering::Relaxed);
+            if let Some(facts) = descriptor.facts {
+                facts.blank.store(variant.map_or(NO_BLANK, |at| at as u32 + 1), Ordering::Relaxed);
             }
             variant
         }
@@ -114,17 +112,24 @@ fn shallowest(descriptor: &Descriptor, enclosing: &mut Vec<TypeId>) -> Option<(u
         Kind::Foreign(_) => return descriptor.default.map(|_| (0, 0)),
         _ => return Some((0, 0)),
     }
-    if let Some(empty) = descriptor.records().iter().position(|record| record.len() == 0) {
+    if let Some((empty, _)) = saved_records(descriptor).find(|(_, record)| record.len() == 0) {
         return Some((0, empty));
     }
     enclosing.push(descriptor.type_id);
-    let heights = descriptor.records().iter().enumerate().filter_map(|(variant, record)| {
+    let heights = saved_records(descriptor).filter_map(|(variant, record)| {
         let mut fields = record.types.iter().map(|describe| shallowest(describe(), enclosing));
         Some((fields.try_fold(0, |most, field| Some(field?.0.max(most)))? + 1, variant))
     });
     let best = heights.min();
     enclosing.pop();
     best
+}
+
+/// The records of the variants that can be assembled, with their indices.
+pub fn saved_records(descriptor: &Descriptor) -> impl Iterator<Item = (usize, &Record)> {
+    let is_skipped =
+        |index: usize| matches!(&descriptor.kind, Kind::Enum(all) if all.is_skipped(index));
+    descriptor.records().iter().enumerate().filter(move |(index, _)| !is_skipped(*index))
 }
 
 /// A new value: the type's `Default`, or else one built field by field.
@@ -140,7 +145,7 @@ fn create_within(descriptor: &Descriptor, enclosing: &mut Vec<TypeId>) -> Option
         Kind::Struct(_) | Kind::Enum(_) if enclosing.contains(&descriptor.type_id) => return None,
         Kind::Struct(_) | Kind::Enum(_) => {
             enclosing.push(descriptor.type_id);
-            let parts = descriptor.records().iter().enumerate().find_map(|(variant, record)| {
+            let parts = saved_records(descriptor).find_map(|(variant, record)| {
                 let fields = (0..record.len()).map(|index| field_within(record, index, enclosing));
                 Some(Parts::of(variant, fields.collect::<Option<_>>()?))
             });
@@ -164,10 +169,7 @@ pub fn create_field(record: &Record, index: usize) -> Option<Box<dyn Reflect>> {
 }
 
 fn field_within(record: &Record, index: usize, seen: &mut Vec<TypeId>) -> Option<Box<dyn Reflect>> {
-    let foreign_default = record.options(index).iter().find_map(|option| match option {
-        FieldOption::ForeignDefault(default) => *default,
-        _ => None,
-    });
+    let foreign_default = record.foreign(index).and_then(|field| field.default);
     match record.default(index).or(foreign_default) {
         Some(default) => Some(default()),
         None => create_within(record.types[index](), seen),

@@ -2,6 +2,7 @@
 
 use std::borrow::Borrow;
 use std::fmt;
+use std::marker::PhantomData;
 
 use serde::de::{self, Deserialize, Deserializer, Visitor};
 use serde::ser::{Serialize, Serializer};
@@ -99,24 +100,42 @@ impl Serialize for AssetId {
 
 impl<'de> Deserialize<'de> for AssetId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<AssetId, D::Error> {
-        deserializer.deserialize_newtype_struct(SERDE_NAME, IdVisitor)
+        read_id(deserializer)
     }
 }
 
-struct IdVisitor;
+pub(crate) fn read_id<'de, T: From<AssetId>, D: Deserializer<'de>>(
+    input: D,
+) -> Result<T, D::Error> {
+    // RON writes a newtype as `("id")`, and files from before a name became a reference have `"id"`.
+    if crate::bridge::is_ron::<D>() {
+        return input.deserialize_any(IdVisitor(PhantomData));
+    }
+    input.deserialize_newtype_struct(SERDE_NAME, IdVisitor(PhantomData))
+}
 
-impl<'de> Visitor<'de> for IdVisitor {
-    type Value = AssetId;
+/// Gives an id or a reference, so that tracing learns from its result which of them was asked for.
+struct IdVisitor<T>(PhantomData<T>);
+
+impl<'de, T: From<AssetId>> Visitor<'de> for IdVisitor<T> {
+    type Value = T;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str("an asset id")
     }
 
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<AssetId, E> {
-        Ok(text.into())
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
+        Ok(AssetId::new(text).into())
     }
 
-    fn visit_newtype_struct<D: Deserializer<'de>>(self, inner: D) -> Result<AssetId, D::Error> {
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, inner: D) -> Result<T, D::Error> {
         inner.deserialize_str(self)
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut items: A) -> Result<T, A::Error> {
+        match (items.next_element::<String>()?, items.next_element::<de::IgnoredAny>()?) {
+            (Some(id), None) => self.visit_str(&id),
+            _ => Err(de::Error::invalid_type(de::Unexpected::Seq, &self)),
+        }
     }
 }

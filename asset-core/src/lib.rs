@@ -18,6 +18,7 @@ mod error;
 #[allow(missing_docs)]
 mod foreign;
 mod id;
+#[allow(missing_docs)]
 mod impls;
 #[allow(missing_docs)]
 mod link;
@@ -34,6 +35,8 @@ mod primitives;
 mod reference;
 mod reflect;
 mod suggest;
+#[allow(missing_docs)]
+mod trace;
 mod value;
 #[allow(missing_docs)]
 mod view;
@@ -75,28 +78,39 @@ pub mod __private {
     #[cfg(feature = "linkme")]
     pub use linkme;
 
+    pub use serde::de::{Deserialize, Deserializer, Error as DeserializeError};
+    pub use serde::ser::{Serialize, Serializer};
+    pub use std::convert::{From, Into, TryFrom};
+
     pub use crate::assemble::*;
-    pub use crate::bridge::read::deserialize;
+    pub use crate::bridge::mixed::*;
+    pub use crate::bridge::read::{Seed, deserialize, from_serde_form};
     pub use crate::bridge::record::same_name;
+    pub use crate::bridge::write::to_serde_form;
     pub use crate::cast::*;
     pub use crate::describe::annotations::*;
     pub use crate::describe::descriptor::*;
+    pub use crate::describe::facts::*;
     pub use crate::describe::fit::*;
     pub use crate::describe::options::*;
     pub use crate::describe::probe::*;
     pub use crate::foreign::*;
+    pub use crate::impls::flags::FlagSet;
     pub use crate::link::*;
     pub use crate::notation::read::{Mode, Reader};
+    pub use crate::notation::read_record::meets_requirements;
     pub use crate::notation::write::to_value;
-    pub use crate::notation::{key_for, unwrap_some, wrap_some};
+    pub use crate::notation::{key_for, unwrap_some, variant_key, wrap_some};
     pub use crate::ops::edit::{Edit, apply};
     pub use crate::ops::equal::deep_eq;
     pub use crate::ops::navigate::{get, get_mut, owner_of, unwrapped};
+    pub use crate::ops::on_load::run_on_load;
+    pub use crate::ops::read_back::{check_reads_back, rewritten};
     pub use crate::ops::walk::walk;
     pub use crate::part::*;
     pub use crate::primitives::*;
-    pub use crate::reflect::Request;
     pub use crate::suggest::{hint, nearest};
+    pub use crate::trace::{Member, Node, Outline, rust_name, trace};
     pub use crate::value::marker;
     pub use crate::value::parse::{mistake_at, syntax_tree, value_of};
     pub use crate::value::syntax_error::Position;

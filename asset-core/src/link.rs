@@ -9,6 +9,18 @@ use crate::describe::descriptor::Describe;
 pub trait TypeLookup {
     /// The type, or an error that says that it is unknown.
     fn descriptor(&self, name: &str) -> Result<&'static Descriptor, crate::ValueError>;
+
+    /// Where the serde bridge notes the input that it passes over, if anyone wants to know.
+    fn dropped(&self) -> Option<&std::cell::RefCell<Vec<Dropped>>> {
+        None
+    }
+}
+
+/// Input that serde's rules pass over in silence.
+pub enum Dropped {
+    UnknownField(String),
+    UnknownVariant(String),
+    RepeatedKey(String),
 }
 
 pub struct TypeRecord(pub Describe);

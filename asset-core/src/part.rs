@@ -6,8 +6,6 @@
 use std::any::Any;
 
 use crate::describe::descriptor::Record;
-use crate::foreign::Foreign;
-use crate::reflect::Request;
 use crate::view::{View, ViewMut};
 use crate::{Descriptor, Reflect, Value, ValueError};
 
@@ -42,7 +40,7 @@ impl<'a> FieldMut<'a> {
     pub fn downcast<T: Any>(self) -> Option<&'a mut T> {
         match self.0 {
             PartMut::Reflect(value) => (value as &mut dyn Any).downcast_mut(),
-            PartMut::Foreign(value) => (value as &mut dyn Any).downcast_mut(),
+            PartMut::Foreign(value, _) => value.downcast_mut(),
         }
     }
 
@@ -67,12 +65,12 @@ impl std::fmt::Debug for FieldMut<'_> {
 #[derive(Clone, Copy)]
 pub enum Part<'a> {
     Reflect(&'a dyn Reflect),
-    Foreign(&'a dyn Foreign),
+    Foreign(&'a dyn Any, &'static Descriptor),
 }
 
 pub enum PartMut<'a> {
     Reflect(&'a mut dyn Reflect),
-    Foreign(&'a mut dyn Foreign),
+    Foreign(&'a mut dyn Any, &'static Descriptor),
 }
 
 impl<'a> From<&'a dyn Reflect> for Part<'a> {
@@ -87,7 +85,7 @@ impl<'a> Part<'a> {
     pub fn as_any(self) -> &'a dyn Any {
         match self {
             Part::Reflect(value) => value,
-            Part::Foreign(value) => value,
+            Part::Foreign(value, _) => value,
         }
     }
 
@@ -95,21 +93,21 @@ impl<'a> Part<'a> {
     pub fn view(self) -> View<'a> {
         match self {
             Part::Reflect(value) => value.reflect_view(),
-            Part::Foreign(value) => View::Foreign(value),
+            Part::Foreign(value, _) => View::Foreign(value),
         }
     }
 
     pub fn descriptor(self) -> &'static Descriptor {
         match self {
             Part::Reflect(value) => value.reflect_descriptor(),
-            Part::Foreign(value) => value.descriptor(),
+            Part::Foreign(_, descriptor) => descriptor,
         }
     }
 
     pub fn boxed(self) -> Box<dyn Reflect> {
         match self {
             Part::Reflect(value) => value.reflect_boxed(),
-            Part::Foreign(value) => value.boxed(),
+            Part::Foreign(value, descriptor) => (descriptor.codec().boxed)(value),
         }
     }
 }
@@ -118,7 +116,7 @@ impl PartMut<'_> {
     pub fn shared(&self) -> Part<'_> {
         match self {
             PartMut::Reflect(value) => Part::Reflect(&**value),
-            PartMut::Foreign(value) => Part::Foreign(&**value),
+            PartMut::Foreign(value, descriptor) => Part::Foreign(&**value, descriptor),
         }
     }
 
@@ -126,8 +124,8 @@ impl PartMut<'_> {
     pub fn put(self, mut new: Box<dyn Reflect>) {
         let fits = match self {
             PartMut::Reflect(value) => value.reflect_assign(&*new),
-            PartMut::Foreign(value) => match new.reflect_view_mut() {
-                ViewMut::Foreign(new) => value.swap(new),
+            PartMut::Foreign(value, descriptor) => match new.reflect_view_mut() {
+                ViewMut::Foreign(new) => (descriptor.codec().swap)(value, new),
                 _ => false,
             },
         };
@@ -138,7 +136,7 @@ impl PartMut<'_> {
 /// The index of the current variant, which is 0 for a struct.
 #[inline]
 pub fn variant_of(value: &dyn Reflect) -> usize {
-    value.reflect_extra(usize::MAX).0
+    if let View::Record(variant) = value.reflect_view() { variant } else { 0 }
 }
 
 /// The fields of a struct, or of an enum's current variant.
@@ -157,15 +155,28 @@ const IN_RECORD: &str = "the index comes from the value's own descriptor";
 pub fn field(value: &dyn Reflect, index: usize) -> Part<'_> {
     match value.reflect_field(index) {
         Some(field) => Part::Reflect(field),
-        None => Part::Foreign(value.reflect_extra(index).1.expect(IN_RECORD)),
+        None => foreign_field(value, index).expect(IN_RECORD),
     }
 }
 
+fn foreign_field(value: &dyn Reflect, index: usize) -> Option<Part<'_>> {
+    let record = record_of(value)?;
+    Some(Part::Foreign((record.foreign(index)?.get)(value)?, record.types[index]()))
+}
+
+/// The value must not be one that changes only as a whole.
 #[inline]
 pub fn field_mut<'a>(value: &'a mut dyn Reflect, record: &Record, index: usize) -> PartMut<'a> {
-    if record.is_foreign(index) {
-        PartMut::Foreign(value.reflect_extra_mut(Request::Foreign(index)).expect(IN_RECORD))
-    } else {
-        PartMut::Reflect(value.reflect_field_mut(index).expect(IN_RECORD))
+    match record.foreign(index) {
+        Some(access) => {
+            PartMut::Foreign((access.get_mut)(value).expect(IN_RECORD), record.types[index]())
+        }
+        None => PartMut::Reflect(value.reflect_field_mut(index).expect(IN_RECORD)),
     }
+}
+
+/// A copy of a struct's fields, from which another value can be assembled.
+pub(crate) fn copied_fields(value: &dyn Reflect) -> Vec<Box<dyn Reflect>> {
+    let count = record_of(value).map_or(0, Record::len);
+    (0..count).map(|index| field(value, index).boxed()).collect()
 }

@@ -225,8 +225,10 @@ fn bracketed_step(text: &str) -> Result<(Step, &str), &'static str> {
 
 impl fmt::Display for FieldPath {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_plain = |letter: char| letter.is_alphanumeric() || "_-$".contains(letter);
         for (index, step) in self.0.iter().enumerate() {
+            // The last four are for a key that is a variant with data.
+            let signs = if step.text.ends_with(')') { "_-$(),:" } else { "_-$" };
+            let is_plain = |letter: char| letter.is_alphanumeric() || signs.contains(letter);
             if let Some(position) = step.position {
                 write!(formatter, "[{position}]")?;
             } else if !step.text.is_empty() && step.text.chars().all(is_plain) {

@@ -10,6 +10,7 @@ use serde::de::{Deserialize, Deserializer};
 use serde::ser::{Serialize, Serializer};
 
 use crate::AssetId;
+use crate::id::read_id;
 
 /// The id of an asset of type `T` or of a subtype. `T` may be `dyn Trait`.
 ///
@@ -149,6 +150,6 @@ impl<T: ?Sized> Serialize for AssetRef<T> {
 
 impl<'de, T: ?Sized> Deserialize<'de> for AssetRef<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        AssetId::deserialize(deserializer).map(AssetRef::new)
+        read_id(deserializer)
     }
 }

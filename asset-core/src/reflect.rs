@@ -8,7 +8,6 @@ use std::fmt;
 
 use crate::assemble::Parts;
 use crate::describe::descriptor::Kind;
-use crate::foreign::Foreign;
 use crate::view::{View, ViewMut};
 use crate::{Descriptor, Step};
 
@@ -76,7 +75,7 @@ pub trait Reflect: Erased {
 
     #[doc(hidden)]
     fn reflect_view(&self) -> View<'_> {
-        View::Record
+        View::Record(0)
     }
 
     #[doc(hidden)]
@@ -95,28 +94,8 @@ pub trait Reflect: Erased {
         None
     }
 
-    /// What only enums, and types with foreign fields, have. Kept apart so that the vtable of a
-    /// plain struct stays short.
-    #[doc(hidden)]
-    fn reflect_extra(&self, _index: usize) -> (usize, Option<&dyn Foreign>) {
-        (0, None)
-    }
-
-    #[doc(hidden)]
-    fn reflect_extra_mut(&mut self, _request: Request<'_>) -> Option<&mut dyn Foreign> {
-        None
-    }
-
     #[doc(hidden)]
     fn reflect_into_asset(self: Box<Self>) -> Option<Box<dyn Asset>>;
-}
-
-/// What `reflect_extra_mut` is asked to do.
-#[doc(hidden)]
-pub enum Request<'a> {
-    Foreign(usize),
-    /// Become the variant that the parts describe.
-    Switch(&'a mut Parts),
 }
 
 /// The methods that are the same for every type.

@@ -4,7 +4,6 @@ use std::any::Any;
 use std::path::{Path, PathBuf};
 
 use crate::assemble::Parts;
-use crate::foreign::Foreign;
 use crate::{AssetId, Reflect, Value};
 
 /// Lists every number type for a macro, with its variant name and serde methods.
@@ -32,9 +31,10 @@ macro_rules! define_views {
             Path(&'a Path),
             Id(&'a AssetId),
             Value(&'a Value),
-            Foreign(&'a dyn Foreign),
-            /// A struct, a tuple or an enum: its descriptor names the fields.
-            Record,
+            /// Its descriptor has the codec.
+            Foreign(&'a dyn Any),
+            /// A struct, a tuple or an enum, with the index of its variant. Its descriptor names the fields.
+            Record(usize),
             Option(Option<&'a dyn Reflect>),
             List(&'a dyn List),
             Set(&'a dyn Map),
@@ -53,7 +53,9 @@ macro_rules! define_views {
             Path(&'a mut PathBuf),
             Id(&'a mut AssetId),
             Value(&'a mut Value),
-            Foreign(&'a mut dyn Foreign),
+            Foreign(&'a mut dyn Any),
+            /// It lends out no part of itself, and so is changed only by being replaced.
+            Whole,
             Record,
             Option(&'a mut dyn Optional),
             List(&'a mut dyn List),
@@ -93,11 +95,19 @@ pub trait List: Any {
 
 pub type Entry<'a> = (&'a dyn Reflect, &'a dyn Reflect);
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    /// It differs between processes.
+    Random,
+    Sorted,
+    /// It is that of insertion, and part of the value.
+    Chosen,
+}
+
 /// A map, or a set, whose values are `()`.
 pub trait Map {
     fn length(&self) -> usize;
-    /// Whether `entries` gives the same order in every process.
-    fn is_ordered(&self) -> bool;
+    fn order(&self) -> Order;
     fn entries(&self) -> Vec<Entry<'_>>;
     fn get(&self, key: &dyn Reflect) -> Option<&dyn Reflect>;
     fn get_mut(&mut self, key: &dyn Reflect) -> Option<&mut dyn Reflect>;

@@ -1,7 +1,7 @@
 //! A value with its path and its metadata, and the values within it.
 
-use asset_registry::__private::{key_for, marker, unwrap_some};
-use asset_registry::metadata::{FieldInfo, Layout, Shape, TypeInfo, VariantInfo};
+use asset_registry::__private::{key_for, marker, unwrap_some, variant_key};
+use asset_registry::metadata::{Constraint, FieldInfo, Flag, Layout, Shape, TypeInfo, VariantInfo};
 use asset_registry::{FieldPath, Key, Object, Registry, Step, Value};
 
 pub(crate) const ENTITY: &str = "std.Entity";
@@ -41,6 +41,7 @@ pub(crate) enum Form<'a> {
     Leaf(Shape),
     /// A few numbers side by side.
     Numbers(Shape, Vec<String>),
+    Flags(&'a [Flag]),
     Optional(Shape),
     Polymorphic(String),
     Struct(&'a TypeInfo),
@@ -59,6 +60,12 @@ pub(crate) enum Form<'a> {
 
 pub(crate) fn is_number(shape: &Shape) -> bool {
     matches!(shape, Shape::F32 | Shape::F64) || shape.integer_limits().is_some()
+}
+
+/// The name of the variant in a value, which may be in serde's form.
+pub(crate) fn variant_name(value: &Value) -> &str {
+    let outer_key = || value.as_object()?.only_entry()?.0.text();
+    value.get(marker::VARIANT).unwrap_or(value).as_str().or_else(outer_key).unwrap_or_default()
 }
 
 fn content_of(value: &Value) -> Value {
@@ -94,14 +101,24 @@ impl<'a> Place<'a> {
 
     /// Data that does not fit its type, or has none, goes by what it is.
     pub(crate) fn form(&self, registry: &'a Registry) -> Form<'a> {
-        let (mut shape, value) = (&self.shape, &self.value);
+        let traced = |field: &'a FieldInfo| field.traced.as_ref().unwrap_or(&field.shape);
+        let own = self.field.filter(|_| self.shape == Shape::Opaque).map(traced);
+        let (mut shape, value) = (own.unwrap_or(&self.shape), &self.value);
         // A saved description may have a newtype of itself.
         for _ in 0..asset_registry::MAX_DEPTH {
             let Shape::Named { name } = shape else { break };
-            let Some(info) = registry.find(name).filter(|it| it.layout == Layout::Newtype) else {
-                break;
+            shape = match registry.find(name) {
+                Some(TypeInfo { constraint: Some(Constraint::Flags { flags, .. }), .. })
+                    if value.as_str().is_some_and(|text| Flag::read(flags, text).is_ok()) =>
+                {
+                    return Form::Flags(flags);
+                }
+                Some(TypeInfo { traced: Some(traced), .. }) => traced,
+                Some(info) if info.layout == Layout::Newtype => {
+                    info.fields.first().map_or(&Shape::Value, traced)
+                }
+                _ => break,
             };
-            shape = info.fields.first().map_or(&Shape::Value, |it| &it.shape);
         }
         let length = value.as_list().map(<[Value]>::len);
         let row = |item: &Shape, labels: Vec<String>, count: usize| match is_number(item)
@@ -115,14 +132,7 @@ impl<'a> Place<'a> {
             Shape::Polymorphic { bound } => Form::Polymorphic(bound.clone()),
             Shape::Named { name } if let Some(info) = registry.find(name) => match info.layout {
                 Layout::Struct if value.as_object().is_some() => Form::Struct(info),
-                Layout::Enum => Form::Enum(
-                    info,
-                    value
-                        .get(marker::VARIANT)
-                        .unwrap_or(value)
-                        .as_str()
-                        .and_then(|it| info.variant(it)),
-                ),
+                Layout::Enum => Form::Enum(info, info.variant(variant_name(value))),
                 Layout::Tuple if length == Some(info.fields.len()) => Form::Struct(info),
                 Layout::Unit => Form::Leaf(Shape::Unit),
                 _ => Form::Leaf(Shape::Opaque),
@@ -197,9 +207,16 @@ impl<'a> Place<'a> {
     pub(crate) fn child_count(&self, registry: &'a Registry) -> usize {
         let own = self.innermost(registry);
         match (own.form(registry), &own.value) {
-            (Form::Leaf(_) | Form::Numbers(..) | Form::Optional(_) | Form::Polymorphic(_), _) => 0,
+            (
+                Form::Leaf(_)
+                | Form::Flags(_)
+                | Form::Numbers(..)
+                | Form::Optional(_)
+                | Form::Polymorphic(_),
+                _,
+            ) => 0,
             (_, Value::List(items)) => items.len(),
-            (_, Value::Object(entries)) => entries.len(),
+            (_, Value::Object(entries)) => entries.len() - usize::from(entries.is_ordered()),
             _ => 0,
         }
     }
@@ -222,6 +239,13 @@ impl<'a> Place<'a> {
                 .map(|(index, field)| at_index(index, &field.shape).of_field(field))
                 .collect(),
             Form::Struct(info) => own.fields(&info.fields, info.name == ENTITY),
+            Form::Enum(info, Some(variant)) if info.in_serde_form => {
+                let content = |field: &'a FieldInfo| Place {
+                    label: variant.display_name.clone(),
+                    ..own.child((&*variant.name).into(), &field.shape, |it| it.get(&*variant.name))
+                };
+                variant.fields.iter().map(content).collect()
+            }
             Form::Enum(_, variant) => own.fields(variant.map_or(&[], |it| &it.fields), false),
             Form::Fixed(shapes, labels) => {
                 let labelled = |(index, shape)| Place {
@@ -250,7 +274,9 @@ impl<'a> Place<'a> {
             Form::Map { item, .. } => {
                 let entry = |key: &Key| {
                     let place = own.child(key.into(), &item, |it| it.get(key));
-                    let label = key.id().map_or(place.label.clone(), str::to_owned);
+                    let variant = || variant_key::respelt(key.text()?);
+                    let label =
+                        key.id().map(str::to_owned).or_else(variant).unwrap_or(place.label.clone());
                     let is_marker = key.text().is_none() && key.id().is_none();
                     let position =
                         if is_marker { Position::Fixed } else { Position::Entry(key.clone()) };
@@ -266,6 +292,7 @@ impl<'a> Place<'a> {
                     .as_object()
                     .into_iter()
                     .flat_map(Object::keys)
+                    .filter(|key| *key != marker::ORDERED)
                     .take(most)
                     .map(entry)
                     .collect()

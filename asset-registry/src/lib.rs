@@ -61,6 +61,8 @@ pub use asset_registry_derive::{
     Asset, asset_actions, asset_selector, asset_trait, click_support, common_component_type,
     component_type, ignore_common_component_type, ignore_component_type,
 };
+#[cfg(feature = "adopt")]
+pub use database::adopt::{AdoptOptions, AdoptReport};
 #[cfg(feature = "saves")]
 pub use database::saves::{Encoding, Fingerprint};
 #[cfg(feature = "tables")]

@@ -14,6 +14,8 @@ fn main() -> Result<()> {
     let default = || Path::new(env!("CARGO_MANIFEST_DIR")).join("content");
     let mut db =
         Database::open_or_create(std::env::args_os().nth(1).map_or_else(default, PathBuf::from))?;
+    // A misspelt or missing field is then an error, rather than a zero.
+    db.set_strict(true)?;
     db.sync()?;
     db.problems().iter().for_each(|problem| eprintln!("{problem}"));
 
@@ -66,6 +68,7 @@ fn type_notes(info: &TypeInfo) -> Vec<String> {
 fn field_notes(field: &FieldInfo) -> Vec<String> {
     let notes = [
         Some(field.shape.to_string()),
+        field.required.then(|| "required".to_owned()),
         field.range.as_ref().map(ToString::to_string),
         field.unit.clone(),
         field.widget.map(|widget| format!("{widget:?} widget")),

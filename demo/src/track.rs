@@ -8,7 +8,7 @@ use crate::pickups::Pickup;
 #[derive(Asset, Clone, Default)]
 #[common_component_type(init = "three_laps")]
 pub struct Track {
-    #[asset(range = 1..=99)]
+    #[asset(required, range = 1..=99)]
     pub laps: u8,
     pub weather: Weather,
     #[asset(load = "queue")]

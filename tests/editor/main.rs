@@ -2,6 +2,7 @@
 
 mod desk;
 mod explorer;
+mod field_types;
 mod game;
 mod graphs;
 mod media;

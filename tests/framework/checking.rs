@@ -5,7 +5,7 @@ use std::fs;
 use asset_registry::{Registry, Severity};
 
 use crate::garage::{Coupe, garage};
-use crate::project::{Project, assert_mentions, lines};
+use crate::project::{Project, assert_mentions, faults, lines};
 
 fn manifest(project: &Project) -> std::path::PathBuf {
     project.root().join("main/main.manifest.json")
@@ -78,7 +78,7 @@ fn each_fault_is_reported_once_with_or_without_the_types() {
         );
         for mut db in [project.open(), project.open_with(Registry::new())] {
             db.derive("rally", "Child").unwrap();
-            let found = lines(db.check());
+            let found = faults(&db);
             assert!(found.contains(expected) && found.lines().count() == 1, "{found}");
         }
     }
@@ -158,10 +158,7 @@ fn every_file_reads_the_same_however_it_was_saved() {
             fs::write(project.root().join(path), way(str::from_utf8(&bytes).unwrap())).unwrap();
         }
         for db in [project.open(), project.open_with(Registry::new())] {
-            assert_eq!(
-                (db.data("rally").unwrap(), lines(db.check())),
-                (clean.clone(), String::new())
-            );
+            assert_eq!((db.data("rally").unwrap(), faults(&db)), (clean.clone(), String::new()));
         }
     }
 }

@@ -170,3 +170,42 @@ fn it_reloads_and_ships_but_a_tool_without_the_loader_keeps_its_hands_off() {
         assert_mentions(refused.unwrap_err(), &["loader only the game's own binary has"]);
     }
 }
+
+#[test]
+fn a_file_that_is_already_among_the_assets_is_used_where_it_is() {
+    let (project, owned) = mazes();
+    let file = project.root().join("main/assets/levels/Cellar 1.maze");
+    fs::create_dir(file.parent().unwrap()).unwrap();
+    fs::write(&file, "old:#").unwrap();
+    let mut db = project.open();
+    db.add_file(&file, id("cellar")).unwrap();
+    db.add_file(&file, id("second")).unwrap();
+    db.add_file(&owned, id("copy")).unwrap();
+    db.save().unwrap();
+    let mazes: Vec<_> = project
+        .files()
+        .into_keys()
+        .filter(|it| it.extension().is_some_and(|it| it == "maze"))
+        .collect();
+    let expected = ["copy", "levels/Cellar 1", "one", "second"];
+    assert_eq!(
+        mazes,
+        expected.map(|it| std::path::PathBuf::from(format!("main/assets/{it}.maze")))
+    );
+    assert_eq!(fs::read(&file).unwrap(), b"old:#");
+
+    fs::write(&file, "old:##").unwrap();
+    assert_eq!(project.open().get::<Maze>("cellar").unwrap().rows, ["##"]);
+}
+
+#[test]
+fn a_file_that_is_used_in_place_can_be_edited_before_the_first_save() {
+    let (project, _) = mazes();
+    let file = project.root().join("main/assets/attic.maze");
+    fs::write(&file, "MAZE\n#").unwrap();
+    let mut db = project.open();
+    db.add_file(&file, id("attic")).unwrap();
+    db.set("attic", "rows[0]", "x").unwrap();
+    db.save().unwrap();
+    assert_eq!(fs::read(&file).unwrap(), b"MAZE\nx");
+}

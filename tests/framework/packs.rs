@@ -56,8 +56,7 @@ fn the_reading_calls_give_the_same_from_a_pack_with_or_without_the_types() {
             (ids(&pack), pack.groups(), pack.dependents(&["slick"])),
             (ids(&db), db.groups(), db.dependents(&["slick"]))
         );
-        assert_eq!(pack.check(), []);
-        // Case 11.
+        assert_eq!(crate::project::faults(&pack), "");
         assert_eq!(pack.data("Rally").unwrap_err(), db.data("Rally").unwrap_err());
     }
     let mut pack = mount(&project.registry, &[&bytes]);

@@ -94,6 +94,13 @@ pub fn lines(problems: Vec<Problem>) -> String {
     problems.iter().map(|problem| format!("{problem}\n")).collect()
 }
 
+/// What `check` finds, without its warnings of the code that it could not run.
+pub fn faults(db: &Database) -> String {
+    lines(
+        db.check().into_iter().filter(|it| !it.error.message().contains("could not run")).collect(),
+    )
+}
+
 #[track_caller]
 pub fn assert_mentions(message: impl ToString, parts: &[&str]) {
     let message = message.to_string();

@@ -85,6 +85,8 @@ fn the_schema_agrees_with_check_on_files_written_by_hand() {
     for (data, is_good) in good.map(|it| (it, true)).into_iter().chain(bad.map(|it| (it, false))) {
         project.asset("rally", &format!(r#""name": "rally", "prototype": "base", "data": {data}"#));
         let problems = project.open().check().into_iter().filter(|it| it.error.asset().is_some());
+        // A schema cannot tell what a prototype gives.
+        let problems = problems.filter(|it| !it.error.message().contains("no file gives"));
         assert_eq!(
             (validate(&project.read("rally")).is_ok(), problems.count() == 0),
             (is_good, is_good),

@@ -11,6 +11,7 @@
 #[doc = include_str!("../../docs/importing.md")]
 #[doc = include_str!("../../docs/inheritance.md")]
 #[doc = include_str!("../../docs/linking.md")]
+#[doc = include_str!("../../docs/moving-in.md")]
 #[doc = include_str!("../../docs/packs.md")]
 #[doc = include_str!("../../docs/reflection.md")]
 #[doc = include_str!("../../docs/resources.md")]

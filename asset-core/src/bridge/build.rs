@@ -8,7 +8,8 @@ use super::read::{Context, Fill};
 use super::record::{Slots, read_record};
 use crate::assemble::{Parts, has_blank};
 use crate::describe::descriptor::Kind;
-use crate::notation::implementor;
+use crate::foreign::ReadForeign;
+use crate::notation::{check_capacity, implementor};
 use crate::{Descriptor, Reflect};
 
 #[derive(Clone, Copy)]
@@ -37,8 +38,10 @@ impl Build<'_> {
     ) -> Result<Box<dyn Reflect>, D::Error> {
         let Build { descriptor, context } = self;
         let part = match descriptor.kind {
-            Kind::Foreign(read) => read(&mut <dyn erased_serde::Deserializer>::erase(input))
-                .map_err(de::Error::custom)?,
+            Kind::Foreign(codec) => read_by(codec.read, input)?,
+            Kind::List(_) => {
+                return input.deserialize_seq(Build { context: context.inner()?, ..self });
+            }
             Kind::Pointer(target) => Build { descriptor: target(), context }.deserialize(input)?,
             Kind::Trait => {
                 return input.deserialize_map(Build { context: context.inner()?, ..self });
@@ -56,18 +59,33 @@ impl Build<'_> {
     }
 }
 
-/// Visits an array's items, or a trait object's one entry.
+/// Hands the input to a function of the user's.
+pub(super) fn read_by<'de, D: Deserializer<'de>>(
+    read: ReadForeign,
+    input: D,
+) -> Result<Box<dyn Reflect>, D::Error> {
+    read(&mut <dyn erased_serde::Deserializer>::erase(input)).map_err(de::Error::custom)
+}
+
+/// Visits the items of an array or of a list that is assembled whole, or a trait object's one entry.
 impl<'de> Visitor<'de> for Build<'_> {
     type Value = Box<dyn Reflect>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.descriptor.kind {
             Kind::Array(_, length) => write!(formatter, "an array of length {length}"),
+            Kind::List(_) => formatter.write_str("a sequence"),
             _ => formatter.write_str("a map from one type name to its content"),
         }
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
+        if let Kind::List(item) = self.descriptor.kind {
+            let next = || items.next_element_seed(Build { descriptor: item(), ..self }).transpose();
+            let parts: Vec<_> = std::iter::from_fn(next).collect::<Result<_, _>>()?;
+            check_capacity(self.descriptor, parts.len()).map_err(de::Error::custom)?;
+            return Ok(self.descriptor.assemble(&mut Parts::of(0, parts)));
+        }
         let Kind::Array(item, length) = self.descriptor.kind else {
             return Err(de::Error::invalid_type(de::Unexpected::Seq, &self));
         };

@@ -9,24 +9,53 @@ use super::build::Build;
 use super::record::{Slots, read_record};
 use crate::assemble::{Parts, has_blank};
 use crate::describe::descriptor::Kind;
-use crate::link::TypeLookup;
+use crate::describe::facts::Held;
+use crate::link::{Dropped, TypeLookup};
+use crate::notation::write::to_value;
+use crate::ops::on_load::run_on_load;
 use crate::part::PartMut;
+use crate::value::deserializer::ValueDeserializer;
 use crate::view::{List, Map, Optional, ViewMut, with_numbers};
-use crate::{Descriptor, MAX_DEPTH, Reflect, ValueError};
+use crate::{Descriptor, MAX_DEPTH, Reflect, Value, ValueError};
 
 pub fn deserialize<'de, T: Reflect, D: Deserializer<'de>>(
     deserializer: D,
     types: &dyn TypeLookup,
 ) -> Result<T, D::Error> {
-    let context = Context { types: &types, depth: 0 };
-    if !has_blank(T::reflect_describe()) {
-        let built =
-            Build { descriptor: T::reflect_describe(), context }.deserialize(deserializer)?;
-        return Ok(Parts::one(built).take());
+    let descriptor = T::reflect_describe();
+    let mut value = if has_blank(descriptor) {
+        let mut value = T::reflect_assemble(&mut Parts::default());
+        let context = Context::new(&types);
+        Fill { target: &mut value, context }.deserialize(deserializer)?;
+        value
+    } else {
+        Parts::one(Seed { descriptor, types }.deserialize(deserializer)?).take()
+    };
+    if descriptor.may_hold(Held::OnLoad) {
+        run_on_load(&mut value);
     }
-    let mut value = T::reflect_assemble(&mut Parts::default());
-    Fill { target: &mut value, context }.deserialize(deserializer)?;
     Ok(value)
+}
+
+/// Reads a value of a type that is known only at run time. No `on_load` runs.
+#[derive(Clone, Copy)]
+pub struct Seed<'a> {
+    pub descriptor: &'static Descriptor,
+    pub types: &'a dyn TypeLookup,
+}
+
+impl<'de> DeserializeSeed<'de> for Seed<'_> {
+    type Value = Box<dyn Reflect>;
+
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Self::Value, D::Error> {
+        let context = Context::new(&self.types);
+        Build { descriptor: self.descriptor, context }.deserialize(input)
+    }
+}
+
+/// Reads data as the type's serde derives would.
+pub fn from_serde_form(seed: Seed<'_>, data: &Value) -> Result<Box<dyn Reflect>, ValueError> {
+    seed.deserialize(ValueDeserializer(data))
 }
 
 #[derive(Clone, Copy)]
@@ -36,13 +65,37 @@ pub(super) struct Context<'a> {
     depth: usize,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    #[inline]
+    pub(super) fn new(types: &'a &'a dyn TypeLookup) -> Context<'a> {
+        Context { types, depth: 0 }
+    }
+
     #[inline]
     pub(super) fn inner<E: de::Error>(self) -> Result<Self, E> {
         if self.depth > MAX_DEPTH {
             return Err(E::custom(ValueError::too_deep()));
         }
         Ok(Context { depth: self.depth + 1, ..self })
+    }
+
+    pub(super) fn note(self, dropped: impl FnOnce() -> Dropped) {
+        self.types.dropped().inspect(|notes| notes.borrow_mut().push(dropped()));
+    }
+
+    /// Takes back what `read` has noted, unless `counts` says that its result counts.
+    pub(super) fn tentatively<T>(
+        self,
+        read: impl FnOnce() -> T,
+        counts: impl FnOnce(&T) -> bool,
+    ) -> T {
+        let Some(notes) = self.types.dropped() else { return read() };
+        let known = notes.borrow().len();
+        let outcome = read();
+        if !counts(&outcome) {
+            notes.borrow_mut().truncate(known);
+        }
+        outcome
     }
 }
 
@@ -108,7 +161,7 @@ fn fill_other<'de, D: Deserializer<'de>>(
         (ViewMut::Option(option), Kind::Option(content)) => {
             input.deserialize_option(OptionVisitor { option, content: content(), context })
         }
-        (ViewMut::List(list), Kind::List(item)) => {
+        (ViewMut::List(list), Kind::List(item)) if descriptor.options.is_empty() => {
             if let Some(floats) = (&mut *list as &mut dyn Any).downcast_mut::<Vec<f32>>() {
                 return read(floats, input);
             }
@@ -263,6 +316,12 @@ impl<'de> Visitor<'de> for MapVisitor<'_> {
             return Err(de::Error::invalid_type(de::Unexpected::Map, &self));
         };
         while let Some((key, value)) = entries.next_entry_seed(self.key, value)? {
+            let context = self.key.context;
+            if context.types.dropped().is_some() && self.map.get(&*key).is_some() {
+                context.note(|| {
+                    Dropped::RepeatedKey(to_value((&*key).into()).unwrap_or_default().to_string())
+                });
+            }
             self.map.insert(&mut Parts::two(key, value));
         }
         Ok(())

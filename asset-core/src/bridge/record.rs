@@ -5,12 +5,14 @@ use std::fmt;
 
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::build::Build;
+use super::build::{Build, read_by};
 use super::read::{Context, Fill};
+use super::tagged::read_tagged;
 use super::variant::EnumVisitor;
 use crate::assemble::Parts;
 use crate::describe::descriptor::{Kind, Record, Style};
-use crate::describe::options::TypeOption;
+use crate::describe::options::{FieldOption, Tagging, TypeOption};
+use crate::link::Dropped;
 use crate::part::{PartMut, field_mut};
 use crate::view::ViewMut;
 use crate::{Descriptor, Reflect};
@@ -35,28 +37,46 @@ pub(super) fn read_record<'de, D: Deserializer<'de>>(
     context: Context<'_>,
     input: D,
 ) -> Result<Built, D::Error> {
-    let (name, context) = (descriptor.serde_name(), context.inner()?);
+    let context = context.inner()?;
+    let mut name = descriptor.base_name;
+    let mut fallback = None;
+    let mut tagging = Tagging::External;
+    for option in descriptor.options {
+        match option {
+            TypeOption::SerdeName(own) => name = own,
+            TypeOption::Fallback(make) => fallback = Some(make),
+            TypeOption::Tagging(own) => tagging = *own,
+            TypeOption::ReadAs(read) => {
+                return Ok(deliver(Some(read_by(*read, input)?), Some(slots)));
+            }
+            _ => {}
+        }
+    }
     let record = match &descriptor.kind {
         Kind::Struct(record) => record,
+        Kind::Enum(variants) if tagging != Tagging::External || variants.has_untagged() => {
+            return read_tagged(
+                EnumVisitor { descriptor, variants, slots, context },
+                tagging,
+                input,
+            );
+        }
         Kind::Enum(variants) => {
             let visitor = EnumVisitor { descriptor, variants, slots, context };
             return input.deserialize_enum(name, variants.names, visitor);
         }
         _ => unreachable!("only structs and enums are records"),
     };
-    let fallback = descriptor.options.iter().find_map(|option| match option {
-        TypeOption::Fallback(fallback) => Some(fallback()),
-        _ => None,
-    });
     let (slots, displaced) = match fallback {
-        Some(fallback) => (Slots::Over(fallback), Some(slots)),
+        Some(fallback) => (Slots::Over(fallback()), Some(slots)),
         None => (slots, None),
     };
     let visitor = Fields { descriptor, record, variant: 0, slots, context };
     let built = match record.style {
+        Style::Named if visitor.has_flattened() => input.deserialize_map(visitor),
         Style::Named => input.deserialize_struct(name, record.names, visitor),
-        Style::Tuple => input.deserialize_tuple_struct(name, record.len(), visitor),
-        Style::Anonymous => input.deserialize_tuple(record.len(), visitor),
+        Style::Tuple => input.deserialize_tuple_struct(name, visitor.read_count(), visitor),
+        Style::Anonymous | Style::Array => input.deserialize_tuple(record.len(), visitor),
         Style::Newtype => input.deserialize_newtype_struct(name, visitor),
         Style::Transparent => visitor.deserialize(input),
         Style::Unit => input.deserialize_unit_struct(name, visitor),
@@ -85,7 +105,23 @@ pub(super) struct Fields<'a> {
 }
 
 impl Fields<'_> {
-    fn put(&mut self, index: usize, value: Box<dyn Reflect>) {
+    #[inline]
+    pub(super) fn has_flattened(&self) -> bool {
+        self.record.is_irregular
+            && (0..self.record.len()).any(|index| self.record.is_flattened(index))
+    }
+
+    #[inline]
+    pub(super) fn is_read(&self, index: usize) -> bool {
+        !self.record.is_irregular
+            || !self.record.has(index, |option| matches!(option, FieldOption::NotRead))
+    }
+
+    pub(super) fn read_count(&self) -> usize {
+        (0..self.record.len()).filter(|index| self.is_read(*index)).count()
+    }
+
+    pub(super) fn put(&mut self, index: usize, value: Box<dyn Reflect>) {
         match &mut self.slots {
             Slots::Blank(target) => field_mut(*target, self.record, index).put(value),
             Slots::Over(target) => field_mut(&mut **target, self.record, index).put(value),
@@ -97,12 +133,14 @@ impl Fields<'_> {
     }
 
     /// Gives a field that the input lacks its default. False if it has none.
-    fn supply(&mut self, index: usize, options_may_lack: bool) -> bool {
+    pub(super) fn supply(&mut self, index: usize, options_may_lack: bool) -> bool {
         let descriptor = self.record.types[index]();
         if let Some(default) = self.record.default(index) {
             self.put(index, default());
         } else if matches!(self.slots, Slots::Over(_)) {
-        } else if options_may_lack {
+        } else if options_may_lack
+            && !self.record.has(index, |option| matches!(option, FieldOption::ReadWith(_)))
+        {
             // serde lets a field be missing if its type can be read from "none".
             let none = Build { descriptor, context: self.context }.deserialize(Missing);
             return none.map(|none| self.put(index, none)).is_ok();
@@ -126,7 +164,7 @@ impl Fields<'_> {
 }
 
 /// The field at an index.
-struct Slot<'a, 'b>(&'b mut Fields<'a>, usize);
+pub(super) struct Slot<'a, 'b>(pub(super) &'b mut Fields<'a>, pub(super) usize);
 
 impl<'de> DeserializeSeed<'de> for Slot<'_, '_> {
     type Value = ();
@@ -136,6 +174,8 @@ impl<'de> DeserializeSeed<'de> for Slot<'_, '_> {
         let Slot(fields, index) = self;
         let context = fields.context;
         if let Slots::Blank(owner) = &mut fields.slots
+            && !(fields.record.is_irregular
+                && fields.record.has(index, |option| matches!(option, FieldOption::ReadWith(_))))
             && let Some(target) = owner.reflect_field_mut(index)
         {
             return Fill { target, context }.deserialize(input);
@@ -148,6 +188,11 @@ impl Slot<'_, '_> {
     #[inline(never)]
     fn build<'de, D: Deserializer<'de>>(self, input: D) -> Result<(), D::Error> {
         let Slot(fields, index) = self;
+        for option in fields.record.options(index) {
+            if let FieldOption::ReadWith(read) = option {
+                return read_by(*read, input).map(|value| fields.put(index, value));
+            }
+        }
         let build = Build { descriptor: fields.record.types[index](), context: fields.context };
         build.deserialize(input).map(|value| fields.put(index, value))
     }
@@ -167,7 +212,8 @@ impl<'de> Visitor<'de> for Fields<'_> {
     type Value = Built;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "`{}` with {} fields", self.descriptor.name(), self.record.len())
+        // RON reads the keys of a flattened struct as names only after this first word.
+        write!(formatter, "struct `{}` with {} fields", self.descriptor.name(), self.record.len())
     }
 
     fn visit_unit<E: de::Error>(self) -> Result<Built, E> {
@@ -186,9 +232,9 @@ impl<'de> Visitor<'de> for Fields<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Built, A::Error> {
         for index in 0..self.record.len() {
-            if items.next_element_seed(Slot(&mut self, index))?.is_none()
-                && !self.supply(index, false)
-            {
+            let is_given =
+                self.is_read(index) && items.next_element_seed(Slot(&mut self, index))?.is_some();
+            if !is_given && !self.supply(index, false) {
                 return Err(de::Error::invalid_length(index, &self));
             }
         }
@@ -196,13 +242,16 @@ impl<'de> Visitor<'de> for Fields<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut entries: A) -> Result<Built, A::Error> {
-        let (descriptor, record) = (self.descriptor, self.record);
+        let record = self.record;
         if record.style != Style::Named {
             return Err(de::Error::invalid_type(de::Unexpected::Map, &self));
         }
+        if self.has_flattened() {
+            return self.read_flattened(entries);
+        }
         let mut seen = Seen::default();
         while let Some(found) =
-            entries.next_key_seed(FieldName { descriptor, record, likely: seen.in_order })?
+            entries.next_key_seed(FieldName { fields: &self, likely: seen.in_order })?
         {
             let Some(index) = found else {
                 entries.next_value::<de::IgnoredAny>()?;
@@ -212,7 +261,9 @@ impl<'de> Visitor<'de> for Fields<'_> {
                 return Err(de::Error::duplicate_field(record.names[index]));
             }
             // The commonest fields go straight to the format's own code for their type.
-            let in_place = if let Slots::Blank(owner) = &mut self.slots {
+            let in_place = if let Slots::Blank(owner) = &mut self.slots
+                && !record.is_irregular
+            {
                 owner.reflect_field_mut(index)
             } else {
                 None
@@ -230,25 +281,52 @@ impl<'de> Visitor<'de> for Fields<'_> {
                 _ => entries.next_value_seed(Slot(&mut self, index))?,
             }
         }
-        for index in seen.in_order..record.len() {
+        self.finish_with_missing(seen)
+    }
+}
+
+impl Fields<'_> {
+    #[inline]
+    pub(super) fn finish_with_missing<E: de::Error>(mut self, mut seen: Seen) -> Result<Built, E> {
+        for index in seen.in_order..self.record.len() {
             if seen.insert(index) && !self.supply(index, true) {
-                return Err(de::Error::missing_field(record.names[index]));
+                return Err(E::missing_field(self.record.names[index]));
             }
         }
         Ok(self.finish())
+    }
+
+    /// The field that serde reads under this name.
+    pub(super) fn position(&self, name: &str) -> Option<usize> {
+        self.record
+            .position(name)
+            .filter(|index| self.is_read(*index) && !self.record.is_flattened(*index))
+    }
+
+    pub(super) fn pass_over<E: de::Error>(&self, name: &str) -> Result<(), E> {
+        if self
+            .descriptor
+            .options
+            .iter()
+            .any(|option| matches!(option, TypeOption::DenyUnknownFields))
+        {
+            return Err(E::unknown_field(name, self.record.names));
+        }
+        self.context.note(|| Dropped::UnknownField(name.to_owned()));
+        Ok(())
     }
 }
 
 /// The fields read so far. Those that come in declaration order, as most do, are only counted.
 #[derive(Default)]
-struct Seen {
+pub(super) struct Seen {
     in_order: usize,
     others: Vec<usize>,
 }
 
 impl Seen {
     #[inline]
-    fn insert(&mut self, index: usize) -> bool {
+    pub(super) fn insert(&mut self, index: usize) -> bool {
         if index < self.in_order || (!self.others.is_empty() && self.others.contains(&index)) {
             return false;
         }
@@ -261,20 +339,16 @@ impl Seen {
     }
 }
 
-struct FieldName {
-    descriptor: &'static Descriptor,
-    record: &'static Record,
+struct FieldName<'a> {
+    fields: &'a Fields<'a>,
     likely: usize,
 }
 
-impl FieldName {
+impl FieldName<'_> {
     #[inline(never)]
     fn search<E: de::Error>(self, name: &str) -> Result<Option<usize>, E> {
-        let denies = |option: &_| matches!(option, TypeOption::DenyUnknownFields);
-        match self.record.position(name) {
-            None if self.descriptor.options.iter().any(denies) => {
-                Err(E::unknown_field(name, self.record.names))
-            }
+        match self.fields.position(name) {
+            None => self.fields.pass_over(name).map(|()| None),
             found => Ok(found),
         }
     }
@@ -298,7 +372,7 @@ pub fn same_name(left: &str, right: &str) -> bool {
         }
 }
 
-impl<'de> DeserializeSeed<'de> for FieldName {
+impl<'de> DeserializeSeed<'de> for FieldName<'_> {
     type Value = Option<usize>;
 
     #[inline]
@@ -307,7 +381,7 @@ impl<'de> DeserializeSeed<'de> for FieldName {
     }
 }
 
-impl Visitor<'_> for FieldName {
+impl Visitor<'_> for FieldName<'_> {
     type Value = Option<usize>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -316,7 +390,9 @@ impl Visitor<'_> for FieldName {
 
     #[inline(always)]
     fn visit_str<E: de::Error>(self, name: &str) -> Result<Self::Value, E> {
-        if self.record.names.get(self.likely).is_some_and(|likely| same_name(likely, name)) {
+        let likely = self.fields.record.names.get(self.likely);
+        if likely.is_some_and(|likely| same_name(likely, name)) && self.fields.is_read(self.likely)
+        {
             return Ok(Some(self.likely));
         }
         self.search(name)
@@ -327,7 +403,8 @@ impl Visitor<'_> for FieldName {
     }
 
     fn visit_u64<E: de::Error>(self, index: u64) -> Result<Self::Value, E> {
-        Ok(usize::try_from(index).ok().filter(|index| *index < self.record.len()))
+        let mut read = (0..self.fields.record.len()).filter(|index| self.fields.is_read(*index));
+        Ok(usize::try_from(index).ok().and_then(|index| read.nth(index)))
     }
 }
 

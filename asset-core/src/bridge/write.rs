@@ -7,13 +7,16 @@ use serde::ser::{
     SerializeTuple, SerializeTupleStruct, SerializeTupleVariant, Serializer,
 };
 
-use crate::describe::descriptor::{Kind, Record, Style};
-use crate::describe::options::FieldOption;
+use super::content::write::Recorder;
+use super::layout::Planner;
+use crate::describe::descriptor::{Kind, Style};
+use crate::foreign::serialize_with;
 use crate::notation::check_content;
 use crate::ops::order::sorted_entries;
-use crate::part::{Part, field, variant_of};
+use crate::part::{Part, field};
+use crate::value::serializer::ValueSerializer;
 use crate::view::{List, View, with_numbers};
-use crate::{Asset, MAX_DEPTH, Reflect, ValueError};
+use crate::{Asset, MAX_DEPTH, Reflect, Value, ValueError};
 
 impl Serialize for dyn Reflect {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -28,9 +31,14 @@ impl Serialize for dyn Asset {
     }
 }
 
+/// A value as its serde derives would put it in a file.
+pub fn to_serde_form(value: &dyn Reflect) -> Result<Value, ValueError> {
+    value.serialize(ValueSerializer::at(0))
+}
+
 #[derive(Clone, Copy)]
-struct Writer<'a> {
-    part: Part<'a>,
+pub(super) struct Writer<'a> {
+    pub(super) part: Part<'a>,
     depth: usize,
 }
 
@@ -43,7 +51,7 @@ impl Serialize for Writer<'_> {
                     $(View::$variant(number) => serializer.$serialize(*number as _),)*
                     View::Bool(flag) => serializer.serialize_bool(flag),
                     View::Text(text) => serializer.serialize_str(text),
-                    View::Record if let Part::Reflect(value) = self.part => self.record(value, serializer),
+                    View::Record(variant) if let Part::Reflect(value) = self.part => self.record(value, variant, serializer),
                     view => self.compound(view, serializer),
                 }
             };
@@ -52,13 +60,13 @@ impl Serialize for Writer<'_> {
     }
 }
 
-/// A value that is known to be a struct or an enum.
-struct Nested<'a>(Writer<'a>, &'a dyn Reflect);
+/// A value that is known to be a struct or an enum, with the index of its variant.
+struct Nested<'a>(Writer<'a>, &'a dyn Reflect, usize);
 
 impl Serialize for Nested<'_> {
     #[inline]
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.record(self.1, serializer)
+        self.0.record(self.1, self.2, serializer)
     }
 }
 
@@ -70,12 +78,12 @@ fn as_floats(list: &dyn List) -> Option<&Vec<f32>> {
 
 impl<'a> Writer<'a> {
     #[inline]
-    fn inner(self, part: impl Into<Part<'a>>) -> Writer<'a> {
+    pub(super) fn inner(self, part: impl Into<Part<'a>>) -> Writer<'a> {
         Writer { part: part.into(), depth: self.depth + 1 }
     }
 
     #[inline]
-    fn check_depth<E: Error>(self) -> Result<(), E> {
+    pub(super) fn check_depth<E: Error>(self) -> Result<(), E> {
         if self.depth > MAX_DEPTH { Err(E::custom(ValueError::too_deep())) } else { Ok(()) }
     }
 
@@ -89,7 +97,9 @@ impl<'a> Writer<'a> {
             View::Path(path) => path.serialize(serializer),
             View::Id(id) => id.serialize(serializer),
             View::Value(value) => value.serialize(serializer),
-            View::Foreign(value) => value.serializable().serialize(serializer),
+            View::Foreign(value) => {
+                serialize_with(self.part.descriptor().codec().write, value, serializer)
+            }
             View::Option(None) => serializer.serialize_none(),
             View::Option(Some(inner)) => serializer.serialize_some(&same_level(inner)),
             View::Pointer(inner) => same_level(inner).serialize(serializer),
@@ -131,9 +141,33 @@ impl<'a> Writer<'a> {
     }
 
     #[inline(never)]
-    fn record<S: Serializer>(self, value: &'a dyn Reflect, out: S) -> Result<S::Ok, S::Error> {
+    fn reshaped<S: Serializer>(
+        self,
+        value: &'a dyn Reflect,
+        variant: usize,
+        out: S,
+    ) -> Result<S::Ok, S::Error> {
+        let planner = Planner {
+            writer: self,
+            is_flattening: false,
+            recorder: Recorder { is_human_readable: out.is_human_readable() },
+        };
+        planner.record(value, variant).map_err(S::Error::custom)?.serialize(out)
+    }
+
+    #[inline(never)]
+    fn record<S: Serializer>(
+        self,
+        value: &'a dyn Reflect,
+        variant: usize,
+        out: S,
+    ) -> Result<S::Ok, S::Error> {
         self.check_depth()?;
         let descriptor = value.reflect_descriptor();
+        let record = &descriptor.records()[variant];
+        if record.is_irregular || descriptor.is_reshaped() {
+            return self.reshaped(value, variant, out);
+        }
         let name = descriptor.serde_name();
         let at = |index| self.inner(field(value, index));
         macro_rules! positional {
@@ -147,33 +181,29 @@ impl<'a> Writer<'a> {
             ($record:expr, $start:expr) => {{
                 let mut state = $start?;
                 for (index, name) in $record.names.iter().enumerate() {
-                    if $record.is_irregular && is_omitted(value, $record, index) {
-                        state.skip_field(name)?;
-                    } else {
-                        // The commonest fields go straight to the format's own code for their type.
-                        let found = value.reflect_field(index);
-                        match found.map_or(View::Record, |field| field.reflect_view()) {
-                            View::F32(number) => state.serialize_field(name, number),
-                            View::U32(number) => state.serialize_field(name, number),
-                            View::I32(number) => state.serialize_field(name, number),
-                            View::Bool(flag) => state.serialize_field(name, &flag),
-                            View::Text(text) => state.serialize_field(name, text),
-                            View::List(list) if let Some(floats) = as_floats(list) => {
-                                state.serialize_field(name, floats)
-                            }
-                            View::Record if let Some(inner) = found => {
-                                state.serialize_field(name, &Nested(self.inner(inner), inner))
-                            }
-                            _ => state.serialize_field(name, &at(index)),
-                        }?;
-                    }
+                    // The commonest fields go straight to the format's own code for their type.
+                    let found = value.reflect_field(index);
+                    match found.map_or(View::Unit, |field| field.reflect_view()) {
+                        View::F32(number) => state.serialize_field(name, number),
+                        View::U32(number) => state.serialize_field(name, number),
+                        View::I32(number) => state.serialize_field(name, number),
+                        View::Bool(flag) => state.serialize_field(name, &flag),
+                        View::Text(text) => state.serialize_field(name, text),
+                        View::List(list) if let Some(floats) = as_floats(list) => {
+                            state.serialize_field(name, floats)
+                        }
+                        View::Record(variant) if let Some(inner) = found => {
+                            state.serialize_field(name, &Nested(self.inner(inner), inner, variant))
+                        }
+                        _ => state.serialize_field(name, &at(index)),
+                    }?;
                 }
                 state.end()
             }};
         }
         match &descriptor.kind {
-            Kind::Struct(record) => match record.style {
-                Style::Named => named!(record, out.serialize_struct(name, written(value, record))),
+            Kind::Struct(_) => match record.style {
+                Style::Named => named!(record, out.serialize_struct(name, record.len())),
                 Style::Unit => out.serialize_unit_struct(name),
                 Style::Newtype => out.serialize_newtype_struct(name, &at(0)),
                 Style::Transparent => at(0).serialize(out),
@@ -184,14 +214,14 @@ impl<'a> Writer<'a> {
                         serialize_field
                     )
                 }
-                Style::Anonymous => {
+                Style::Anonymous | Style::Array => {
                     positional!(record, out.serialize_tuple(record.len()), serialize_element)
                 }
             },
             Kind::Enum(variants) => {
-                let index = variant_of(value);
-                let (record, variant) = (&variants.records[index], variants.names[index]);
-                let (index, length) = (index as u32, written(value, record));
+                let index = variant as u32;
+                let variant = variants.names[variant];
+                let length = record.len();
                 match record.style {
                     Style::Unit => out.serialize_unit_variant(name, index, variant),
                     Style::Newtype => out.serialize_newtype_variant(name, index, variant, &at(0)),
@@ -207,19 +237,4 @@ impl<'a> Writer<'a> {
             _ => unreachable!("only structs and enums are records"),
         }
     }
-}
-
-fn is_omitted(value: &dyn Reflect, record: &Record, index: usize) -> bool {
-    record.options(index).iter().any(
-        |option| matches!(option, FieldOption::OmitIf(omit) if omit(field(value, index).as_any())),
-    )
-}
-
-/// How many fields will be written.
-#[inline]
-fn written(value: &dyn Reflect, record: &Record) -> usize {
-    if !record.is_irregular {
-        return record.len();
-    }
-    (0..record.len()).filter(|&index| !is_omitted(value, record, index)).count()
 }

@@ -5,10 +5,13 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::annotations::Annotations;
-use super::options::{FieldOption, Make, Notation, TypeOption, VariantOption};
+use super::facts::Facts;
+use super::options::{
+    FieldOption, ForeignField, ListFlags, Make, Notation, Tagging, TypeOption, VariantOption,
+};
 use crate::Reflect;
-use crate::assemble::{BlankCache, Parts, construct};
-use crate::foreign::ReadForeign;
+use crate::assemble::{Parts, construct};
+use crate::foreign::Codec;
 
 /// A function, because a reference would make the descriptor of a recursive type a const cycle.
 pub type Describe = fn() -> &'static Descriptor;
@@ -31,7 +34,7 @@ pub struct Descriptor {
     #[doc(hidden)]
     pub default: Option<Make>,
     #[doc(hidden)]
-    pub blank: Option<&'static BlankCache>,
+    pub facts: Option<&'static Facts>,
     /// Present for the types and traits that the macros have seen.
     #[doc(hidden)]
     pub source: Option<Source>,
@@ -52,7 +55,7 @@ pub enum Kind {
     Plain,
     Id,
     Reference(Describe),
-    Foreign(ReadForeign),
+    Foreign(&'static Codec),
     Struct(Record),
     Enum(Variants),
     Option(Describe),
@@ -70,6 +73,8 @@ pub enum Style {
     Tuple,
     /// A tuple that is no struct.
     Anonymous,
+    /// Like `Anonymous`, and its items have names.
+    Array,
     Newtype,
     /// Its one field, even to a format that would mention a newtype.
     Transparent,
@@ -92,6 +97,8 @@ pub struct Variants {
     pub records: &'static [Record],
     /// Empty if no variant has options.
     pub options: &'static [&'static [VariantOption]],
+    /// Makes a value the variant that the parts describe, in place.
+    pub switch: fn(&mut dyn Reflect, &mut Parts),
 }
 
 /// A generic argument.
@@ -127,7 +134,7 @@ impl Descriptor {
             options: &[],
             construct: None,
             default: None,
-            blank: None,
+            facts: None,
             source: None,
             annotations: Annotations::NONE,
         }
@@ -179,6 +186,52 @@ impl Descriptor {
             TypeOption::Notation(notation) => Some(*notation),
             _ => None,
         })
+    }
+
+    pub fn tagging(&self) -> Option<Tagging> {
+        self.options.iter().find_map(|option| match option {
+            TypeOption::Tagging(tagging) => Some(*tagging),
+            _ => None,
+        })
+    }
+
+    pub fn flags(&self) -> Option<ListFlags> {
+        self.options.iter().find_map(|option| match option {
+            TypeOption::Flags(list) => Some(*list),
+            _ => None,
+        })
+    }
+
+    /// The most items of a list that does not grow one item at a time.
+    pub fn capacity(&self) -> Option<usize> {
+        self.options.iter().find_map(|option| match option {
+            TypeOption::Capacity(capacity) => Some(*capacity),
+            _ => None,
+        })
+    }
+
+    /// Whether serde gives the type itself another form than its fields or variants would have.
+    #[inline]
+    pub fn is_reshaped(&self) -> bool {
+        use TypeOption::{ReadAs, Tagging, WriteAs, WrittenName};
+        self.options
+            .iter()
+            .any(|option| matches!(option, Tagging(_) | ReadAs(_) | WriteAs(_) | WrittenName(_)))
+    }
+
+    /// The types of the fields, items and keys that a value holds directly.
+    pub fn parts(&self) -> impl Iterator<Item = &'static Descriptor> {
+        let held = match self.kind {
+            Kind::Option(inner)
+            | Kind::List(inner)
+            | Kind::Array(inner, _)
+            | Kind::Set(inner)
+            | Kind::Pointer(inner) => [Some(inner), None],
+            Kind::Map(key, item) => [Some(key), Some(item)],
+            _ => [None, None],
+        };
+        let fields = self.records().iter().flat_map(|record| record.types).copied();
+        held.into_iter().flatten().chain(fields).map(|describe| describe())
     }
 
     /// The fields of a struct, or of each variant.
@@ -242,9 +295,23 @@ impl Record {
     }
 
     #[inline]
-    pub fn is_foreign(&self, index: usize) -> bool {
-        self.is_irregular
-            && matches!(self.options(index).first(), Some(FieldOption::ForeignDefault(_)))
+    pub fn foreign(&self, index: usize) -> Option<&'static ForeignField> {
+        match self.options(index).first().filter(|_| self.is_irregular) {
+            Some(FieldOption::Foreign(access)) => Some(access),
+            _ => None,
+        }
+    }
+
+    pub fn has(&self, index: usize, is_it: impl Fn(&FieldOption) -> bool) -> bool {
+        self.options(index).iter().any(is_it)
+    }
+
+    pub fn is_flattened(&self, index: usize) -> bool {
+        self.has(index, |option| matches!(option, FieldOption::Flatten))
+    }
+
+    pub fn is_required(&self, index: usize) -> bool {
+        self.has(index, |option| matches!(option, FieldOption::Required))
     }
 
     pub fn default(&self, index: usize) -> Option<Make> {
@@ -277,10 +344,34 @@ impl Variants {
         self.options.get(index).copied().unwrap_or_default()
     }
 
-    /// The variant with this name or alias.
+    pub fn has(&self, index: usize, is_it: impl Fn(&VariantOption) -> bool) -> bool {
+        self.options(index).iter().any(is_it)
+    }
+
+    /// Whether the variant is never saved, and so has no fields here.
+    pub fn is_skipped(&self, index: usize) -> bool {
+        self.has(index, |option| matches!(option, VariantOption::Skipped))
+    }
+
+    #[inline]
+    pub fn has_untagged(&self) -> bool {
+        // serde wants them last.
+        self.options
+            .last()
+            .is_some_and(|last| last.iter().any(|option| matches!(option, VariantOption::Untagged)))
+    }
+
+    /// The variant that stands for every unknown name.
+    pub fn other(&self) -> Option<usize> {
+        (0..self.options.len())
+            .find(|index| self.has(*index, |option| matches!(option, VariantOption::Other)))
+    }
+
+    /// The saved variant with this name or alias.
     pub fn position(&self, name: &str) -> Option<usize> {
         let is_alias = |option: &_| matches!(option, VariantOption::Alias(alias) if *alias == name);
         let alias = || self.options.iter().position(|options| options.iter().any(is_alias));
-        self.names.iter().position(|own| *own == name).or_else(alias)
+        let is_it = |index: &usize| self.names[*index] == name && !self.is_skipped(*index);
+        (0..self.names.len()).find(is_it).or_else(alias)
     }
 }

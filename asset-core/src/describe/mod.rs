@@ -2,6 +2,7 @@
 
 pub(crate) mod annotations;
 pub(crate) mod descriptor;
+pub(crate) mod facts;
 pub(crate) mod fit;
 pub(crate) mod options;
 pub(crate) mod probe;

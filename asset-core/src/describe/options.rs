@@ -4,11 +4,13 @@ use std::any::Any;
 
 use super::descriptor::{Argument, Describe};
 use crate::cast::Implementation;
+use crate::foreign::{ReadForeign, WriteForeign};
 use crate::{Build, Migration, Reflect, Value, ValueError};
 
 pub type Make = fn() -> Box<dyn Reflect>;
 pub type Validate = fn(&dyn Reflect) -> Result<(), String>;
 
+pub type Convert = fn(&dyn Reflect) -> Result<Box<dyn Reflect>, String>;
 pub type Migrate = fn(&mut Migration) -> Result<(), String>;
 pub type Fill<'a> = &'a dyn Fn(&mut dyn Reflect, &Value) -> Result<(), ValueError>;
 
@@ -28,6 +30,27 @@ pub struct FileFormat {
 }
 
 pub type Answer<T> = Result<Option<T>, String>;
+
+/// How serde tells an enum's variants apart.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tagging {
+    External,
+    Internal(&'static str),
+    /// The keys of the tag and of the content.
+    Adjacent(&'static [&'static str; 2]),
+    Untagged,
+}
+
+/// The name and the bits of each flag.
+pub type ListFlags = fn() -> Vec<(&'static str, u128)>;
+
+/// How to reach a field that is no `Reflect`.
+pub struct ForeignField {
+    /// Its type's `Default`, if it has one.
+    pub default: Option<Make>,
+    pub get: fn(&dyn Reflect) -> Option<&dyn Any>,
+    pub get_mut: fn(&mut dyn Reflect) -> Option<&mut dyn Any>,
+}
 
 pub enum TypeOption {
     /// Always first, where there are any.
@@ -60,6 +83,24 @@ pub enum TypeOption {
     FileFormat(&'static FileFormat),
     /// Takes the component and its entity.
     OnAttach(fn(&mut dyn Reflect, &dyn Reflect)),
+    OnLoad(fn(&mut dyn Reflect)),
+    /// The name for a serializer, where it differs from that for a deserializer.
+    WrittenName(&'static str),
+    /// Also `External`, on an enum whose variants have serde options.
+    Tagging(Tagging),
+    /// serde's `from` and `try_from`.
+    ReadAs(ReadForeign),
+    /// serde's `into`.
+    WriteAs(WriteForeign),
+    /// Passes a value through `into` and back, which fails if the type would not accept it.
+    RoundTrip(Convert),
+    Flags(ListFlags),
+    /// The list is assembled from all its items at once, and holds at most this many. Also the bytes of a text.
+    Capacity(usize),
+    /// The map's order is part of its value.
+    Ordered,
+    /// The leaf is written as a number of this type, and is never zero.
+    NonZero(Describe),
 }
 
 pub enum VariantOption {
@@ -68,11 +109,26 @@ pub enum VariantOption {
     Alias(&'static str),
     DisplayName(&'static str),
     Help(&'static str),
+    Skipped,
+    // These are serde's, and concern only the bridge, except that files follow `Other`.
+    NotWritten,
+    NotRead,
+    WrittenName(&'static str),
+    Untagged,
+    Other,
 }
 
 pub enum FieldOption {
-    /// Always first on a foreign field, with its type's `Default` if it has one.
-    ForeignDefault(Option<Make>),
+    /// Always first on a foreign field.
+    Foreign(ForeignField),
+    Required,
+    // These are serde's, and concern only the bridge.
+    Flatten,
+    NotWritten,
+    NotRead,
+    WrittenName(&'static str),
+    ReadWith(ReadForeign),
+    WriteWith(WriteForeign),
     /// The name in Rust, where the saved name differs.
     Identifier(&'static str),
     Alias(&'static str),

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 
 use super::descriptor::Describe;
 use super::options::Make;
-use crate::foreign::Foreign;
+use crate::foreign::{Opaque, Reads, Writes};
 use crate::{AssetType, Descriptor, Reflect};
 
 pub struct Probe<T: ?Sized>(PhantomData<T>);
@@ -23,8 +23,14 @@ impl<T: Reflect + Default> Probe<T> {
     pub const DEFAULT: Option<Make> = Some(boxed_default::<T>);
 }
 
-impl<T: Foreign + Default> Probe<T> {
-    pub const FOREIGN_DEFAULT: Option<Make> = Some(|| T::default().foreign_box());
+impl<T, W, R, const N: usize> Probe<Opaque<T, W, R, N>>
+where
+    T: Default + Clone + Send + Sync + 'static,
+    W: Writes<T, N>,
+    R: Reads<T, N>,
+{
+    pub const FOREIGN_DEFAULT: Option<Make> =
+        Some(|| Opaque::<T, W, R, N>::foreign_box(T::default()));
 }
 
 impl<T: AssetType + ?Sized> Probe<T> {

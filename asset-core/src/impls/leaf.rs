@@ -1,13 +1,16 @@
 //! Types without parts.
 
-use std::path::PathBuf;
+use std::borrow::Cow;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV6};
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::assemble::Parts;
 use crate::describe::descriptor::Kind;
-use crate::describe::fit::{Numeric, fits};
-use crate::describe::probe::boxed_default;
+use crate::describe::fit::{Numeric, Textual, fits};
+use crate::describe::options::TypeOption;
 use crate::foreign::{Foreign, assemble_foreign};
 use crate::view::{View, ViewMut, with_numbers};
 use crate::{Asset, AssetId, AssetRef, AssetType, Bytes, Descriptor, Reflect, Value};
@@ -67,6 +70,8 @@ plain! {
     [] char, "char", Kind::Plain, |letter| View::Char(*letter), ViewMut::Char(letter);
     [] String, "String", Kind::Plain, |text| View::Text(text), ViewMut::Text(text);
     [] PathBuf, "PathBuf", Kind::Plain, |path| View::Path(path), ViewMut::Path(path);
+    [] Cow<'static, str>, "String", Kind::Plain, |text| View::Text(text), ViewMut::Text(text.to_mut());
+    [] Cow<'static, Path>, "PathBuf", Kind::Plain, |path| View::Path(path), ViewMut::Path(path.to_mut());
     [] AssetId, "AssetId", Kind::Id, |id| View::Id(id), ViewMut::Id(id);
     [T: AssetType + ?Sized] AssetRef<T>, "AssetRef", Kind::Reference(T::describe),
         |reference| View::Id(&reference.id), ViewMut::Id(&mut reference.id);
@@ -87,23 +92,17 @@ impl Reflect for Value {
 
 impl Asset for Value {}
 
-/// Types that serde already knows how to save.
+/// Types that serde already knows how to save, each with its blank value.
 macro_rules! through_serde {
-    ($($(#[$condition:meta])* $leaf:ty, $name:literal;)*) => {$(
+    ($($(#[$condition:meta])* [$($generics:tt)*] $leaf:ty, $name:expr, $blank:expr $(, $option:expr)?;)*) => {$(
         $(#[$condition])*
-        impl Reflect for $leaf {
-            fn reflect_describe() -> &'static Descriptor {
-                const {
-                    &Descriptor {
-                        default: Some(boxed_default::<Self>),
-                        ..Descriptor::of::<Self>($name, Kind::Foreign(Self::foreign_read))
-                    }
-                }
-            }
-
-            fn reflect_into_asset(self: Box<Self>) -> Option<Box<dyn Asset>> {
-                None
-            }
+        impl<$($generics)*> Reflect for $leaf {
+            built_in!(
+                $name,
+                Kind::Foreign(<Self as Foreign>::CODEC),
+                default: Some(|| Box::<Self>::new($blank)),
+                options: &[$($option)?]
+            );
 
             fn reflect_assemble(parts: &mut Parts) -> Self {
                 assemble_foreign(parts)
@@ -119,10 +118,41 @@ macro_rules! through_serde {
 }
 
 through_serde! {
-    Duration, "Duration";
-    Bytes, "Bytes";
-    Box<str>, "String";
-    Arc<str>, "String";
+    [] Duration, "Duration", Duration::ZERO;
+    [] Bytes, "Bytes", Bytes::default();
+    [] Box<str>, "String", "".into();
+    [] Arc<str>, "String", "".into();
+    [] IpAddr, "IpAddr", Ipv4Addr::UNSPECIFIED.into();
+    [] Ipv4Addr, "Ipv4Addr", Ipv4Addr::UNSPECIFIED;
+    [] Ipv6Addr, "Ipv6Addr", Ipv6Addr::UNSPECIFIED;
+    [] SocketAddr, "SocketAddr", (Ipv4Addr::UNSPECIFIED, 0).into();
+    [] SocketAddrV4, "SocketAddrV4", SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, 0);
+    [] SocketAddrV6, "SocketAddrV6", SocketAddrV6::new(Ipv6Addr::UNSPECIFIED, 0, 0, 0);
     #[cfg(feature = "uuid")]
-    uuid::Uuid, "Uuid";
+    [] uuid::Uuid, "Uuid", uuid::Uuid::nil();
+    #[cfg(feature = "smol_str")]
+    [] smol_str::SmolStr, "String", "".into();
+    #[cfg(feature = "arrayvec")]
+    [const N: usize] arrayvec::ArrayString<N>, "ArrayString", Self::new(), TypeOption::Capacity(N);
 }
+
+fits!(Textual: [] Cow<'static, str>);
+#[cfg(feature = "smol_str")]
+fits!(Textual: [] smol_str::SmolStr);
+#[cfg(feature = "arrayvec")]
+fits!(Textual: [const N: usize] arrayvec::ArrayString<N>);
+
+macro_rules! non_zero {
+    ($($integer:ty)*) => {$(
+        through_serde! {
+            [] NonZero<$integer>,
+            concat!("NonZero<", stringify!($integer), ">"),
+            NonZero::new(1).expect("one is not zero"),
+            TypeOption::NonZero(<$integer>::reflect_describe);
+        }
+
+        fits!(Numeric: [] NonZero<$integer>);
+    )*};
+}
+
+non_zero!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);

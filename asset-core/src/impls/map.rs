@@ -5,17 +5,17 @@ use std::hash::{BuildHasher, Hash};
 
 use crate::assemble::Parts;
 use crate::describe::descriptor::Kind;
-use crate::view::{Entry, Map};
+use crate::view::{Entry, Map, Order};
 use crate::{Described, Reflect};
 
 macro_rules! collection_basics {
-    ($is_ordered:literal) => {
+    ($order:ident) => {
         fn length(&self) -> usize {
             self.len()
         }
 
-        fn is_ordered(&self) -> bool {
-            $is_ordered
+        fn order(&self) -> Order {
+            Order::$order
         }
 
         fn clear(&mut self) {
@@ -25,11 +25,11 @@ macro_rules! collection_basics {
 }
 
 macro_rules! collections {
-    ($([$($key_bounds:tt)*] [$($hasher:ident)?] $map:ident $set:ident $is_ordered:literal;)*) => {$(
+    ($([$($key_bounds:tt)*] [$($hasher:ident)?] $map:ident $set:ident $order:ident $remove:ident $take:ident $options:expr;)*) => {$(
         impl<K: Reflect + $($key_bounds)*, V: Reflect, $($hasher: Hasher)?> Reflect
             for $map<K, V, $($hasher)?>
         {
-            built_in!(stringify!($map), Kind::Map(K::reflect_describe, V::reflect_describe));
+            built_in!(stringify!($map), Kind::Map(K::reflect_describe, V::reflect_describe), options: $options);
             views!(Map);
 
             fn reflect_assemble(_: &mut Parts) -> Self {
@@ -44,7 +44,7 @@ macro_rules! collections {
         impl<K: Reflect + $($key_bounds)*, V: Reflect, $($hasher: Hasher)?> Map
             for $map<K, V, $($hasher)?>
         {
-            collection_basics!($is_ordered);
+            collection_basics!($order);
 
             fn entries(&self) -> Vec<Entry<'_>> {
                 self.iter().map(|(key, value)| (key as _, value as _)).collect()
@@ -63,7 +63,7 @@ macro_rules! collections {
             }
 
             fn remove(&mut self, key: &dyn Reflect) -> Option<Box<dyn Reflect>> {
-                Some(Box::new(Self::remove(self, K::reflect_downcast(key)?)?))
+                Some(Box::new(Self::$remove(self, K::reflect_downcast(key)?)?))
             }
         }
 
@@ -81,7 +81,7 @@ macro_rules! collections {
         }
 
         impl<K: Reflect + $($key_bounds)*, $($hasher: Hasher)?> Map for $set<K, $($hasher)?> {
-            collection_basics!($is_ordered);
+            collection_basics!($order);
 
             fn entries(&self) -> Vec<Entry<'_>> {
                 self.iter().map(|key| (key as _, &() as _)).collect()
@@ -100,7 +100,7 @@ macro_rules! collections {
             }
 
             fn remove(&mut self, key: &dyn Reflect) -> Option<Box<dyn Reflect>> {
-                Some(Box::new(self.take(K::reflect_downcast(key)?)?))
+                Some(Box::new(self.$take(K::reflect_downcast(key)?)?))
             }
         }
     )*};
@@ -111,6 +111,38 @@ pub trait Hasher: BuildHasher + Default + Send + Sync + 'static {}
 impl<S: BuildHasher + Default + Send + Sync + 'static> Hasher for S {}
 
 collections! {
-    [Ord] [] BTreeMap BTreeSet true;
-    [Eq + Hash] [S] HashMap HashSet false;
+    [Ord] [] BTreeMap BTreeSet Sorted remove take &[];
+    [Eq + Hash] [S] HashMap HashSet Random remove take &[];
 }
+
+/// Lets the attributes that apply to a collection's items fit those of another crate.
+#[cfg(any(feature = "hashbrown", feature = "hashbrown014", feature = "indexmap"))]
+macro_rules! fit_items {
+    ($map:ident $set:ident: $($fit:ident)*) => {$(
+        use crate::describe::fit::$fit;
+        crate::describe::fit::fits!($fit: [K, T: $fit<Lazy>, S] $map<K, T, S>, [T: $fit<Lazy>, S] $set<T, S>);
+    )*};
+}
+
+#[cfg(feature = "hashbrown")]
+const _: () = {
+    use hashbrown::{HashMap, HashSet};
+    collections!([Eq + Hash] [S] HashMap HashSet Random remove take &[];);
+    fit_items!(HashMap HashSet: Numeric Textual HoldsReferences HoldsIds);
+};
+
+#[cfg(feature = "hashbrown014")]
+const _: () = {
+    use hashbrown014::{HashMap, HashSet};
+    collections!([Eq + Hash] [S] HashMap HashSet Random remove take &[];);
+    fit_items!(HashMap HashSet: Numeric Textual HoldsReferences HoldsIds);
+};
+
+#[cfg(feature = "indexmap")]
+const _: () = {
+    use indexmap::{IndexMap, IndexSet};
+
+    use crate::describe::options::TypeOption;
+    collections!([Eq + Hash] [S] IndexMap IndexSet Chosen shift_remove shift_take &[TypeOption::Ordered];);
+    fit_items!(IndexMap IndexSet: Numeric Textual HoldsReferences HoldsIds);
+};

@@ -2,9 +2,9 @@
 
 /// The methods that every built-in type has alike.
 macro_rules! built_in {
-    ($name:expr, $kind:expr) => {
+    ($name:expr, $kind:expr $(, $member:ident: $value:expr)*) => {
         fn reflect_describe() -> &'static $crate::Descriptor {
-            const { &$crate::Descriptor::of::<Self>($name, $kind) }
+            const { &$crate::Descriptor { $($member: $value,)* ..$crate::Descriptor::of::<Self>($name, $kind) } }
         }
 
         fn reflect_into_asset(self: Box<Self>) -> Option<Box<dyn $crate::Asset>> {
@@ -28,10 +28,34 @@ macro_rules! views {
     };
 }
 
-#[cfg(feature = "glam")]
+/// The access to a struct's fields, from the index of each and its way from `self`.
+macro_rules! fields {
+    ($($index:literal $($field:tt).+),*) => {
+        fn reflect_field(&self, index: usize) -> Option<&dyn $crate::Reflect> {
+            match index {
+                $($index => Some(&self.$($field).+),)*
+                _ => None,
+            }
+        }
+
+        fn reflect_field_mut(&mut self, index: usize) -> Option<&mut dyn $crate::Reflect> {
+            match index {
+                $($index => Some(&mut self.$($field).+),)*
+                _ => None,
+            }
+        }
+    };
+}
+
+pub(crate) mod flags;
+#[cfg(any(feature = "glam", feature = "glam027", feature = "glam033"))]
 mod glam;
 mod leaf;
 mod list;
 mod map;
+#[cfg(feature = "mint")]
+mod mint;
 mod pointer;
+mod range;
+mod slice;
 mod tuple;

@@ -1,5 +1,6 @@
 //! Boxes and shared pointers, to types and to traits.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::assemble::Parts;
@@ -58,5 +59,25 @@ impl<T: Described + ?Sized> Reflect for Arc<T> {
             *self = T::reflect_clone_box(self).into();
         }
         view_mut::<T>(Arc::get_mut(self).expect("the pointer is unique by now"))
+    }
+}
+
+impl<T: Reflect + Clone> Reflect for Cow<'static, T> {
+    built_in!("Cow", Kind::Pointer(T::reflect_describe));
+
+    fn reflect_assemble(parts: &mut Parts) -> Self {
+        Cow::Owned(parts.take())
+    }
+
+    fn reflect_clone(&self) -> Self {
+        self.clone()
+    }
+
+    fn reflect_view(&self) -> View<'_> {
+        View::Pointer(&**self)
+    }
+
+    fn reflect_view_mut(&mut self) -> ViewMut<'_> {
+        ViewMut::Pointer(self.to_mut())
     }
 }

@@ -2,7 +2,8 @@
 
 pub(crate) mod read;
 mod read_collection;
-mod read_record;
+pub(crate) mod read_record;
+pub mod variant_key;
 pub(crate) mod write;
 
 use crate::describe::descriptor::Kind;
@@ -30,6 +31,15 @@ pub fn wrap_some(content: Value) -> Value {
 /// The content of an option.
 pub fn unwrap_some(option: &Value) -> Option<&Value> {
     (!option.is_null()).then(|| option.get(marker::SOME).unwrap_or(option))
+}
+
+pub(crate) fn check_capacity(list: &Descriptor, length: usize) -> Result<(), ValueError> {
+    match list.capacity().filter(|most| length > *most) {
+        Some(most) => {
+            Err(ValueError::new(format!("expected at most {most} items, found {length}")))
+        }
+        None => Ok(()),
+    }
 }
 
 /// The type called `name`, if a box of the trait `target` can hold it.

@@ -16,6 +16,8 @@ use crate::{Asset, AssetId, Descriptor, MAX_DEPTH, Reflect, Value, ValueError};
 pub enum Mode {
     /// A file, which another program may have written: unknown fields are passed over.
     Load,
+    /// Like `Load`, but it fails wherever that might pass over or make up something. Its errors are not for users.
+    Exact,
     /// What a user typed: every unknown name is an error.
     Set,
     /// A whole new state for a live value. Items are reused, so their skipped fields stay.
@@ -56,9 +58,12 @@ impl<'a> Reader<'a> {
         value: &Value,
     ) -> Outcome<Box<dyn Reflect>> {
         let part = match descriptor.kind {
-            Kind::Foreign(read) => {
-                let mut input = <dyn erased_serde::Deserializer>::erase(ValueDeserializer(value));
-                read(&mut input).map_err(|error| ValueError::new(error.to_string()))?
+            Kind::Foreign(_) if self.mode == Mode::Exact && descriptor.is_opaque() => {
+                return Err(ValueError::new("serde code may pass over anything"));
+            }
+            Kind::Foreign(_) => read_foreign(descriptor, value)?,
+            Kind::List(item) if descriptor.capacity().is_some() => {
+                return self.inner()?.build_whole_list(descriptor, item(), value);
             }
             Kind::Pointer(target) => self.build(target(), value)?,
             Kind::Trait => {
@@ -129,7 +134,8 @@ impl<'a> Reader<'a> {
         match (target.reflect_view_mut(), &descriptor.kind) {
             (ViewMut::Record, _) => return self.inner()?.fill_record(target, value),
             (ViewMut::Pointer(inner), _) => return self.fill(PartMut::Reflect(inner), value),
-            (ViewMut::List(list), kind) => return self.inner()?.fill_list(list, kind, None, value),
+            (ViewMut::Whole, Kind::Struct(_)) => return self.inner()?.refill_record(target, value),
+            (ViewMut::List(_), _) => return self.inner()?.fill_list(target, None, value),
             (ViewMut::Set(set), Kind::Set(key)) => {
                 return self.inner()?.fill_set(set, key(), value);
             }
@@ -180,6 +186,12 @@ impl<'a> Reader<'a> {
             found => Ok((found?, value.get(marker::VALUE).unwrap_or(value))),
         }
     }
+}
+
+/// What a foreign type's own code reads, in its carrier.
+pub(crate) fn read_foreign(descriptor: &Descriptor, value: &Value) -> Outcome<Box<dyn Reflect>> {
+    let mut input = <dyn erased_serde::Deserializer>::erase(ValueDeserializer(value));
+    (descriptor.codec().read)(&mut input).map_err(|error| ValueError::new(error.to_string()))
 }
 
 fn float<F: Copy + Into<f64>>(value: &Value, name: &str, narrow: fn(f64) -> F) -> Outcome<F> {

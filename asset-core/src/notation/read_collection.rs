@@ -3,14 +3,14 @@
 use std::any::TypeId;
 use std::collections::HashMap;
 
-use super::key_for;
 use super::read::{Mode, Reader};
+use super::{check_capacity, key_for, variant_key};
 use crate::assemble::Parts;
 use crate::describe::descriptor::Kind;
 use crate::ops::navigate::item_key;
 use crate::part::PartMut;
 use crate::value::marker;
-use crate::view::{List, Map};
+use crate::view::{Map, ViewMut};
 use crate::{Descriptor, Reflect, Value, ValueError};
 
 type Outcome<T = ()> = Result<T, ValueError>;
@@ -52,14 +52,31 @@ impl Reader<'_> {
         Ok(array.assemble(&mut Parts::of(0, parts.collect::<Result<_, _>>()?)))
     }
 
+    pub(super) fn build_whole_list(
+        &self,
+        list: &Descriptor,
+        item: &'static Descriptor,
+        value: &Value,
+    ) -> Outcome<Box<dyn Reflect>> {
+        let values = items(value)?;
+        check_capacity(list, values.len())?;
+        let build = |(index, value)| self.build(item, value).map_err(|error| error.within(index));
+        let parts = values.iter().enumerate().map(build).collect::<Outcome<_>>()?;
+        Ok(list.assemble(&mut Parts::of(0, parts)))
+    }
+
+    /// `target` is a list or an array.
     pub(super) fn fill_list(
         &self,
-        list: &mut dyn List,
-        kind: &Kind,
+        target: &mut dyn Reflect,
         key: Option<&str>,
         value: &Value,
     ) -> Outcome {
-        let Kind::List(item) = kind else {
+        let descriptor = target.descriptor();
+        let ViewMut::List(list) = target.reflect_view_mut() else {
+            unreachable!("the caller has looked")
+        };
+        let Kind::List(item) = descriptor.kind else {
             return exactly(list.length(), value)?.iter().enumerate().try_for_each(
                 |(index, value)| {
                     let target = list.item_mut(index).expect("the length was checked");
@@ -68,19 +85,32 @@ impl Reader<'_> {
             );
         };
         let values = items(value)?;
+        check_capacity(descriptor, values.len())?;
+        // Such a list is copied whole for each item that comes or goes.
+        let is_whole = descriptor.capacity().is_some();
         let mut old_items = HashMap::new();
-        while self.mode == Mode::Update && list.length() > 0 {
-            let index = list.length() - 1;
-            let old = list.remove(index);
+        for index in (0..list.length()).rev().filter(|_| self.mode == Mode::Update) {
+            let old = match list.item(index) {
+                Some(item) if is_whole => item.reflect_boxed(),
+                _ => list.remove(index),
+            };
             let identity = key.and_then(|key| item_key(&*old, key));
             old_items.insert(identity.unwrap_or_else(|| key_for(&index.into())), old);
         }
         list.clear();
+        let mut gathered = Vec::new();
         for (index, value) in values.iter().enumerate() {
             let identity = || key_for(key.and_then(|key| value.get(key)).unwrap_or(&index.into()));
             let old = if old_items.is_empty() { None } else { old_items.remove(&identity()) };
             let new = self.renew(old, item(), value).map_err(|error| error.within(index))?;
-            list.insert(index, &mut Parts::one(new));
+            if is_whole {
+                gathered.push(new);
+            } else {
+                list.insert(index, &mut Parts::one(new));
+            }
+        }
+        if is_whole {
+            PartMut::Reflect(target).put(descriptor.assemble(&mut Parts::of(0, gathered)));
         }
         Ok(())
     }
@@ -146,10 +176,16 @@ impl Reader<'_> {
         descriptor: &'static Descriptor,
         text: &str,
     ) -> Outcome<Box<dyn Reflect>> {
+        // An enum with a variant for unknown names would take any text for that one.
+        let has_data = matches!(descriptor.kind, Kind::Enum(_)) && text.ends_with(['}', ')']);
         let as_text = || self.build(descriptor, &text.into());
-        let as_json = || text.parse().ok().map(|json: Value| self.build(descriptor, &json));
-        if may_be_other(descriptor) {
-            return as_json().and_then(Result::ok).map_or_else(as_text, Ok);
+        let parsed = || text.parse().ok().or_else(|| variant_key::parse(text));
+        let as_json = || parsed().map(|json: Value| self.build(descriptor, &json));
+        if has_data || may_be_other(descriptor) {
+            return match as_json() {
+                Some(Err(error)) if has_data => as_text().or(Err(error)),
+                parsed => parsed.and_then(Result::ok).map_or_else(as_text, Ok),
+            };
         }
         as_text().or_else(|error| as_json().unwrap_or(Err(error)))
     }

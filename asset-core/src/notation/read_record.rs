@@ -2,8 +2,11 @@
 
 use super::read::{Mode, Reader};
 use crate::assemble::{Parts, create_field};
-use crate::describe::descriptor::{Kind, Record, Style};
-use crate::part::{PartMut, field_mut, variant_of};
+use crate::describe::descriptor::{Kind, Record, Style, Variants};
+use crate::describe::facts::Held;
+use crate::ops::equal::deep_eq;
+use crate::ops::read_back::round_trip;
+use crate::part::{PartMut, copied_fields, field_mut, variant_of};
 use crate::value::marker;
 use crate::view::ViewMut;
 use crate::{Descriptor, Reflect, Value, ValueError};
@@ -34,11 +37,42 @@ impl Reader<'_> {
         let parts = given.fields.iter().enumerate().map(|(index, value)| {
             match value {
                 Some(value) => self.build(record.types[index](), value),
+                None if self.mode == Mode::Exact && !may_lack(record, index) => Err(missing()),
                 None => create_field(record, index).ok_or_else(missing),
             }
             .map_err(|error| given.locate(index, error))
         });
-        Ok(descriptor.assemble(&mut Parts::of(given.variant, parts.collect::<Result<_, _>>()?)))
+        let parts = parts.collect::<Result<_, _>>()?;
+        let mut built = descriptor.assemble(&mut Parts::of(given.variant, parts));
+        self.pass_through_serde(&mut *built).map(|()| built)
+    }
+
+    /// Lets `try_from` refuse a value, and `from` compute its skipped fields.
+    fn pass_through_serde(&self, value: &mut dyn Reflect) -> Result<(), ValueError> {
+        let converted = round_trip(value)?.filter(|_| self.mode != Mode::Update);
+        if let Some(converted) = converted.filter(|converted| deep_eq(&**converted, value)) {
+            PartMut::Reflect(value).put(converted);
+        }
+        Ok(())
+    }
+
+    /// Like `fill_record`, for a struct that lends out no field.
+    pub(super) fn refill_record(
+        &self,
+        target: &mut dyn Reflect,
+        value: &Value,
+    ) -> Result<(), ValueError> {
+        let descriptor = target.descriptor();
+        let given = self.given(descriptor, value)?;
+        let mut fields = copied_fields(target);
+        for (index, (field, value)) in fields.iter_mut().zip(&given.fields).enumerate() {
+            if let Some(value) = value {
+                self.fill(PartMut::Reflect(&mut **field), value)
+                    .map_err(|error| given.locate(index, error))?;
+            }
+        }
+        PartMut::Reflect(target).put(descriptor.assemble(&mut Parts::of(0, fields)));
+        Ok(())
     }
 
     pub(super) fn fill_record(
@@ -73,7 +107,7 @@ impl Reader<'_> {
                 (None, _) => {}
             }
         }
-        Ok(())
+        self.pass_through_serde(target)
     }
 
     fn fill_field(
@@ -83,11 +117,8 @@ impl Reader<'_> {
         value: &Value,
     ) -> Result<(), ValueError> {
         let PartMut::Reflect(target) = field else { return self.fill(field, value) };
-        let kind = &target.reflect_descriptor().kind;
-        if key.is_some()
-            && let ViewMut::List(list) = target.reflect_view_mut()
-        {
-            return self.inner()?.fill_list(list, kind, key, value);
+        if key.is_some() && matches!(target.reflect_view_mut(), ViewMut::List(_)) {
+            return self.inner()?.fill_list(target, key, value);
         }
         self.fill(PartMut::Reflect(target), value)
     }
@@ -100,10 +131,9 @@ impl Reader<'_> {
         let (variant, content, is_bare) = match &descriptor.kind {
             Kind::Enum(variants) => {
                 let (name, content, in_serde_form) = variant_name(value)?;
-                let variant = variants.position(name).ok_or_else(|| {
-                    let owner = format!("`{}`", descriptor.name());
-                    ValueError::no_such(&owner, "variant", name, variants.names.iter().copied())
-                })?;
+                let Some(variant) = variants.position(name) else {
+                    return self.unknown_variant(descriptor, variants, name);
+                };
                 (variant, content, in_serde_form && variants.records[variant].is_wrapper())
             }
             _ => (0, value, descriptor.records()[0].is_wrapper()),
@@ -126,7 +156,7 @@ impl Reader<'_> {
                                 format!("`{own}` is given twice, once by an alias; keep one");
                             return Err(ValueError::new(message));
                         }
-                        None if self.mode == Mode::Set => {
+                        None if matches!(self.mode, Mode::Set | Mode::Exact) => {
                             let owner = format!("`{}`", descriptor.name());
                             let known = record.names.iter().copied();
                             return Err(ValueError::no_such(&owner, "field", name, known));
@@ -141,7 +171,43 @@ impl Reader<'_> {
             }
             _ => return Err(ValueError::expected(&format!("a list of {}", record.len()), content)),
         }
+        if self.mode == Mode::Exact
+            && !(0..record.len()).all(|index| meets_requirements(record, index, fields[index]))
+        {
+            return Err(ValueError::new("a required field may be missing"));
+        }
         Ok(Given { variant, record, fields, is_wrapper: is_bare && !is_enum })
+    }
+
+    fn unknown_variant<'v>(
+        &self,
+        descriptor: &Descriptor,
+        variants: &'static Variants,
+        name: &str,
+    ) -> Result<Given<'v>, ValueError> {
+        if let Some(variant) = variants.other().filter(|_| self.mode == Mode::Load) {
+            let record = &variants.records[variant];
+            return Ok(Given { variant, record, fields: Vec::new(), is_wrapper: false });
+        }
+        let saved = (0..variants.names.len()).filter(|index| !variants.is_skipped(*index));
+        let known = saved.map(|index| variants.names[index]);
+        Err(ValueError::no_such(&format!("`{}`", descriptor.name()), "variant", name, known))
+    }
+}
+
+/// Whether the field says itself what its absence means.
+fn may_lack(record: &Record, index: usize) -> bool {
+    record.default(index).is_some() || matches!(record.types[index]().kind, Kind::Option(_))
+}
+
+/// Whether nothing that is required, in the field or inside it, can be missing.
+pub fn meets_requirements(record: &Record, index: usize, value: Option<&Value>) -> bool {
+    let is_unset = |value: &Value| {
+        value.is_null() || value.as_str().or(value.as_id().map(|id| id.as_str())) == Some("")
+    };
+    match value {
+        Some(value) => !record.is_required(index) || !is_unset(value),
+        None => !record.is_required(index) && !record.types[index]().holds(Held::RequiredField),
     }
 }
 

@@ -11,7 +11,7 @@ use crate::ops::order::sorted_entries;
 use crate::part::{Part, field, variant_of};
 use crate::value::marker;
 use crate::value::serializer::ValueSerializer;
-use crate::view::View;
+use crate::view::{Order, View};
 use crate::{Key, MAX_DEPTH, Object, Reflect, Value, ValueError};
 
 pub fn to_value(part: Part<'_>) -> Result<Value, ValueError> {
@@ -28,7 +28,7 @@ fn write(part: Part<'_>, depth: usize) -> Result<Value, ValueError> {
         (View::Bool(flag), _) => flag.into(),
         (View::Char(letter), _) => letter.into(),
         (View::Text(text), _) => text.into(),
-        (View::Path(path), _) => path.serialize(ValueSerializer { depth })?,
+        (View::Path(path), _) => path.serialize(ValueSerializer::at(depth))?,
         (View::Id(id), _) if id.is_empty() => "".into(),
         (View::Id(id), _) => id.into(),
         _ if depth > MAX_DEPTH => return Err(ValueError::too_deep()),
@@ -36,10 +36,12 @@ fn write(part: Part<'_>, depth: usize) -> Result<Value, ValueError> {
             return Err(ValueError::too_deep());
         }
         (View::Value(value), _) => value.clone(),
-        (View::Foreign(value), _) => value.serializable().serialize(ValueSerializer { depth })?,
+        (View::Foreign(value), _) => {
+            (part.descriptor().codec().to_value)(value, ValueSerializer::at(depth))?
+        }
         (View::Option(Some(content)), _) => wrap_some(write(content.into(), depth)?),
         (View::Pointer(target), _) => write(target.into(), depth)?,
-        (View::Record, Part::Reflect(value)) => {
+        (View::Record(_), Part::Reflect(value)) => {
             let fields = record(value, depth + 1)?;
             match value.reflect_descriptor().notation() {
                 Some(notation) => (notation.write)(fields),
@@ -57,6 +59,9 @@ fn write(part: Part<'_>, depth: usize) -> Result<Value, ValueError> {
         }
         (View::Map(map), _) => {
             let mut object = Object::with_capacity(map.length());
+            if map.order() == Order::Chosen {
+                object.insert(marker::ORDERED, true);
+            }
             for (key, item) in sorted_entries(map) {
                 let key = map_key(key, depth + 1)?;
                 let item = inner(item).map_err(|error| error.within(&key))?;
@@ -97,7 +102,10 @@ fn record(value: &dyn Reflect, depth: usize) -> Result<Value, ValueError> {
         Kind::Enum(variants) => {
             let index = variant_of(value);
             let (record, name) = (&variants.records[index], variants.names[index]);
-            if record.style == Style::Unit {
+            if variants.is_skipped(index) {
+                let message = format!("the variant `{name}` is skipped, so it cannot be saved");
+                return Err(ValueError::new(message));
+            } else if record.style == Style::Unit {
                 return Ok(name.into());
             }
             named(record, [(marker::VARIANT.clone(), name.into())].into_iter().collect())
@@ -105,7 +113,7 @@ fn record(value: &dyn Reflect, depth: usize) -> Result<Value, ValueError> {
         Kind::Struct(record) => match record.style {
             Style::Named | Style::Unit => named(record, Object::with_capacity(record.len())),
             Style::Newtype | Style::Transparent => write(field(value, 0), depth),
-            Style::Tuple | Style::Anonymous => {
+            Style::Tuple | Style::Anonymous | Style::Array => {
                 (0..record.len()).map(|index| at(record, index)).collect()
             }
         },

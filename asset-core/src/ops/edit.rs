@@ -1,13 +1,15 @@
 //! Changes one place in a reflected value. What fails changes nothing.
 
 use super::navigate::{
-    ListKey, existing_key, get_mut, item_index, item_key, parse_key, position, reach, unwrapped,
+    ListKey, existing_key, field_index, get_mut, item_index, item_key, parse_key, position, reach,
+    unwrapped,
 };
 use crate::assemble::{Parts, create};
 use crate::describe::descriptor::Kind;
 use crate::link::TypeLookup;
+use crate::notation::check_capacity;
 use crate::notation::read::{Mode, Reader};
-use crate::part::{PartMut, variant_of};
+use crate::part::{PartMut, copied_fields, variant_of};
 use crate::view::{List, ViewMut};
 use crate::{Descriptor, Key, Reflect, Step, Value, ValueError};
 
@@ -31,6 +33,21 @@ type Build<'a> = &'a dyn Fn(&'static Descriptor, &Value) -> Outcome<Box<dyn Refl
 type Check<'a> = &'a dyn Fn(&dyn Reflect) -> Outcome;
 
 pub fn apply(
+    root: &mut dyn Reflect,
+    steps: &[Step],
+    edit: Edit<'_>,
+    types: &dyn TypeLookup,
+    check: Check<'_>,
+) -> Outcome {
+    apply_in_place(root, steps, edit, types, check).or_else(|error| {
+        let depth = (0..steps.len()).find(|depth| is_whole_record(root, &steps[..*depth]));
+        let (above, below) = steps.split_at(depth.ok_or(error)?);
+        let owner = container(get_mut(root, above)?)?;
+        apply_to_copy(owner, below, edit, types, check).map_err(|error| error.under(above))
+    })
+}
+
+fn apply_in_place(
     root: &mut dyn Reflect,
     steps: &[Step],
     edit: Edit<'_>,
@@ -76,10 +93,33 @@ pub fn apply(
     }
 }
 
+fn is_whole_record(root: &mut dyn Reflect, steps: &[Step]) -> bool {
+    let Ok(value) = get_mut(root, steps).and_then(container) else { return false };
+    matches!(value.descriptor().kind, Kind::Struct(_))
+        && matches!(value.reflect_view_mut(), ViewMut::Whole)
+}
+
+/// Edits a copy of one field of a struct that lends out none, and assembles the struct again.
+fn apply_to_copy(
+    owner: &mut dyn Reflect,
+    steps: &[Step],
+    edit: Edit<'_>,
+    types: &dyn TypeLookup,
+    check: Check<'_>,
+) -> Outcome {
+    let (_, index) = field_index(owner, &steps[0])?;
+    let mut fields = copied_fields(owner);
+    apply(&mut *fields[index], &steps[1..], edit, types, check)
+        .map_err(|error| error.under(&steps[..1]))?;
+    let changed = owner.descriptor().assemble(&mut Parts::of(0, fields));
+    PartMut::Reflect(owner).put(changed);
+    Ok(())
+}
+
 fn container(part: PartMut<'_>) -> Outcome<&mut dyn Reflect> {
     match unwrapped(part)? {
         PartMut::Reflect(value) => Ok(value),
-        PartMut::Foreign(_) => {
+        PartMut::Foreign(..) => {
             Err(ValueError::new("a field saved through serde is set as a whole"))
         }
     }
@@ -130,6 +170,7 @@ fn insert(
     match (target.reflect_view_mut(), &descriptor.kind) {
         (ViewMut::List(list), Kind::List(item)) => {
             let (index, item) = (place(list.length())?, new(item())?);
+            check_capacity(descriptor, list.length() + 1)?;
             check_key_is_free(list, owner, &*item)?;
             list.insert(index, &mut Parts::one(item));
         }

@@ -4,7 +4,7 @@ use crate::Reflect;
 use crate::notation::write::to_value;
 use crate::part::{Part, field, record_of, variant_of};
 use crate::value::same_float;
-use crate::view::View;
+use crate::view::{Order, View};
 
 /// Whether two values have the same type and would be saved alike.
 pub fn deep_eq(left: &dyn Reflect, right: &dyn Reflect) -> bool {
@@ -41,11 +41,20 @@ fn same_outside<'a>(
             left.length() == right.length()
                 && (0..left.length()).all(|index| later(left.item(index), right.item(index)))
         }
+        (View::Map(left), View::Map(right)) | (View::Set(left), View::Set(right))
+            if left.order() == Order::Chosen =>
+        {
+            let mut pairs = left.entries().into_iter().zip(right.entries());
+            left.length() == right.length()
+                && pairs.all(|(left, right)| {
+                    later(Some(left.0), Some(right.0)) && later(Some(left.1), Some(right.1))
+                })
+        }
         (View::Map(left), View::Map(right)) | (View::Set(left), View::Set(right)) => {
             left.length() == right.length()
                 && left.entries().into_iter().all(|(key, item)| later(Some(item), right.get(key)))
         }
-        (View::Record, _) => {
+        (View::Record(_), _) => {
             let (Part::Reflect(left), Part::Reflect(right)) = (left, right) else { return false };
             if variant_of(left) != variant_of(right) {
                 return false;

@@ -3,5 +3,7 @@
 pub(crate) mod edit;
 pub(crate) mod equal;
 pub(crate) mod navigate;
+pub(crate) mod on_load;
 pub(crate) mod order;
+pub(crate) mod read_back;
 pub(crate) mod walk;

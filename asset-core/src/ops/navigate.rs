@@ -2,9 +2,9 @@
 
 use crate::describe::descriptor::{Kind, Record, Style};
 use crate::link::TypeLookup;
-use crate::notation::key_for;
 use crate::notation::read::{Mode, Reader};
 use crate::notation::write::{map_key, to_value};
+use crate::notation::{key_for, variant_key};
 use crate::part::{Part, PartMut, field, field_mut, record_of};
 use crate::view::{List, Map, View, ViewMut};
 use crate::{Descriptor, Key, MAX_DEPTH, Reflect, Step, Value, ValueError};
@@ -37,14 +37,13 @@ pub fn get_mut<'a>(root: &'a mut dyn Reflect, steps: &[Step]) -> Outcome<PartMut
     let mut value = root;
     for (taken, step) in steps.iter().enumerate() {
         match named_field(value, step) {
-            // A field with options may be foreign or a keyed list, which the next step must know.
+            // A field with options may be a keyed list, which the next step must know.
             Some((record, index))
-                if taken + 1 == steps.len() || record.options(index).is_empty() =>
+                if !record.is_irregular
+                    && (taken + 1 == steps.len() || record.options(index).is_empty()) =>
             {
-                match field_mut(value, record, index) {
-                    PartMut::Reflect(field) => value = field,
-                    foreign => return Ok(foreign),
-                }
+                value =
+                    value.reflect_field_mut(index).expect("a regular record lends out its fields");
             }
             _ => return reach_from(value, steps, taken).map(|(part, _)| part),
         }
@@ -95,10 +94,10 @@ pub fn owner_of<'a>(
             (View::Option(Some(inner)) | View::Pointer(inner) | View::Dynamic(inner), _) => {
                 inner.into()
             }
-            (View::Record, Part::Reflect(value)) if wrapper(value.descriptor()).is_some() => {
+            (View::Record(_), Part::Reflect(value)) if wrapper(value.descriptor()).is_some() => {
                 field(value, 0)
             }
-            (View::Record, Part::Reflect(value)) => {
+            (View::Record(_), Part::Reflect(value)) => {
                 return field_index(value, last).ok().map(|(record, index)| (value, record, index));
             }
             _ => break,
@@ -147,7 +146,7 @@ fn child<'a>(
         (View::Option(Some(inner)) | View::Pointer(inner) | View::Dynamic(inner), _) => {
             return child(inner.into(), step, owner, hops + 1);
         }
-        (View::Record, Part::Reflect(value)) if wrapper(value.descriptor()).is_some() => {
+        (View::Record(_), Part::Reflect(value)) if wrapper(value.descriptor()).is_some() => {
             return child(
                 field(value, 0),
                 step,
@@ -155,7 +154,7 @@ fn child<'a>(
                 hops + 1,
             );
         }
-        (View::Record, Part::Reflect(value)) => {
+        (View::Record(_), Part::Reflect(value)) => {
             let (record, index) = field_index(value, step)?;
             return Ok((field(value, index), Some((record, index))));
         }
@@ -177,6 +176,11 @@ fn child_mut<'a>(
     let PartMut::Reflect(value) = part else { return Err(has_no_parts(descriptor, step)) };
     if matches!(descriptor.kind, Kind::Struct(_) | Kind::Enum(_)) {
         let (record, index) = field_index(value, step)?;
+        if matches!(value.reflect_view_mut(), ViewMut::Whole) {
+            let message =
+                format!("`{}` lends out no field to change; use `set`", descriptor.name());
+            return Err(ValueError::new(message));
+        }
         return Ok((field_mut(value, record, index), Some((record, index))));
     }
     let found = match value.reflect_view_mut() {
@@ -200,7 +204,7 @@ fn has_no_parts(descriptor: &Descriptor, step: &Step) -> ValueError {
     ))
 }
 
-fn field_index(value: &dyn Reflect, step: &Step) -> Outcome<(&'static Record, usize)> {
+pub(super) fn field_index(value: &dyn Reflect, step: &Step) -> Outcome<(&'static Record, usize)> {
     let record = record_of(value).expect("the value is a record");
     let by_position =
         || step.index().filter(|at| record.style != Style::Named && *at < record.len());
@@ -280,7 +284,8 @@ impl Value {
     pub fn key_at(&self, step: &Step) -> Outcome<Key> {
         let object = self.as_object().ok_or_else(|| ValueError::expected("an object", self))?;
         let spellings = [Key::new, Key::for_id, Key::from_written].map(|spell| spell(step.text()));
-        spellings.into_iter().find(|key| object.contains(key)).ok_or_else(|| {
+        let variant = variant_key::parse(step.text()).map(|key| key_for(&key));
+        spellings.into_iter().chain(variant).find(|key| object.contains(key)).ok_or_else(|| {
             ValueError::no_such(
                 "the object",
                 "key",

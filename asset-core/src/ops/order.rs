@@ -1,12 +1,12 @@
 //! One order for the keys of hash maps, so that every process saves the same bytes.
 
 use crate::notation::write::to_value;
-use crate::view::{Entry, Map, View};
+use crate::view::{Entry, Map, Order, View};
 use crate::{Reflect, Value};
 
 pub(crate) fn sorted_entries(map: &dyn Map) -> Vec<Entry<'_>> {
     let mut entries = map.entries();
-    if map.is_ordered() {
+    if map.order() != Order::Random {
         return entries;
     }
     if entries.iter().all(|(key, _)| text(*key).is_some()) {

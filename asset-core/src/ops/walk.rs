@@ -51,7 +51,7 @@ impl Walk<'_, '_> {
                     self.child(Some(step), item.into(), depth)
                 })
             }
-            (View::Record, Part::Reflect(value)) => {
+            (View::Record(_), Part::Reflect(value)) => {
                 let is_wrapper =
                     matches!(&value.descriptor().kind, Kind::Struct(record) if record.is_wrapper());
                 let names = record_of(value).map_or(&[][..], |record| record.names);

@@ -5,7 +5,7 @@ use serde::de::{self, Deserializer, IntoDeserializer, Visitor};
 use serde::forward_to_deserialize_any;
 
 use super::number::Repr;
-use super::{Key, Object, Value};
+use super::{Key, Object, Value, marker};
 use crate::ValueError;
 use crate::notation::unwrap_some;
 
@@ -27,7 +27,10 @@ fn entries<'de>(
     ValueError,
 > {
     MapDeserializer::new(
-        object.iter().map(|(key, value)| (KeyDeserializer(key), ValueDeserializer(value))),
+        object
+            .iter()
+            .filter(|(key, _)| *key != marker::ORDERED)
+            .map(|(key, value)| (KeyDeserializer(key), ValueDeserializer(value))),
     )
 }
 

@@ -28,13 +28,15 @@ pub const PATCH: &Key = &Key::fixed("$patch");
 pub const KEY: &Key = &Key::fixed("$key");
 /// The items of a keyed list.
 pub const ITEMS: &Key = &Key::fixed("$items");
-/// The order of a keyed list, where it differs from the inherited one.
+/// The order of a keyed list or an ordered map, where it differs from the inherited one.
 pub const ORDER: &Key = &Key::fixed("$order");
+/// Marks a map whose order is part of its value.
+pub const ORDERED: &Key = &Key::fixed("$ordered");
 /// The asset that a nested object is an instance of.
 pub const PROTOTYPE: &Key = &Key::fixed("$prototype");
 
 /// Every key above.
-pub const ALL: [&Key; 14] = [
+pub const ALL: [&Key; 15] = [
     ASSET, FLOAT, NUMBER, SOME, TYPE, VALUE, VARIANT, REPLACE, REMOVE, PATCH, KEY, ITEMS, ORDER,
-    PROTOTYPE,
+    ORDERED, PROTOTYPE,
 ];

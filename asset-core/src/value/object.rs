@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{AsKey, Key, Value};
+use super::{AsKey, Key, Value, marker};
 
-/// Keys and values in the order they were inserted. Equality ignores that order.
+/// Keys and values in the order they were inserted. Equality ignores that order, unless the object has the key `$ordered`.
 ///
 /// Copies share their entries until one of them changes, so the thousands of descendants of a
 /// prototype hold what they inherit only once.
@@ -145,6 +145,18 @@ impl Object {
         self.0.list.iter().map(|(key, _)| key)
     }
 
+    /// Whether the order of its entries is part of its value.
+    #[doc(hidden)]
+    pub fn is_ordered(&self) -> bool {
+        self.contains(marker::ORDERED)
+    }
+
+    /// The keys that are not the notation's, in order.
+    #[doc(hidden)]
+    pub fn names(&self) -> impl Iterator<Item = &Key> + Clone {
+        self.keys().filter(|key| key.text().is_some())
+    }
+
     /// The entry of an object that has exactly one.
     #[doc(hidden)]
     pub fn only_entry(&self) -> Option<(&Key, &Value)> {
@@ -154,9 +166,21 @@ impl Object {
 
 impl PartialEq for Object {
     fn eq(&self, other: &Object) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-            || (self.len() == other.len()
-                && self.iter().all(|(key, value)| other.get(key) == Some(value)))
+        if Arc::ptr_eq(&self.0, &other.0) {
+            return true;
+        }
+        let mut is_in_order = true;
+        let has_twin =
+            |((key, value), (other_key, other_value)): ((&Key, &Value), (&Key, &Value))| {
+                if key == other_key {
+                    return value == other_value;
+                }
+                is_in_order = false;
+                other.get(key) == Some(value)
+            };
+        self.len() == other.len()
+            && self.iter().zip(other.iter()).all(has_twin)
+            && (is_in_order || !self.is_ordered() || self.names().eq(other.names()))
     }
 }
 

@@ -1,10 +1,13 @@
 //! Turns a type with its own serde impls into a `Value`, in the shape of serde's JSON.
 
+use std::cell::RefCell;
+
 use serde::ser::{self, Serialize};
 
-use super::{Key, Object, Value};
+use super::{Key, Object, Value, marker};
 use crate::id::SERDE_NAME;
 use crate::notation::{key_for, wrap_some};
+use crate::trace::rust_name;
 use crate::{MAX_DEPTH, ValueError};
 
 impl ser::Error for ValueError {
@@ -14,19 +17,30 @@ impl ser::Error for ValueError {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct ValueSerializer {
+pub(crate) struct ValueSerializer<'a> {
     pub(crate) depth: usize,
+    /// Gathers serde's names of the structs and enums that are met.
+    pub(crate) names: Option<&'a RefCell<Vec<&'static str>>>,
 }
 
-impl ValueSerializer {
+impl<'a> ValueSerializer<'a> {
+    pub(crate) fn at(depth: usize) -> ValueSerializer<'a> {
+        ValueSerializer { depth, names: None }
+    }
+
+    fn meeting(self, name: &'static str) -> Self {
+        self.names.inspect(|names| names.borrow_mut().push(name));
+        self
+    }
+
     fn inner<T: Serialize + ?Sized>(self, value: &T) -> Result<Value, ValueError> {
         if self.depth >= MAX_DEPTH {
             return Err(ValueError::too_deep());
         }
-        value.serialize(ValueSerializer { depth: self.depth + 1 })
+        value.serialize(ValueSerializer { depth: self.depth + 1, ..self })
     }
 
-    fn compound(self, variant: Option<&'static str>) -> Result<Compound, ValueError> {
+    fn compound(self, variant: Option<&'static str>) -> Result<Compound<'a>, ValueError> {
         Ok(Compound { serializer: self, variant, keys: Vec::new(), values: Vec::new() })
     }
 }
@@ -39,16 +53,16 @@ macro_rules! serialize_plain {
     )*};
 }
 
-impl ser::Serializer for ValueSerializer {
+impl<'a> ser::Serializer for ValueSerializer<'a> {
     type Ok = Value;
     type Error = ValueError;
-    type SerializeSeq = Compound;
-    type SerializeTuple = Compound;
-    type SerializeTupleStruct = Compound;
-    type SerializeTupleVariant = Compound;
-    type SerializeMap = Compound;
-    type SerializeStruct = Compound;
-    type SerializeStructVariant = Compound;
+    type SerializeSeq = Compound<'a>;
+    type SerializeTuple = Compound<'a>;
+    type SerializeTupleStruct = Compound<'a>;
+    type SerializeTupleVariant = Compound<'a>;
+    type SerializeMap = Compound<'a>;
+    type SerializeStruct = Compound<'a>;
+    type SerializeStructVariant = Compound<'a>;
 
     serialize_plain! {
         serialize_bool(bool) serialize_char(char) serialize_str(&str)
@@ -80,10 +94,11 @@ impl ser::Serializer for ValueSerializer {
 
     fn serialize_unit_variant(
         self,
-        _: &'static str,
+        name: &'static str,
         _: u32,
         variant: &'static str,
     ) -> Result<Value, ValueError> {
+        self.meeting(name);
         Ok(variant.into())
     }
 
@@ -92,7 +107,7 @@ impl ser::Serializer for ValueSerializer {
         name: &'static str,
         value: &T,
     ) -> Result<Value, ValueError> {
-        Ok(match self.inner(value)? {
+        Ok(match self.meeting(name).inner(value)? {
             Value::String(id) if name == SERDE_NAME && !id.is_empty() => Value::Id(id.into()),
             other => other,
         })
@@ -100,63 +115,93 @@ impl ser::Serializer for ValueSerializer {
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
-        _: &'static str,
+        name: &'static str,
         _: u32,
         variant: &'static str,
         value: &T,
     ) -> Result<Value, ValueError> {
-        Ok(Value::object([(variant, self.inner(value)?)]))
+        Ok(Value::object([(variant, self.meeting(name).inner(value)?)]))
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Result<Compound, ValueError> {
+    fn serialize_seq(self, _: Option<usize>) -> Result<Compound<'a>, ValueError> {
         self.compound(None)
     }
 
-    fn serialize_tuple(self, _: usize) -> Result<Compound, ValueError> {
+    fn serialize_tuple(self, _: usize) -> Result<Compound<'a>, ValueError> {
         self.compound(None)
     }
 
-    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Compound, ValueError> {
-        self.compound(None)
+    fn serialize_tuple_struct(
+        self,
+        name: &'static str,
+        _: usize,
+    ) -> Result<Compound<'a>, ValueError> {
+        self.meeting(name).compound(None)
     }
 
     fn serialize_tuple_variant(
         self,
-        _: &'static str,
+        name: &'static str,
         _: u32,
         variant: &'static str,
         _: usize,
-    ) -> Result<Compound, ValueError> {
-        self.compound(Some(variant))
+    ) -> Result<Compound<'a>, ValueError> {
+        self.meeting(name).compound(Some(variant))
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Compound, ValueError> {
+    fn serialize_map(self, _: Option<usize>) -> Result<Compound<'a>, ValueError> {
         self.compound(None)
     }
 
-    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Compound, ValueError> {
-        self.compound(None)
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Result<Value, ValueError> {
+        let items = items.into_iter().map(|item| self.inner(&item));
+        let mut items = items.collect::<Result<Vec<Value>, _>>()?;
+        if rust_name::has_random_order(std::any::type_name::<I>()) {
+            items.sort_by_cached_key(Value::to_string);
+        }
+        Ok(items.into())
+    }
+
+    fn collect_map<K, V, I>(self, entries: I) -> Result<Value, ValueError>
+    where
+        K: Serialize,
+        V: Serialize,
+        I: IntoIterator<Item = (K, V)>,
+    {
+        let mut map = self.compound(None)?;
+        for (key, value) in entries {
+            ser::SerializeMap::serialize_entry(&mut map, &key, &value)?;
+        }
+        if !rust_name::has_chosen_order(std::any::type_name::<I>()) {
+            return ser::SerializeMap::end(map);
+        }
+        let mark = (marker::ORDERED.clone(), true.into());
+        Ok(Value::Object([mark].into_iter().chain(map.keys.into_iter().zip(map.values)).collect()))
+    }
+
+    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Compound<'a>, ValueError> {
+        self.meeting(name).compound(None)
     }
 
     fn serialize_struct_variant(
         self,
-        _: &'static str,
+        name: &'static str,
         _: u32,
         variant: &'static str,
         _: usize,
-    ) -> Result<Compound, ValueError> {
-        self.compound(Some(variant))
+    ) -> Result<Compound<'a>, ValueError> {
+        self.meeting(name).compound(Some(variant))
     }
 }
 
-pub(crate) struct Compound {
-    serializer: ValueSerializer,
+pub(crate) struct Compound<'a> {
+    serializer: ValueSerializer<'a>,
     variant: Option<&'static str>,
     keys: Vec<Key>,
     values: Vec<Value>,
 }
 
-impl Compound {
+impl Compound<'_> {
     fn push<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), ValueError> {
         self.values.push(self.serializer.inner(value)?);
         Ok(())
@@ -173,7 +218,7 @@ impl Compound {
 
 macro_rules! list_compounds {
     ($($compound:ident::$method:ident)*) => {$(
-        impl ser::$compound for Compound {
+        impl ser::$compound for Compound<'_> {
             type Ok = Value;
             type Error = ValueError;
 
@@ -195,7 +240,7 @@ list_compounds! {
 
 macro_rules! struct_compounds {
     ($($compound:ident)*) => {$(
-        impl ser::$compound for Compound {
+        impl ser::$compound for Compound<'_> {
             type Ok = Value;
             type Error = ValueError;
 
@@ -217,7 +262,7 @@ macro_rules! struct_compounds {
 
 struct_compounds!(SerializeStruct SerializeStructVariant);
 
-impl ser::SerializeMap for Compound {
+impl ser::SerializeMap for Compound<'_> {
     type Ok = Value;
     type Error = ValueError;
 

@@ -8,20 +8,14 @@ use super::field::Record;
 use super::variant::Variant;
 use crate::parse::fixed;
 
-/// One of the four methods that give a reference to a field.
-#[derive(Clone, Copy)]
-struct Access {
-    foreign: bool,
-    mutable: bool,
-}
-
 pub fn expand(container: &Container<'_>) -> TokenStream {
     let assemble = match &container.body {
         Body::Unsupported => quote!(__a::unreachable!()),
-        Body::Foreign => quote!(__a::assemble_foreign(__parts)),
+        Body::Foreign | Body::Flags { .. } => quote!(__a::assemble_foreign(__parts)),
         Body::Struct(record) => assemble(quote!(Self), record),
         Body::Enum(variants) => {
-            let arms = variants.iter().enumerate().map(|(index, Variant { ident, record, .. })| {
+            let saved = variants.iter().enumerate().filter(|(_, variant)| !variant.is_skipped);
+            let arms = saved.map(|(index, Variant { ident, record, .. })| {
                 let value = assemble(quote!(Self::#ident), record);
                 quote!(#index => #value,)
             });
@@ -32,8 +26,9 @@ pub fn expand(container: &Container<'_>) -> TokenStream {
     let mut methods = quote!(fn reflect_assemble(__parts: &mut __a::Parts) -> Self { #assemble });
     methods.extend(match &container.body {
         Body::Unsupported => TokenStream::new(),
-        Body::Foreign => foreign_views(container),
-        _ => [fields(container), extras(container)].into_iter().collect(),
+        Body::Foreign | Body::Flags { .. } => foreign_views(),
+        Body::Struct(_) => fields(container),
+        Body::Enum(variants) => [fields(container), variant_view(variants)].into_iter().collect(),
     });
     methods
 }
@@ -41,7 +36,10 @@ pub fn expand(container: &Container<'_>) -> TokenStream {
 fn assemble(path: TokenStream, record: &Record<'_>) -> TokenStream {
     let saved =
         record.saved.iter().map(|field| match (&field.member, field.ty, field.is_foreign) {
-            (member, ty, true) => quote!(#member: <#ty as __a::Foreign>::foreign_take(__parts)),
+            (member, _, true) => {
+                let functions = field.foreign_functions();
+                quote!(#member: #functions::foreign_take(__parts))
+            }
             (member, _, false) if field.primitive() == Some("String") => {
                 quote!(#member: __parts.take())
             }
@@ -59,22 +57,16 @@ fn assemble(path: TokenStream, record: &Record<'_>) -> TokenStream {
     quote!(#path { #(#saved,)* #(#skipped,)* })
 }
 
-fn foreign_views(container: &Container<'_>) -> TokenStream {
-    let (name, arguments) = (&container.input.ident, container.input.generics.split_for_impl().1);
-    quote! {
-        fn reflect_view(&self) -> __a::View<'_> {
-            __a::View::Foreign(<#name #arguments as __a::Foreign>::foreign_ref(self))
-        }
-
-        fn reflect_view_mut(&mut self) -> __a::ViewMut<'_> {
-            __a::ViewMut::Foreign(<#name #arguments as __a::Foreign>::foreign_mut(self))
-        }
-    }
+fn foreign_views() -> TokenStream {
+    fixed(
+        "fn reflect_view(&self) -> __a::View<'_> { __a::View::Foreign(self) }
+        fn reflect_view_mut(&mut self) -> __a::ViewMut<'_> { __a::ViewMut::Foreign(self) }",
+    )
 }
 
 fn fields(container: &Container<'_>) -> TokenStream {
-    let shared = select(container, Access { foreign: false, mutable: false });
-    let unique = select(container, Access { foreign: false, mutable: true });
+    let shared = select(container, quote!(&), quote!(reflect_ref));
+    let unique = select(container, quote!(&mut), quote!(reflect_mut));
     let field =
         fixed("fn reflect_field(&self, __index: __a::usize) -> __a::Option<&dyn __a::Reflect>");
     let field_mut = fixed(
@@ -83,46 +75,15 @@ fn fields(container: &Container<'_>) -> TokenStream {
     quote!(#field { #shared } #field_mut { #unique })
 }
 
-fn extras(container: &Container<'_>) -> TokenStream {
-    let has_foreign = container.records().iter().flat_map(|it| &it.saved).any(|it| it.is_foreign);
-    let (variant, switch) = match &container.body {
-        Body::Enum(variants) if variants.is_empty() => return TokenStream::new(),
-        Body::Enum(variants) => {
-            let arms = variants
-                .iter()
-                .enumerate()
-                .map(|(index, Variant { ident, .. })| quote!(Self::#ident { .. } => #index,));
-            let switch = quote!(*self = <Self as __a::Reflect>::reflect_assemble(__parts););
-            (quote!(match *self { #(#arms)* }), Some(switch))
-        }
-        _ if has_foreign => (quote!(0), None),
-        _ => return TokenStream::new(),
-    };
-    let shared = select(container, Access { foreign: true, mutable: false });
-    let unique = select(container, Access { foreign: true, mutable: true });
-    quote! {
-        fn reflect_extra(&self, __index: __a::usize) -> (__a::usize, __a::Option<&dyn __a::Foreign>) {
-            (#variant, #shared)
-        }
-
-        fn reflect_extra_mut(&mut self, __request: __a::Request<'_>) -> __a::Option<&mut dyn __a::Foreign> {
-            match __request {
-                __a::Request::Foreign(__index) => #unique,
-                __a::Request::Switch(__parts) => { #switch __a::None }
-            }
-        }
-    }
+fn variant_view(variants: &[Variant<'_>]) -> TokenStream {
+    let arms = variants.iter().enumerate().map(
+        |(index, Variant { ident, .. })| quote!(Self::#ident { .. } => __a::View::Record(#index),),
+    );
+    quote!(fn reflect_view(&self) -> __a::View<'_> { match *self { #(#arms)* } })
 }
 
 /// A `match` that gives the field at `__index`, or `None`.
-fn select(container: &Container<'_>, access: Access) -> TokenStream {
-    let borrow = if access.mutable { quote!(&mut) } else { quote!(&) };
-    let method = match (access.foreign, access.mutable) {
-        (false, false) => quote!(Reflect > ::reflect_ref),
-        (false, true) => quote!(Reflect > ::reflect_mut),
-        (true, false) => quote!(Foreign > ::foreign_ref),
-        (true, true) => quote!(Foreign > ::foreign_mut),
-    };
+fn select(container: &Container<'_>, borrow: TokenStream, method: TokenStream) -> TokenStream {
     let variants: Vec<_> = match &container.body {
         Body::Struct(record) => vec![(None, record)],
         Body::Enum(variants) => variants.iter().map(|it| (Some(it.ident), &it.record)).collect(),
@@ -132,9 +93,7 @@ fn select(container: &Container<'_>, access: Access) -> TokenStream {
     let (mut arms, mut has_casts) = (TokenStream::new(), false);
     let mut calls = Vec::new();
     for (variant, record) in variants {
-        for (index, field) in
-            record.saved.iter().enumerate().filter(|it| it.1.is_foreign == access.foreign)
-        {
+        for (index, field) in record.saved.iter().enumerate().filter(|it| !it.1.is_foreign) {
             let (member, ty) = (&field.member, field.ty);
             // A plain cast compiles faster than the call below.
             if variant.is_none() && field.primitive().is_some() {
@@ -148,8 +107,7 @@ fn select(container: &Container<'_>, access: Access) -> TokenStream {
                 }
                 None => (quote!(#index), quote!(#borrow self.#member)),
             };
-            let found = quote!(<#ty as __a::#method(#place));
-            calls.push((pattern, if access.foreign { quote!(__a::Some(#found)) } else { found }));
+            calls.push((pattern, quote!(<#ty as __a::Reflect>::#method(#place))));
         }
     }
     let exit = has_casts.then(|| quote!(return));

@@ -36,6 +36,12 @@ pub fn bounded(container: &Container<'_>) -> Generics {
     if matches!(container.body, Body::Foreign) {
         conditions.push(parse_quote!(Self: __a::Foreign));
     }
+    if let Some(from) = &container.conversions.from {
+        conditions.push(parse_quote!(#from: for<'__any> __a::Deserialize<'__any>));
+    }
+    if let Some(into) = &container.conversions.into {
+        conditions.push(parse_quote!(#into: __a::Serialize));
+    }
     if let Some(bounds) = &container.bounds {
         conditions.extend(bounds.iter().cloned());
         return generics;
@@ -59,6 +65,9 @@ pub fn bounded(container: &Container<'_>) -> Generics {
             // A bound on a type that contains this one would be a cycle.
             let is_recursive = has(&|ident| *ident == input.ident || ident == "Self");
             match (is_saved && !is_recursive, field.is_foreign) {
+                (true, true) if field.with.is_two_way() => {
+                    conditions.push(parse_quote!(#ty: __a::Clone))
+                }
                 (true, true) => conditions.push(parse_quote!(#ty: __a::Foreign)),
                 (true, false) => conditions.push(parse_quote!(#ty: __a::Reflect)),
                 (false, _) => {}

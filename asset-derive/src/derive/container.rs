@@ -8,7 +8,7 @@ use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Error, LitStr, Path, Token, Type, WherePredicate};
 
 use super::field::{self, Record, Rules};
-use super::serde_attributes::{self, SerdeContainer};
+use super::serde_attributes::{Conversions, SerdeContainer, TwoWays};
 use super::variant::{self, Variant};
 use super::{editor, naming, shipping, version};
 use crate::parse::argument::{Argument, Keys, arguments_of};
@@ -33,6 +33,7 @@ pub const KEYS: Keys = Keys {
         "version",
         "shared",
         "on_attach",
+        "on_load",
         "build",
         "bound",
         "crate",
@@ -47,6 +48,7 @@ pub struct Container<'a> {
     pub body: Body<'a>,
     /// Expressions of type `TypeOption`.
     pub options: Vec<TokenStream>,
+    pub conversions: Conversions,
     pub promises_default: bool,
     pub implements_traits: bool,
     pub bounds: Option<Vec<WherePredicate>>,
@@ -59,6 +61,10 @@ pub enum Body<'a> {
     Enum(Vec<Variant<'a>>),
     /// Saved by its own serde impls.
     Foreign,
+    /// Declared with `bitflags!`.
+    Flags {
+        is_transparent: bool,
+    },
     /// Already reported.
     Unsupported,
 }
@@ -89,6 +95,7 @@ impl<'a> Container<'a> {
             crate_path: None,
             body: Body::Unsupported,
             options: editor::help_option(quote!(TypeOption), &help(&input.attrs)),
+            conversions: Conversions::default(),
             promises_default: false,
             implements_traits: false,
             bounds: None,
@@ -139,6 +146,10 @@ impl<'a> Container<'a> {
                     quote!(OnAttach(|__own, __entity| #method(__a::receiver_mut(__own), __a::receiver(__entity)))),
                 );
             }
+            "on_load" => {
+                let method = argument.method()?.bound(quote!(fn(&mut Self)));
+                add(quote!(OnLoad(|__own| #method(__a::receiver_mut(__own)))));
+            }
             "build" => add(shipping::build_step(argument)?),
             "file_format" => add(shipping::file_format(argument)?),
             "attr" => add(editor::attribute(argument)?),
@@ -171,27 +182,30 @@ impl<'a> Container<'a> {
             return Body::Foreign;
         }
         let serde = SerdeContainer::parse(&input.attrs, mistakes);
-        let serde_name = serde.rename.clone().unwrap_or_else(|| input.ident.unraw().to_string());
-        if serde_name != self.name {
-            self.options.push(quote!(__a::TypeOption::SerdeName(#serde_name)));
+        let is_transparent = layout.transparent || serde.transparent;
+        self.add_serde_names(&serde.rename);
+        if is_bitflags(&input.data) {
+            self.options.push(quote!(__a::TypeOption::Flags(<Self as __a::FlagSet>::list)));
+            return Body::Flags { is_transparent };
         }
         self.options.extend(serde.options());
-        let rename_all = serde_attributes::agreed_case(
-            &layout.rename_all,
-            &serde.rename_all,
-            &input.ident,
-            mistakes,
-        );
-        let mut rules = Rules {
-            case: serde.rename_all_fields.clone(),
+        self.options
+            .extend(serde.conversions.options().map(|option| quote!(__a::TypeOption::#option)));
+        let cases = serde.rename_all.agreed(&layout.rename_all, &input.ident, mistakes);
+        let rules = Rules {
+            cases: serde.rename_all_fields.clone(),
             opt_in: layout.opt_in,
+            is_generic: !input.generics.params.is_empty(),
             fallback: serde.default.clone(),
-            in_variant: true,
+            falls_back: serde.has_default_function,
+            variant: None,
+            with: TwoWays::default(),
         };
-        let is_transparent = layout.transparent || serde.transparent;
-        match &input.data {
+        let mut tagging = serde.tagging();
+        self.conversions = serde.conversions;
+        let body = match &input.data {
             Data::Struct(data) => {
-                (rules.case, rules.in_variant) = (rename_all, false);
+                let rules = Rules { cases, ..rules };
                 let mut record = Record::parse(&data.fields, &rules, mistakes);
                 if is_transparent && !record.make_transparent() {
                     mistakes.add(
@@ -210,10 +224,28 @@ impl<'a> Container<'a> {
                         "`transparent` is for a struct with one field; remove it",
                     );
                 }
-                Body::Enum(variant::parse_all(data, &rename_all, &rules, mistakes))
+                let variants = variant::parse_all(data, &cases, &rules, mistakes);
+                if variants.iter().any(|variant| variant.is_irregular) {
+                    tagging.get_or_insert_with(|| quote!(External));
+                }
+                Body::Enum(variants)
             }
             Data::Union(_) => Body::Unsupported,
+        };
+        self.options.extend(
+            tagging.map(|tagging| quote!(__a::TypeOption::Tagging(__a::Tagging::#tagging))),
+        );
+        body
+    }
+
+    fn add_serde_names(&mut self, renamed: &TwoWays<Option<LitStr>>) {
+        let identifier = self.input.ident.unraw().to_string();
+        let read = renamed.read.as_ref().map_or_else(|| identifier.clone(), LitStr::value);
+        if read != self.name {
+            self.options.push(quote!(__a::TypeOption::SerdeName(#read)));
         }
+        let written = renamed.written_apart(&TwoWays::default(), |_| identifier.clone());
+        self.options.extend(written.map(|name| quote!(__a::TypeOption::WrittenName(#name))));
     }
 
     pub fn records(&self) -> Vec<&Record<'a>> {
@@ -223,6 +255,18 @@ impl<'a> Container<'a> {
             _ => Vec::new(),
         }
     }
+}
+
+/// `bitflags!` declares `struct Name(<Name as PublicFlags>::Internal)`.
+fn is_bitflags(data: &Data) -> bool {
+    let Data::Struct(syn::DataStruct { fields: syn::Fields::Unnamed(fields), .. }) = data else {
+        return false;
+    };
+    let Some(Type::Path(field)) = fields.unnamed.first().map(|field| &field.ty) else {
+        return false;
+    };
+    field.qself.is_some()
+        && field.path.segments.iter().any(|segment| segment.ident == "PublicFlags")
 }
 
 fn is_supported(input: &DeriveInput, mistakes: &mut Mistakes) -> bool {

@@ -16,8 +16,10 @@ pub fn expand(container: &Container<'_>) -> TokenStream {
         Body::Unsupported => return quote!(__a::unreachable!()),
         Body::Foreign => {
             let (ident, arguments) = (&input.ident, input.generics.split_for_impl().1);
-            quote!(Foreign(<#ident #arguments as __a::Foreign>::foreign_read))
+            quote!(Foreign(<#ident #arguments as __a::Foreign>::CODEC))
         }
+        Body::Flags { is_transparent: true } => quote!(Foreign(<Self as __a::FlagSet>::BARE)),
+        Body::Flags { .. } => quote!(Foreign(<Self as __a::FlagSet>::IN_NEWTYPE)),
         Body::Struct(fields) => {
             let record = record(fields);
             quote!(Struct(#record))
@@ -26,7 +28,7 @@ pub fn expand(container: &Container<'_>) -> TokenStream {
             let names = variants.iter().map(|variant| &variant.names.saved);
             let records = variants.iter().map(|variant| record(&variant.record));
             let options = option_lists(variants.iter().map(|variant| &variant.options));
-            quote!(Enum(__a::Variants { names: &[#(#names),*], records: &[#(#records),*], options: #options }))
+            quote!(Enum(__a::Variants { names: &[#(#names),*], records: &[#(#records),*], options: #options, switch: __a::switch::<Self> }))
         }
     };
     let arguments = input.generics.params.iter().filter_map(|parameter| match parameter {
@@ -39,9 +41,9 @@ pub fn expand(container: &Container<'_>) -> TokenStream {
         GenericParam::Lifetime(_) => None,
     });
     // One static would be shared by all instantiations, so a generic type goes without the cache.
-    let (arguments, cache, blank) = if input.generics.params.is_empty() {
-        let cache = fixed("static __BLANK: __a::BlankCache = __a::BlankCache::new();");
-        (None, Some(cache), quote!(__a::Some(&__BLANK)))
+    let (arguments, cache, facts) = if input.generics.params.is_empty() {
+        let cache = fixed("static __FACTS: __a::Facts = __a::Facts::new();");
+        (None, Some(cache), quote!(__a::Some(&__FACTS)))
     } else {
         (Some(quote!(__a::TypeOption::Arguments(&[#(#arguments),*]),)), None, quote!(__a::None))
     };
@@ -50,6 +52,12 @@ pub fn expand(container: &Container<'_>) -> TokenStream {
         true => {
             let ident = &input.ident;
             quote!({ let () = <#ident as __a::HasDefault>::FITS; <__a::Probe<Self>>::DEFAULT })
+        }
+        false if matches!(container.body, Body::Flags { .. }) => {
+            quote!(match <__a::Probe<Self>>::DEFAULT {
+                __a::None => __a::Some(<Self as __a::FlagSet>::none),
+                __own => __own,
+            })
         }
         false => quote!(<__a::Probe<Self>>::DEFAULT),
     };
@@ -64,7 +72,7 @@ pub fn expand(container: &Container<'_>) -> TokenStream {
                 kind: __a::Kind::#kind,
                 options: &[#arguments #(#options),*],
                 default: #default,
-                blank: #blank,
+                facts: #facts,
                 source: #source,
                 annotations: #annotations,
             }
@@ -100,7 +108,10 @@ fn record(record: &Record<'_>) -> TokenStream {
     let (style, fields) = (&record.style, &record.saved);
     let names = fields.iter().map(|field| &field.names.saved);
     let types = fields.iter().map(|field| match (field.ty, field.is_foreign) {
-        (ty, true) => quote!(<#ty as __a::Foreign>::foreign_describe),
+        (_, true) => {
+            let functions = field.foreign_functions();
+            quote!(#functions::foreign_describe)
+        }
         (ty, false) => match field.primitive() {
             // The user may have a `String` of their own.
             Some("String") => fixed("<String as __a::Reflect>::reflect_describe"),

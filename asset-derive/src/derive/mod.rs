@@ -6,9 +6,12 @@ mod container;
 mod descriptor;
 mod editor;
 mod field;
+mod mixed;
 pub mod naming;
 mod range;
+mod saving_keys;
 mod serde_attributes;
+mod serde_functions;
 mod shipping;
 mod variant;
 mod version;
@@ -83,6 +86,11 @@ fn impls(container: &Container<'_>) -> TokenStream {
     }
     if generics.params.is_empty() && !container.is_internal {
         items.extend(quote!(__a::submit!(<#name as __a::Reflect>::reflect_describe);));
+    }
+    let fields = container.records().into_iter().flat_map(|record| &record.saved);
+    let serde_functions = fields.flat_map(|field| field.with.impls(field.ty));
+    for (target, method) in serde_functions.chain(container.conversions.impls()) {
+        items.extend(quote!(impl #parameters #target for #name #arguments #conditions { #method }));
     }
     items.extend(bounds::fit_impls(container));
     items

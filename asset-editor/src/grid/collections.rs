@@ -1,5 +1,7 @@
 //! Adds, removes and reorders in lists, sets and maps.
 
+use std::collections::HashMap;
+
 use asset_registry::__private::key_for;
 use asset_registry::metadata::Shape;
 use asset_registry::{Database, Error, ErrorKind, Key, Result, Value, reflect};
@@ -45,6 +47,20 @@ fn insert(whole: &mut Value, key: &Key, value: Value) -> Result<()> {
             Ok(())
         }
         None => Ok(()),
+    }
+}
+
+/// Two items of a list, or two entries of an ordered map.
+fn swap(whole: &mut Value, one: usize, other: usize) {
+    match whole {
+        Value::List(items) if items.len() > one.max(other) => items.swap(one, other),
+        Value::Object(entries) if entries.names().count() > one.max(other) => {
+            let mut names: Vec<Key> = entries.names().cloned().collect();
+            names.swap(one, other);
+            let places: HashMap<Key, usize> = names.into_iter().zip(0..).collect();
+            entries.sort_by_key(|key| places.get(key).copied());
+        }
+        _ => {}
     }
 }
 
@@ -167,10 +183,15 @@ impl<'a> Grid<'a> {
             };
             self.change(parent, "Remove Item", remove);
         }
-        let (Position::Item { index, count }, Form::List { is_set: false, .. }) =
-            (&place.position, parent.form(self.registry))
-        else {
-            return;
+        let ordered = parent.value.as_object().filter(|entries| entries.is_ordered());
+        let (index, count) = &match (&place.position, parent.form(self.registry), ordered) {
+            (Position::Item { index, count }, Form::List { is_set: false, .. }, _) => {
+                (*index, *count)
+            }
+            (Position::Entry(key), _, Some(entries)) => {
+                (entries.names().take_while(|own| *own != key).count(), entries.names().count())
+            }
+            _ => return,
         };
         for (glyph, way, other) in [
             ("⏷", "down", Some(index + 1).filter(|it| it < count)),
@@ -181,11 +202,7 @@ impl<'a> Grid<'a> {
             });
             if let Some(other) = other.filter(|_| button.inner.clicked()) {
                 let swap = |whole: &mut Value| {
-                    if let Value::List(items) = whole
-                        && items.len() > other.max(*index)
-                    {
-                        items.swap(*index, other);
-                    }
+                    swap(whole, *index, other);
                     Ok(())
                 };
                 self.change(parent, "Move Item", swap);
@@ -193,7 +210,7 @@ impl<'a> Grid<'a> {
         }
     }
 
-    /// A map is kept in order of key, so this is also how its entries are reordered.
+    /// Most maps are kept in order of key, so this is also how their entries are reordered.
     pub(super) fn rename_key(&mut self, place: &Place<'a>, parent: &Place<'a>, old: &Key) {
         let Form::Map { key, .. } = parent.form(self.registry) else { return };
         let (setter, olds, old, slot) =
@@ -201,6 +218,11 @@ impl<'a> Grid<'a> {
         let rename = move |db: &mut Database, text: &str| {
             let registry = db.registry().clone();
             setter.change(db, &olds, |whole| {
+                let new = key_for(&typed(&key, text));
+                if whole.as_object_mut().is_some_and(|it| it.is_ordered() && it.rename(&old, &new))
+                {
+                    return Ok(());
+                }
                 match whole.as_object_mut().and_then(|it| it.remove(&old)) {
                     // In another slot a component must say its type.
                     Some(value) => {
@@ -210,7 +232,7 @@ impl<'a> Grid<'a> {
                             .as_ref()
                             .filter(|_| lacks_type)
                             .map_or(value.clone(), |it| registry.tagged(it, &value));
-                        insert(whole, &key_for(&typed(&key, text)), value)
+                        insert(whole, &new, value)
                     }
                     None => Ok(()),
                 }

@@ -1,6 +1,6 @@
 //! The widgets for flags and text.
 
-use asset_registry::metadata::{Shape, Widget};
+use asset_registry::metadata::{Flag, Shape, Widget};
 use asset_registry::{Error, ErrorKind, Result, Value};
 use egui::{Checkbox, Ui};
 
@@ -52,6 +52,34 @@ impl<'a> Grid<'a> {
             (Shape::Unit, _) => note(ui, "No data"),
             (_, other) => self.text(ui, place, &other.to_string(), |text| Ok(text.parse()?)),
         }
+    }
+
+    pub(super) fn flags(&mut self, ui: &mut Ui, place: &Place<'a>, flags: &[Flag]) {
+        let bits = |value: &Value| {
+            Flag::read(flags, value.as_str().unwrap_or_default()).unwrap_or_default()
+        };
+        ui.horizontal_wrapped(|ui| {
+            for flag in flags.iter().filter(|flag| flag.bits != 0) {
+                let has_it = |value: &Value| bits(value) & flag.bits == flag.bits;
+                let mut is_set = has_it(&place.value);
+                let is_mixed = place.others.iter().any(|other| has_it(other) != is_set);
+                let checkbox =
+                    ui.add(Checkbox::new(&mut is_set, &flag.name).indeterminate(is_mixed));
+                if checkbox
+                    .accessible_name(format!("{} {}", self.name_of(place), flag.name))
+                    .changed()
+                {
+                    self.change(place, &format!("Set {}", place.label), |value| {
+                        *value = Flag::write(
+                            flags,
+                            if is_set { bits(value) | flag.bits } else { bits(value) & !flag.bits },
+                        )
+                        .into();
+                        Ok(())
+                    });
+                }
+            }
+        });
     }
 
     fn text(

@@ -8,7 +8,7 @@ use super::Grid;
 use crate::custom::{Show, carried, widget_for};
 use crate::dialogs::{Chooser, Dialog};
 use crate::parts::display_name;
-use crate::place::{Form, Place};
+use crate::place::{Form, Place, variant_name};
 
 pub(super) const MIXED: &str = "—";
 
@@ -44,12 +44,13 @@ impl<'a> Grid<'a> {
                     self.change(place, &format!("Set {}", place.label), change);
                 }
                 return;
-            } else if place.tag.is_none() && !place.path.is_empty() {
+            } else if place.tag.is_none() && !place.path.is_empty() && !name.starts_with('$') {
                 self.pick_button(ui, place, name);
             }
         }
         match &form {
             Form::Leaf(shape) => self.leaf(ui, place, shape),
+            Form::Flags(flags) => self.flags(ui, place, flags),
             Form::Numbers(item, labels) => self.numbers(ui, place, item, labels),
             Form::Optional(shape) => self.optional(ui, place, shape, place.inner(&form)),
             Form::Polymorphic(bound) => self.polymorphic(ui, place, bound, place.inner(&form)),
@@ -183,16 +184,9 @@ impl<'a> Grid<'a> {
         info: &TypeInfo,
         current: Option<&VariantInfo>,
     ) {
-        let name_of = |it: &Value| {
-            it.get(asset_registry::__private::marker::VARIANT)
-                .unwrap_or(it)
-                .as_str()
-                .unwrap_or_default()
-                .to_owned()
-        };
         let (own, is_mixed) = (
-            name_of(&place.value),
-            place.others.iter().any(|it| name_of(it) != name_of(&place.value)),
+            variant_name(&place.value),
+            place.others.iter().any(|it| variant_name(it) != variant_name(&place.value)),
         );
         let text = if is_mixed {
             MIXED.into()
@@ -222,7 +216,7 @@ impl<'a> Grid<'a> {
             Some((_, new)) if new.as_str().is_some() => self.set(place, new),
             Some((variant, new)) => {
                 let change = |it: &mut Value| {
-                    if name_of(it) != variant.name {
+                    if variant_name(it) != variant.name {
                         *it = new.clone();
                     }
                     Ok(())

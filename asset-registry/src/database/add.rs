@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Database;
 use super::data_files::DataFile;
 use super::index::{Placed, Scan};
-use super::read::saved_form;
+use super::read::{check_can_be_saved, saved_form};
 use crate::inherit::{Bases, Carrier, Guide, overrides, stamped};
 use crate::metadata::{Layout, Shape, TypeInfo};
 use crate::store::document::Document;
@@ -23,6 +23,8 @@ pub struct NewAsset {
     package: Option<String>,
     source: Option<String>,
     is_template: bool,
+    /// The folder under the package's `assets`, with its slash, in which its data file already lies.
+    subfolder: Option<String>,
 }
 
 impl NewAsset {
@@ -54,6 +56,16 @@ impl NewAsset {
     /// Makes it a template, which is only derived from.
     pub fn template(self) -> NewAsset {
         NewAsset { is_template: true, ..self }
+    }
+}
+
+impl NewAsset {
+    /// Puts it beside its data file, unless it is meant for another package.
+    pub(super) fn beside(self, package: &str, subfolder: String) -> NewAsset {
+        if self.package.as_ref().is_some_and(|own| own != package) {
+            return self;
+        }
+        NewAsset { subfolder: Some(subfolder), ..self.package(package) }
     }
 }
 
@@ -139,6 +151,7 @@ impl Database {
                 "a bare `Value` has no type to be stored under; put it in a struct",
             )
         })?;
+        check_can_be_saved(value)?;
         self.add_whole(&info, saved_form(value)?, None, new)
     }
 
@@ -224,9 +237,18 @@ impl Database {
             .package
             .unwrap_or_else(|| self.index().settings.project.default_package().to_owned());
         let extension = self.registry.find(&type_name).and_then(|info| info.extension.as_deref());
-        let location = self.index().free_location(&package, &id, extension)?;
-        header.data_file = header.data_file.map(|old| self.free_data_file(&location, &old));
-        self.put(&id, Some(Placed { location, document: document.with_header(header).into() }))?;
+        let location = self.index().free_location(
+            &package,
+            new.subfolder.as_deref().unwrap_or_default(),
+            &id,
+            extension,
+        )?;
+        if new.subfolder.is_none() {
+            header.data_file = header.data_file.map(|old| self.free_data_file(&location, &old));
+        }
+        let found_attached = new.subfolder.and(document.attached.clone());
+        let document = Document { found_attached, ..document.with_header(header) }.into();
+        self.put(&id, Some(Placed { location, document }))?;
         Ok(id)
     }
 

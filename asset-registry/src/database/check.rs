@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::Database;
 use super::resolved::Resolved;
+use super::unchecked::Unchecked;
 use crate::inherit::{Fault, Guide, Link, Versions, inspect, normalised, overlay};
 use crate::metadata::Shape;
 use crate::store::document::Document;
@@ -11,7 +12,7 @@ use crate::store::project::PROJECT_FILE;
 use crate::{Error, ErrorKind, Problem, Severity, Value, reflect};
 
 /// Finding a line means parsing the file, so past this many problems in one, only paths are given.
-const MOST_LOCATED: usize = 100;
+pub(super) const MOST_LOCATED: usize = 100;
 
 #[derive(Default)]
 struct Problems {
@@ -34,10 +35,15 @@ impl Database {
     }
 
     /// Every problem in the project. It reads all the files, and runs the linked types' validation.
+    /// Warnings say what could not be checked.
     pub fn check(&self) -> Vec<Problem> {
         self.by_the_files(|ids| {
             let mut problems = self.general_problems();
             ids.iter().for_each(|id| self.check_one(id.as_str(), &mut problems));
+            let mut unchecked = Unchecked::default();
+            let assets = ids.iter().filter_map(|id| self.resolve(id.as_str()).ok());
+            assets.for_each(|asset| self.note_unchecked(asset, &mut unchecked));
+            problems.list.extend(unchecked.into_problems());
             problems.list.extend(self.index().stale_manifests());
             problems.list.extend(self.stale_types());
             for root in self.roots() {
@@ -94,11 +100,11 @@ impl Database {
         let own = normalised(document.data()?, None, guide, Some(&versions)).ok()?;
         let own = as_partial(own);
         let report = inspect(&own, None, guide);
-        let findings = report.findings.into_iter().filter_map(|(fault, error)| match fault {
-            Fault::Invalid => Some(Problem::error(error.into())),
-            Fault::UnknownName | Fault::RepeatedKey => Some(Problem::warning(error.into())),
-            Fault::UnknownType(_) | Fault::Stale => None,
-        });
+        let findings = report
+            .findings
+            .into_iter()
+            .filter(|(fault, _)| !matches!(fault, Fault::UnknownType(_) | Fault::Stale));
+        let findings = findings.map(|(fault, error)| self.problem(&fault, error.into()));
         let links = report.links.iter().filter_map(|link| self.check_target(&document, link));
         problems.list.extend(self.located(&document, findings.chain(links)));
         Some(())
@@ -114,6 +120,7 @@ impl Database {
     fn check_resolved(&self, asset: &Resolved, problems: &mut Problems) {
         let first = problems.list.len();
         self.inspect(asset, problems);
+        problems.list.extend(self.own_missing_fields(asset));
         problems.list.extend(self.pending_migration(asset));
         #[cfg(feature = "packs")]
         problems
@@ -208,18 +215,40 @@ impl Database {
         // The importer answers for its values, but what they refer to may be removed.
         report.links.extend(asset.imported.iter().flat_map(|it| inspect(it, None, guide).links));
         let findings = report.findings.into_iter().filter_map(|(fault, error)| match fault {
-            Fault::Invalid => Some(Problem::error(error.into())),
+            // The type's own code has the last word.
+            Fault::Misfit
+                if self.registry.is_linked(&asset.type_name) && self.any_typed(asset).is_ok() =>
+            {
+                None
+            }
             Fault::UnknownType(name) => problems
                 .unknown_types
                 .insert(name.clone())
                 .then(|| Problem::warning(self.unknown_type(error.into(), &name))),
-            Fault::UnknownName | Fault::Stale | Fault::RepeatedKey => {
-                Some(Problem::warning(error.into()))
-            }
+            _ => Some(self.problem(&fault, error.into())),
         });
         let links = report.links.iter().filter_map(|link| self.check_link(asset, link));
         let found = self.located(document, findings.chain(links));
         problems.list.extend(found);
+    }
+
+    fn problem(&self, fault: &Fault, error: Error) -> Problem {
+        match fault {
+            Fault::Invalid => Problem::error(error),
+            Fault::UnknownName | Fault::Misfit => self.if_strict(error),
+            _ => Problem::warning(error),
+        }
+    }
+
+    /// The fields that no file gives, unless a prototype is reported for them too.
+    fn own_missing_fields(&self, asset: &Resolved) -> Vec<Problem> {
+        let mut own = self.missing_fields(asset, &asset.data);
+        for parent in &asset.parents {
+            let inherited =
+                if own.is_empty() { break } else { self.missing_fields(parent, &parent.data) };
+            own.retain(|problem| !inherited.contains(problem));
+        }
+        self.located_in_data(asset, own.into_iter())
     }
 
     /// Gives problems in a file's data their lines.

@@ -119,6 +119,7 @@ impl Database {
         let header = Header::read(&merged).map_err(|error| unmergeable(error.into()))?;
         Ok((
             Some(Document {
+                found_attached: None,
                 header,
                 file: merged,
                 origin: theirs.origin.clone(),

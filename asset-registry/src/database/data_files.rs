@@ -56,7 +56,8 @@ fn load(descriptor: &Descriptor, name: &str, bytes: &[u8]) -> Result<Option<Valu
 }
 
 impl Database {
-    /// Adds an asset with a copy of a file in some type's own format.
+    /// Adds an asset for a file in some type's own format. The file is copied, unless it lies among a
+    /// package's assets and belongs to none of them.
     ///
     /// The types with a `file_format` for its extension are asked in order of name, until one takes it.
     pub fn add_file(
@@ -73,17 +74,62 @@ impl Database {
             if let Some(data) =
                 load(descriptor, &name, &bytes).map_err(|error| error.in_file(file))?
             {
+                let mut new = new.into();
+                if let Some((package, subfolder)) = self.place_of_unused(file, &name) {
+                    new = new.beside(&package, subfolder);
+                }
                 let file = DataFile { name: (&*name).into(), bytes };
                 return self.add_whole(
                     registry.require(&descriptor.name())?,
                     data,
                     Some(file),
-                    new.into(),
+                    new,
                 );
             }
         }
         let message = "no linked type has a `file_format` that takes this file";
         Err(Error::new(ErrorKind::UnknownType, message).in_file(file))
+    }
+
+    /// The package and the subfolder of a file that an asset beside it could take as it is.
+    fn place_of_unused(&self, file: &Path, name: &str) -> Option<(String, String)> {
+        let folder = std::path::absolute(file).ok()?.parent()?.canonicalize().ok()?;
+        let mut index = self.index();
+        let (mount, below) = index.mounts.iter().enumerate().find_map(|(at, mount)| {
+            let assets = self.root.join(mount.package.assets_folder()).canonicalize().ok()?;
+            Some((at, folder.strip_prefix(assets).ok()?))
+                .filter(|_| mount.is_connected && !mount.package.read_only)
+        })?;
+        let parts: Vec<&str> = below.iter().map(|part| part.to_str()).collect::<Option<_>>()?;
+        if parts
+            .iter()
+            .chain([&name])
+            .any(|part| part.starts_with('.') || part.contains(['\\', ':', '\u{FFFD}']))
+        {
+            return None;
+        }
+        let subfolder: String = parts.iter().flat_map(|part| [*part, "/"]).collect();
+        let is_beside = |location: &Location| {
+            location.mount == mount
+                && location.file.strip_prefix(&subfolder).is_some_and(|rest| !rest.contains('/'))
+        };
+        let neighbours: Vec<AssetId> = index
+            .entries
+            .iter()
+            .filter(|(_, entry)| is_beside(&entry.location))
+            .map(|(id, _)| id.clone())
+            .collect();
+        let has_it = |id: &AssetId| {
+            index.placed(id.as_str()).is_ok_and(|it| {
+                it.document
+                    .header
+                    .data_file
+                    .as_ref()
+                    .is_some_and(|own| own.eq_ignore_ascii_case(name))
+            })
+        };
+        let is_used = neighbours.iter().any(has_it);
+        (!is_used).then(|| (index.mounts[mount].package.name.clone(), subfolder))
     }
 
     /// What a document's data file holds. `None` without one, or without the type.

@@ -6,7 +6,7 @@ use asset_core::__private::{self as core, PartMut, TypeLookup};
 
 use super::Database;
 use super::index::Placed;
-use super::read::saved_form;
+use super::read::{check_can_be_saved, saved_form};
 use super::resolved::Resolved;
 use crate::guard::guarded;
 use crate::inherit::{Bases, inspect, instance_links, normalised, respelt, stamped};
@@ -97,6 +97,7 @@ impl Database {
         before: &dyn Asset,
         after: Box<dyn Asset>,
     ) -> Result<()> {
+        check_can_be_saved(&*after)?;
         let (registry, new) = (self.registry.clone(), saved_form(&*after)?);
         let bases = self.bases_for(&resolved.bases, &new, true);
         let mut draft = resolved.draft(saved_form(before)?, &registry, &bases);
@@ -104,7 +105,12 @@ impl Database {
         self.store(resolved, draft.layer)?;
         // The edited value becomes the shared copy, so that its skipped fields keep what was put in them.
         self.cache.drop_copy(resolved.id().as_str());
-        self.resolve(resolved.id().as_str())?.typed.get_or_init(|| after.into());
+        let edited = self.resolve(resolved.id().as_str())?;
+        if reflect::has_on_load(&*after) {
+            // What that computes must follow from the data, as it will after a restart.
+            return self.typed(edited, after.descriptor()).map(drop);
+        }
+        edited.typed.get_or_init(|| after.into());
         Ok(())
     }
 

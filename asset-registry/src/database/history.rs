@@ -190,7 +190,7 @@ impl Database {
                 };
                 let before = connected(self);
                 let old = self.index().put_settings(settings);
-                if connected(self) != before {
+                if connected(self) != before || self.is_strict() != old.project.strict {
                     self.forget_resolved();
                 }
                 Snapshot::Settings(old)

@@ -6,8 +6,9 @@ use super::Database;
 use super::index::Placed;
 use super::resolved::Resolved;
 use crate::inherit::{
-    Guide, Route, Split, overlay, overrides, split, stamped, with_missing_fields,
+    Guide, Route, Split, completed, overlay, overrides, split, stamped, with_missing_fields,
 };
+use crate::merge::changed_paths;
 use crate::store::header::{Header, present};
 use crate::{
     AsPath, AssetId, Error, ErrorKind, FieldPath, Object, Result, Step, Value, ValueError,
@@ -70,6 +71,56 @@ impl Database {
     pub fn reparent(&mut self, id: impl AsRef<str>, prototypes: &[impl AsRef<str>]) -> Result<()> {
         let prototypes: Vec<AssetId> = prototypes.iter().map(|id| id.as_ref().into()).collect();
         self.transaction("Change Prototype", |db| db.reparent_to(id.as_ref(), prototypes))
+    }
+
+    /// Like [`reparent`](Self::reparent), and drops the overrides that equal what is now inherited, so
+    /// that copied files become a hierarchy.
+    ///
+    /// Returns the paths at which the asset has changed, as it does where a prototype has entries that it lacked.
+    pub fn reparent_dropping_equal(
+        &mut self,
+        id: impl AsRef<str>,
+        prototypes: &[impl AsRef<str>],
+    ) -> Result<Vec<FieldPath>> {
+        let id = id.as_ref();
+        self.transaction("Change Prototype", |db| {
+            let before = db.data(id).ok();
+            db.reparent(id, prototypes)?;
+            db.drop_equal_overrides(id)?;
+            let after = db.data(id)?;
+            let mut changed =
+                before.map(|before| changed_paths(Some(&before), Some(&after))).unwrap_or_default();
+            changed.dedup_by(|path, above| path.steps().starts_with(above.steps()));
+            Ok(changed)
+        })
+    }
+
+    fn drop_equal_overrides(&mut self, id: &str) -> Result<()> {
+        let resolved = Arc::clone(self.resolve(id)?);
+        let Some(inherited) = &resolved.inherited else { return Ok(()) };
+        if let Some(stale) =
+            self.overrides(id)?.into_iter().find(|it| it.kind == super::OverrideKind::Stale)
+        {
+            let message =
+                "the new prototype lacks what this overrides, so it would be lost; revert it first";
+            return Err(
+                self.blame(Error::new(ErrorKind::Invalid, message).under(stale.path.steps()), id)
+            );
+        }
+        let (guide, complete) = (resolved.guide(&self.registry), resolved.complete(&self.registry));
+        let gives_the_same = |layer: &Option<Value>| {
+            let data =
+                layer.as_ref().and_then(|layer| overlay(Some(inherited), layer, guide.bases));
+            completed(data.as_ref().unwrap_or(inherited), None, guide) == complete
+        };
+        // A field that the prototype leaves to its default is inherited too.
+        let sparse = overrides(Some(&completed(inherited, None, guide)), &complete, None, guide);
+        let layer = if gives_the_same(&sparse) {
+            sparse
+        } else {
+            overrides(Some(inherited), &resolved.data, None, guide)
+        };
+        self.store(&resolved, layer)
     }
 
     fn reparent_to(&mut self, id: &str, prototypes: Vec<AssetId>) -> Result<()> {

@@ -8,7 +8,7 @@ use asset_core::__private::{Mode, PartMut, Reader};
 use super::inheritance::split_at;
 use super::instance::{Link, Record, Settled};
 use super::origin::overrides_in;
-use super::read::saved_form;
+use super::read::{check_can_be_saved, saved_form};
 use super::resolve::MAX_VALUES;
 use super::resolved::Resolved;
 use super::{Database, Instance, NewAsset, Override};
@@ -17,7 +17,7 @@ use crate::guard::guarded;
 use crate::inherit::{
     Bases, Carrier, Draft, Route, Versions, instance_links, normalised, overlay, stamped,
 };
-use crate::{AsPath, Asset, AssetId, Error, ErrorKind, IdOf, Result, Value, ValueError};
+use crate::{AsPath, Asset, AssetId, Error, ErrorKind, IdOf, Result, Value, ValueError, reflect};
 
 impl Database {
     /// A copy of an asset of exactly the type `T`, to change at will.
@@ -38,7 +38,7 @@ impl Database {
     #[cold]
     fn load_original<T: Asset>(&self, id: &str) -> Result<(&Arc<Resolved>, &T)> {
         let source = self.resolve(id)?;
-        source.check_is_whole()?;
+        self.check_may_load(source)?;
         if self.typed(source, T::reflect_describe())?.value.descriptor().id() != TypeId::of::<T>() {
             return Err(self.wrong_type(source, T::reflect_describe()));
         }
@@ -83,6 +83,7 @@ impl Database {
 
     /// An instance as data: its prototype's id and its overrides.
     pub fn save_instance<T: Asset>(&self, instance: &Instance<T>) -> Result<Value> {
+        check_can_be_saved(&instance.value)?;
         let (source, (Settled { layer, .. }, bases)) =
             (&instance.link.source, self.settle(&instance.link, &instance.value)?);
         let guide = source.guide(&self.registry).with_bases(&bases);
@@ -132,6 +133,7 @@ impl Database {
         instance: &Instance<T>,
         new: impl Into<NewAsset>,
     ) -> Result<AssetId> {
+        check_can_be_saved(&instance.value)?;
         let (settled, _) = self.settle(&instance.link, &instance.value)?;
         self.add_derived(instance.link.source.id().as_str(), settled.layer, new.into())
     }
@@ -139,7 +141,7 @@ impl Database {
     /// Without its prototype, a child would silently lose all that it does not override.
     pub(super) fn check_instances_exist(&self, layer: &Value) -> Result<()> {
         instance_links(layer).0.iter().try_for_each(|id| {
-            self.resolve(id.as_str()).and_then(|it| it.check_is_whole()).map_err(|cause| {
+            self.resolve(id.as_str()).and_then(|it| self.check_may_load(it)).map_err(|cause| {
                 let message = format!("what was saved holds an instance of `{id}`, but {cause}");
                 Error::new(cause.kind(), message)
             })
@@ -203,9 +205,9 @@ impl Database {
         if self.typed(source, descriptor)?.value.descriptor().id() != descriptor.id() {
             return Err(self.wrong_type(source, descriptor));
         }
-        source.check_is_whole()?;
+        self.check_may_load(source)?;
         for added in old.layer.iter().flat_map(|it| instance_links(it).0) {
-            let outcome = self.resolve(added.as_str()).and_then(|it| it.check_is_whole());
+            let outcome = self.resolve(added.as_str()).and_then(|it| self.check_may_load(it));
             outcome
                 .or_else(|it| if it.kind() == ErrorKind::NotFound { Ok(()) } else { Err(it) })?;
         }
@@ -216,13 +218,14 @@ impl Database {
         let mut seen = old.seen.clone();
         if data != old.data {
             let built = self
-                .build(source, &data, descriptor)
+                .build_as_saved(source, &data, descriptor)
                 .map_err(|error| error.in_asset(source.id()))?;
             let (new, reader) = (saved_form(&*built)?, Reader::new(&self.registry, Mode::Update));
-            if new != seen {
+            if new != seen || reflect::has_on_load(value) {
                 guarded(descriptor, "`Deserialize`", || {
                     reader.fill(PartMut::Reflect(value), &new)
                 })??;
+                reflect::run_on_load(value)?;
                 seen = saved_form(value)?;
             }
         }

@@ -1,11 +1,14 @@
 //! A project's assets.
 
 mod add;
+#[cfg(feature = "adopt")]
+pub(crate) mod adopt;
 mod archive;
 mod cache;
 mod check;
 mod conflicts;
 mod data_files;
+mod demands;
 mod edit;
 mod fix;
 mod folders;
@@ -43,6 +46,7 @@ mod set;
 mod shared;
 #[cfg(feature = "tables")]
 pub(crate) mod table;
+mod unchecked;
 #[cfg(feature = "watch")]
 mod watch;
 

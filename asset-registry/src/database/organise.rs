@@ -33,7 +33,7 @@ impl Database {
             }
             let extension =
                 db.registry.find(&asset.type_name).and_then(|it| it.extension.as_deref());
-            let location = db.index().free_location(package, &asset.id, extension)?;
+            let location = db.index().free_location(package, "", &asset.id, extension)?;
             let document = db.index().placed(asset.id.as_str())?.document;
             db.put(&asset.id, Some(Placed { location, document }))
         })

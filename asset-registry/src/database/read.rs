@@ -1,6 +1,6 @@
 //! Gives an asset's value, typed or not.
 
-use asset_core::__private::{Kind, Mode, Reader, TypeLookup};
+use asset_core::__private::{Held, Kind, Mode, Reader, TypeLookup, check_reads_back};
 
 use super::resolved::{Resolved, Typed};
 use super::{Database, Shared};
@@ -14,7 +14,7 @@ impl Database {
     /// The one shared copy of an asset. `T` is its type, a base, a `dyn Trait` or `dyn Asset`.
     pub fn get<T: AssetType + ?Sized>(&self, id: impl IdOf<T>) -> Result<Shared<T>> {
         let resolved = self.resolve(id.as_ref())?;
-        resolved.check_is_whole().and_then(|()| self.shared(resolved))
+        self.check_may_load(resolved).and_then(|()| self.shared(resolved))
     }
 
     pub(super) fn shared<T: AssetType + ?Sized>(&self, resolved: &Resolved) -> Result<Shared<T>> {
@@ -57,6 +57,17 @@ impl Database {
         data: &Value,
         wanted: &'static Descriptor,
     ) -> Result<Box<dyn Asset>> {
+        let mut built = self.build_as_saved(resolved, data, wanted)?;
+        reflect::run_on_load(&mut *built).map(|()| built)
+    }
+
+    /// Like `build`, before any `on_load` has run.
+    pub(super) fn build_as_saved(
+        &self,
+        resolved: &Resolved,
+        data: &Value,
+        wanted: &'static Descriptor,
+    ) -> Result<Box<dyn Asset>> {
         let descriptor = match self.registry.descriptor(&resolved.type_name) {
             Err(_) if wanted.name() == resolved.type_name => wanted,
             found => found?,
@@ -88,6 +99,15 @@ impl Database {
         Ok(built.reflect_into_asset().expect("registered types are assets"))
     }
 
+    /// False if the asset's type is linked in full and holds none of the user's serde code.
+    pub(super) fn may_hide_anything(&self, asset: &Resolved) -> bool {
+        !self.registry.is_linked(&asset.type_name)
+            || self
+                .registry
+                .descriptor(&asset.type_name)
+                .is_ok_and(|it| it.may_hold(Held::SerdeCode))
+    }
+
     #[cold]
     pub(super) fn wrong_type(&self, resolved: &Resolved, wanted: &Descriptor) -> Error {
         let message = format!("expected a `{}`, found a `{}`", wanted.name(), resolved.type_name);
@@ -98,4 +118,9 @@ impl Database {
 /// A typed value as it would stand in a file.
 pub(super) fn saved_form(value: &dyn Asset) -> Result<Value> {
     Ok(guarded(value.descriptor(), "`Serialize`", || reflect::to_value(value))??)
+}
+
+/// Refuses a value that could be saved, and then not be read.
+pub(super) fn check_can_be_saved(value: &dyn Asset) -> Result<()> {
+    Ok(guarded(value.descriptor(), "`Serialize` or `Deserialize`", || check_reads_back(value))??)
 }

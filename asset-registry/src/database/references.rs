@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Database;
 use super::index::Location;
-use crate::inherit::Link;
+use crate::inherit::{Link, inspect};
 use crate::store::document::quoted_texts;
 use crate::{AssetId, Error, ErrorKind, Result, Value};
 
@@ -40,6 +40,12 @@ impl Database {
             collect(&resolved.complete(&self.registry), &mut all);
             found.extend(all.difference(&given).cloned());
             resolved.layers().for_each(|own| collect(own, &mut found));
+            // Inside an opaque value, some ids show only to its own code.
+            let links =
+                resolved.own.iter().filter(|_| self.may_hide_anything(resolved)).flat_map(|own| {
+                    inspect(own, resolved.inherited.as_ref(), resolved.guide(&self.registry)).links
+                });
+            found.extend(links.map(|link| link.target));
         }
         Ok(found.into_iter().filter(|id| !id.is_empty()).collect())
     }

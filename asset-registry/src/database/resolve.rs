@@ -176,6 +176,7 @@ impl Database {
         let own = document.data().map(|layer| normalised(layer, below, guide, Some(&versions)));
         let own = own
             .transpose()
+            .and_then(|own| versions.check_is_complete().map(|()| own))
             .map_err(|error| self.locate_in(error.into(), &document, Some("data")))?;
         // To everything else, a data file and what overrides it are one layer.
         let own = match &attached {
@@ -235,6 +236,7 @@ impl Database {
                 .chain(&own)
                 .fold(hints, |hints, own| with_hints(hints, own, &hints_of)),
             typed: OnceLock::new(),
+            refusal: OnceLock::new(),
             document: Arc::clone(&document),
             parents,
             ancestor_count,

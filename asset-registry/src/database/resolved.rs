@@ -19,6 +19,7 @@ pub(super) struct Resolved {
     /// The prototypes of its own instances that cannot be used, and why.
     pub(super) missing: Vec<(AssetId, Error)>,
     /// About an instance in its data, at any depth, whose prototype exists but is broken.
+    /// A game must not get a scene in which a typo has emptied an entity.
     pub(super) broken_instance: Option<Error>,
     pub(super) hints: Option<Value>,
     /// The layer that an importer gave.
@@ -40,6 +41,8 @@ pub(super) struct Resolved {
     pub(super) own_size: u64,
     pub(super) size: u64,
     pub(super) typed: OnceLock<Typed>,
+    /// Why it must not load, once that has been asked.
+    pub(super) refusal: OnceLock<Option<Error>>,
 }
 
 /// The shared copy.
@@ -67,14 +70,11 @@ impl Resolved {
     /// What instances are copied from, if it is loaded, is exactly a `T` and may be instantiated.
     #[inline]
     pub(super) fn original<T: Asset>(&self) -> Option<&T> {
-        let typed =
-            self.typed.get().filter(|it| !it.is_shared_type && self.broken_instance.is_none())?;
+        let typed = self
+            .typed
+            .get()
+            .filter(|it| !it.is_shared_type && matches!(self.refusal.get(), Some(None)))?;
         (&*typed.value as &dyn Any).downcast_ref().filter(|_| !self.document.header.is_template)
-    }
-
-    /// A game must not get a scene in which a typo has emptied an entity.
-    pub(super) fn check_is_whole(&self) -> Result<(), Error> {
-        self.broken_instance.clone().map_or(Ok(()), Err)
     }
 
     pub(super) fn guide<'a>(&'a self, registry: &'a Registry) -> Guide<'a> {

@@ -147,7 +147,7 @@ impl Index {
                     .on_disk
                     .as_ref()
                     .filter(|it| it.header.data_file.as_ref() == Some(name));
-                let old = on_disk.and_then(|it| it.attached.as_deref());
+                let old = on_disk.map_or(&owner.found_attached, |it| &it.attached).as_deref();
                 // A removed asset leaves its data file, which may be someone's only copy.
                 if pending.now.is_some() && old != Some(bytes) {
                     let path = beside(&self.relative_path(location), name);
@@ -155,7 +155,14 @@ impl Index {
                 }
             }
             saved.extend(text.map(|text| {
-                (location.clone(), Document { origin: Some(text.into()), ..(**owner).clone() })
+                (
+                    location.clone(),
+                    Document {
+                        origin: Some(text.into()),
+                        found_attached: None,
+                        ..(**owner).clone()
+                    },
+                )
             }));
         }
         for mount in written {

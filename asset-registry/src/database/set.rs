@@ -83,7 +83,7 @@ impl Database {
             let value = route.spelt_out(value).map_err(|error| error.under(path.steps()))?;
             db.edit_data(id, |data| *data = route.put(&seen, value))?;
             match db.any_typed(&resolved) {
-                Ok(before) if route.has_on_change => db.run_on_change(id, before, path.steps()),
+                Ok(before) if route.has_on_change => db.run_on_change(id, before, &route.steps),
                 _ => Ok(()),
             }
         })
@@ -122,7 +122,7 @@ impl Database {
         self.store_checked(resolved, draft.layer)?;
         match self.any_typed(resolved) {
             Ok(before) if route.has_on_change => {
-                self.run_on_change(resolved.id().as_str(), before, steps)
+                self.run_on_change(resolved.id().as_str(), before, &route.steps)
             }
             _ => Ok(()),
         }
@@ -145,6 +145,7 @@ impl Database {
     pub(super) fn is_refused(&self, fault: &Fault) -> bool {
         match fault {
             Fault::UnknownType(_) => self.registry.has_game_types(),
+            Fault::Misfit => !self.registry.links_game_types(),
             other => *other != Fault::RepeatedKey,
         }
     }

@@ -76,7 +76,7 @@ impl Carrier<'_> {
             let changed = |old| self.carry(stored.get(key), old, value, guide);
             carried.insert(key, old.get(key).map_or_else(|| self.added(value, guide), changed));
         }
-        if !carried.keys().eq(stored.keys()) {
+        if new.is_ordered() || !carried.keys().eq(stored.keys()) {
             let is_tag = |key: &crate::Key| key.text().is_none() && !new.contains(key);
             carried.sort_by_key(|key| (!is_tag(key), new.position(key).unwrap_or(usize::MAX)));
         }

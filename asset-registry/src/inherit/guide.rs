@@ -4,7 +4,7 @@ use asset_core::__private::marker;
 
 use super::bases::{Bases, NO_BASES};
 use crate::entity::{COMPONENTS, ENTITY};
-use crate::metadata::{FieldInfo, Layout, Shape, TypeInfo};
+use crate::metadata::{Constraint, FieldInfo, Layout, Shape, TypeInfo};
 use crate::{Key, MAX_DEPTH, Registry, Value};
 
 /// What is known about one place in a value. Where nothing is, the shape is `Value`.
@@ -28,6 +28,9 @@ pub(crate) struct Guide<'a> {
     pub(crate) key: Option<&'a str>,
     /// Whether a prototype has a value here, or could come to have one.
     pub(super) can_inherit: bool,
+    pub(super) constraint: Option<&'a Constraint>,
+    /// Whether the place lies inside an opaque value, whose shape was traced.
+    pub(crate) is_traced: bool,
 }
 
 /// Which part of an entity a place is.
@@ -62,6 +65,8 @@ impl<'a> Guide<'a> {
             is_nullable: false,
             key: None,
             can_inherit: false,
+            constraint: None,
+            is_traced: false,
         }
     }
 
@@ -78,9 +83,18 @@ impl<'a> Guide<'a> {
         matches!(self.content(&Value::Null), Content::Other(Shape::Value))
     }
 
-    fn with(self, shape: &'a Shape, is_optional: bool) -> Guide<'a> {
+    pub(super) fn with(self, shape: &'a Shape, is_optional: bool) -> Guide<'a> {
         let part = Part::Other;
-        Guide { shape, is_optional, is_nullable: false, key: None, implied: None, part, ..self }
+        Guide {
+            shape,
+            is_optional,
+            is_nullable: false,
+            key: None,
+            implied: None,
+            constraint: None,
+            part,
+            ..self
+        }
     }
 
     pub(crate) fn at_field(self, field: Option<&'a FieldInfo>) -> Guide<'a> {
@@ -97,6 +111,11 @@ impl<'a> Guide<'a> {
                     Guide { is_nullable: true, ..self.with(content, true) }
                 }
                 Shape::Named { name } => match self.registry.find(name) {
+                    Some(TypeInfo { constraint: Some(constraint), fields, .. })
+                        if let [content] = &fields[..] =>
+                    {
+                        Guide { shape: &content.shape, constraint: Some(constraint), ..self }
+                    }
                     Some(info) if info.layout == Layout::Newtype => Guide {
                         is_optional: self.is_optional,
                         is_nullable: self.is_nullable,
@@ -155,7 +174,7 @@ impl<'a> Guide<'a> {
     pub(super) fn fields(self, value: &Value) -> Option<&'a [FieldInfo]> {
         match self.content(value) {
             Content::Struct(info) => Some(&info.fields),
-            Content::Enum(info) => {
+            Content::Enum(info) if !info.in_serde_form => {
                 Some(&info.variant(value.get(marker::VARIANT)?.as_str()?)?.fields)
             }
             _ => None,
@@ -223,6 +242,13 @@ impl<'a> Guide<'a> {
             (Content::Struct(info), Some(COMPONENTS)) if info.name == ENTITY => {
                 Guide { part: Part::Components, ..self.at_field(info.field(COMPONENTS)) }
             }
+            (Content::Enum(info), Some(name)) if info.in_serde_form => {
+                self.at_field(info.variant(name).and_then(|variant| variant.fields.first()))
+            }
+            // What is said of a range is said of its ends.
+            (Content::Struct(info), Some(name)) if info.is_inner() && !info.in_serde_form => {
+                Guide { outer_field: self.bare().field, ..self.at_field(info.field(name)) }
+            }
             (_, Some(name)) => {
                 self.at_field(self.fields(value).and_then(|all| FieldInfo::find(all, name)))
             }
@@ -253,10 +279,7 @@ impl<'a> Guide<'a> {
         match self.content(value) {
             _ if self.part == Part::Components => Key::new(self.registry.stored_name(name)),
             Content::Other(Shape::Map { key, .. }) if !name.is_empty() => {
-                match self.with(key, false).bare().shape {
-                    Shape::Id | Shape::Reference { .. } => Key::for_id(name),
-                    _ => Key::new(name),
-                }
+                super::map_keys::todays_key(name, self.with(key, false))
             }
             _ => {
                 let field = self.fields(value).and_then(|fields| FieldInfo::find(fields, name));
@@ -277,8 +300,12 @@ impl<'a> Guide<'a> {
         }
     }
 
+    pub(super) fn is_ordered(self) -> bool {
+        self.bare().constraint == Some(&Constraint::Ordered)
+    }
+
     /// The place of the keys of the map here.
-    pub(super) fn map_key(self) -> Option<Guide<'a>> {
+    pub(crate) fn map_key(self) -> Option<Guide<'a>> {
         let Shape::Map { key, .. } = self.bare().shape else { return None };
         Some(self.bare().with(key, false))
     }

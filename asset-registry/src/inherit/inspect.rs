@@ -1,15 +1,17 @@
 //! Checks a layer against metadata, so that it needs no linked type.
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::time::Duration;
 
-use asset_core::__private::{Mode, Reader, marker, nearest};
+use asset_core::__private::{marker, nearest};
 
 use super::guide::{Content, Guide, Part};
-use super::keyed::{by_key, key_field};
+use super::keyed::by_key;
+use super::leaves::{check_length, check_shape};
 use super::overlay::{is_partial, overlay};
-use super::walk::{Node, walk};
+use super::walk::{Node, walk_deep};
 use crate::metadata::{FieldInfo, Layout, Shape, TypeInfo};
-use crate::{AssetId, Bytes, FieldPath, Object, Reflect, Value, ValueError};
+use crate::{AssetId, FieldPath, Object, Value, ValueError};
 
 /// Why a place was reported.
 #[derive(Clone, PartialEq)]
@@ -18,6 +20,10 @@ pub(crate) enum Fault {
     Invalid,
     /// A field or variant that another version of the game may know.
     UnknownName,
+    /// A variant that is read as the one that serde's `other` marks.
+    OtherVariant,
+    /// The value is not what the traced shape asks for. Only the type's own code knows for sure.
+    Misfit,
     UnknownType(String),
     /// An override whose base is gone.
     Stale,
@@ -40,16 +46,20 @@ pub(crate) struct Link {
 pub(crate) struct Report {
     pub(crate) findings: Vec<Finding>,
     pub(crate) links: Vec<Link>,
+    /// The index of each link that lies in an opaque value.
+    opaque_links: HashMap<(FieldPath, AssetId), usize>,
 }
 
 pub(crate) fn inspect(layer: &Value, inherited: Option<&Value>, guide: Guide<'_>) -> Report {
     let mut report = Report::default();
-    walk(layer, inherited, guide, &mut |node| report.visit(node));
+    walk_deep(layer, inherited, guide, &mut |node| report.visit(node));
     report
 }
 
 impl Report {
     fn add(&mut self, node: &Node<'_, '_>, fault: Fault, error: ValueError) {
+        let fault =
+            if fault == Fault::Invalid && node.guide.is_traced { Fault::Misfit } else { fault };
         self.findings.push((fault, error.under(node.path)));
     }
 
@@ -65,6 +75,7 @@ impl Report {
             self.findings.push((Fault::Stale, error.under(path.steps())));
         }
         self.check_keys_of(node);
+        self.check_variant_keys(node);
         let guide = node.guide.bare();
         if (node.value.is_null() && guide.is_nullable) || node.value.get(marker::SOME).is_some() {
             return true;
@@ -78,7 +89,9 @@ impl Report {
                 crate::reflect::from_value::<Duration>(&whole).map(drop).map_err(fault)
             }
             Content::Whole => Ok(()),
-            Content::Struct(info) => self.check_record(node, &info.name, info.layout, &info.fields),
+            Content::Struct(info) => {
+                self.check_record(node, &shown(info), info.layout, &info.fields)
+            }
             Content::Enum(info) => self.check_variant(node, info),
             Content::Other(shape) => check_shape(node.value, shape, guide),
         });
@@ -107,6 +120,23 @@ impl Report {
         }
     }
 
+    fn check_variant_keys(&mut self, node: &Node<'_, '_>) {
+        let Some(guide) = node.guide.map_key().filter(|key| {
+            matches!(key.content(&Value::Null), Content::Enum(_)) && !key.bare().is_nullable
+        }) else {
+            return;
+        };
+        for text in
+            node.value.as_object().into_iter().flat_map(Object::keys).filter_map(|key| key.text())
+        {
+            let key = super::map_keys::compound_key(text).unwrap_or_else(|| text.into());
+            let guide = Guide { field: None, outer_field: None, ..guide };
+            for (fault, error) in inspect(&key, None, guide).findings {
+                self.add(node, fault, ValueError::new(error.message()).within(text));
+            }
+        }
+    }
+
     fn note_links(&mut self, node: &Node<'_, '_>) {
         let path = || node.path.iter().cloned().collect::<FieldPath>();
         let allowed = |guide: Guide<'_>| match guide.bare() {
@@ -116,11 +146,10 @@ impl Report {
             }
         };
         if let Some(target) = node.value.as_id().filter(|id| !id.is_empty()) {
-            self.links.push(Link {
-                path: path(),
-                target: target.clone(),
-                allowed: allowed(node.guide),
-            });
+            self.link(
+                Link { path: path(), target: target.clone(), allowed: allowed(node.guide) },
+                node,
+            );
         }
         if let Some(target) = super::bases::link(node.value) {
             let allowed = node.guide.type_info(&node.tags).map(|info| info.name.clone());
@@ -130,22 +159,37 @@ impl Report {
                 allowed: allowed.into_iter().collect(),
             });
         }
-        if matches!(node.guide.content(&node.tags), Content::Whole)
-            && node.value.as_object().is_some()
-        {
+        if matches!(node.guide.content(&node.tags), Content::Whole) {
+            // The traced shape may add the types of their targets.
+            let evidence = node.guide.evidence(node.value, node.base).and_then(Result::ok);
             let mut found = Vec::new();
-            crate::reflect::collect_ids(node.value, path(), &mut found);
-            self.links.extend(found.into_iter().map(|(path, target)| Link {
-                path,
-                target,
-                allowed: Vec::new(),
-            }));
+            crate::reflect::collect_ids(
+                evidence.as_ref().map_or(node.value, |it| &it.written),
+                path(),
+                &mut found,
+            );
+            found.into_iter().for_each(|(path, target)| {
+                self.link(Link { path, target, allowed: Vec::new() }, node)
+            });
             return;
         }
         for key in node.value.as_object().into_iter().flat_map(Object::keys) {
             let Some(target) = key.id() else { continue };
             let allowed = node.guide.map_key().map(allowed).unwrap_or_default();
-            self.links.push(Link { path: path().join(key), target: target.into(), allowed });
+            self.link(Link { path: path().join(key), target: target.into(), allowed }, node);
+        }
+    }
+
+    /// An id inside an opaque value is met once as data and once by the traced shape.
+    fn link(&mut self, link: Link, node: &Node<'_, '_>) {
+        let is_opaque =
+            node.guide.is_traced || matches!(node.guide.content(&node.tags), Content::Whole);
+        match is_opaque.then(|| self.opaque_links.entry((link.path.clone(), link.target.clone()))) {
+            Some(Entry::Occupied(known)) => self.links[*known.get()].allowed.extend(link.allowed),
+            place => {
+                place.map(|place| place.or_insert(self.links.len()));
+                self.links.push(link);
+            }
         }
     }
 
@@ -193,15 +237,30 @@ impl Report {
             };
         };
         match info.variant(name) {
-            Some(_) if node.value.as_str().is_some() => Ok(()),
-            Some(variant) => self.check_record(node, &info.name, Layout::Struct, &variant.fields),
+            Some(variant)
+                if info.in_serde_form
+                    && node.value.as_str().is_some()
+                    && !variant.fields.is_empty() =>
+            {
+                Err(ValueError::expected(
+                    &format!("an object from `{name}` to its data"),
+                    node.value,
+                ))
+            }
+            Some(_) if node.value.as_str().is_some() || info.in_serde_form => Ok(()),
+            Some(variant) => self.check_record(node, &shown(info), Layout::Struct, &variant.fields),
             None => {
                 let known = info.variants.iter().map(|variant| &*variant.name);
-                self.add(
-                    node,
-                    Fault::UnknownName,
-                    ValueError::no_such(&format!("`{}`", info.name), "variant", name, known),
-                );
+                let error =
+                    ValueError::no_such(&format!("`{}`", shown(info)), "variant", name, known);
+                match info.variants.iter().find(|variant| variant.is_other) {
+                    Some(other) => self.add(
+                        node,
+                        Fault::OtherVariant,
+                        ValueError::new(format!("it is read as `{}`, because {error}", other.name)),
+                    ),
+                    None => self.add(node, Fault::UnknownName, error),
+                }
                 Ok(())
             }
         }
@@ -235,76 +294,14 @@ impl Report {
                 Ok(())
             }
             (Value::Null, Layout::Unit) => Ok(()),
+            // serde reads a struct from a list too.
+            (Value::List(_), _) if node.guide.is_traced => Ok(()),
             (value, Layout::Tuple) => check_length(value, fields.len()),
             (value, _) => Err(ValueError::expected("an object", value)),
         }
     }
 }
 
-fn check_length(value: &Value, length: usize) -> Result<(), ValueError> {
-    let fits = value.as_list().is_some_and(|items| items.len() == length);
-    if fits { Ok(()) } else { Err(ValueError::expected(&format!("a list of {length}"), value)) }
-}
-
-fn check_shape(value: &Value, shape: &Shape, guide: Guide<'_>) -> Result<(), ValueError> {
-    let require = |holds: bool, expected: &str| {
-        if holds { Ok(()) } else { Err(ValueError::expected(expected, value)) }
-    };
-    // The reader's own rules, so that a tool without the types agrees with the game.
-    let read_as =
-        |descriptor| Reader::new(guide.registry, Mode::Load).build(descriptor, value).map(drop);
-    match shape {
-        Shape::Bool => read_as(bool::reflect_describe()),
-        Shape::F32 => read_as(f32::reflect_describe()),
-        Shape::F64 => read_as(f64::reflect_describe()),
-        Shape::Char => read_as(char::reflect_describe()),
-        Shape::Bytes => read_as(Bytes::reflect_describe()),
-        Shape::Id | Shape::Reference { .. } => read_as(AssetId::reflect_describe()),
-        Shape::Text | Shape::Path | Shape::Uuid => require(value.as_str().is_some(), "text"),
-        Shape::Array { length, .. } => check_length(value, *length),
-        Shape::Tuple { items } => check_length(value, items.len()),
-        Shape::Vector { labels, .. } if value.as_object().is_none() => {
-            check_length(value, labels.len())
-        }
-        Shape::Map { .. } => require(value.as_object().is_some(), "an object")
-            .and_then(|()| check_keys(value, guide)),
-        Shape::List { .. } | Shape::Set { .. } => {
-            let items = value.get(marker::ITEMS).unwrap_or(value).as_list();
-            require(items.is_some(), "a list")?;
-            match key_field(value)
-                .filter(|field| items.and_then(|items| by_key(items, field)).is_none())
-            {
-                Some(field) => {
-                    Err(ValueError::new(format!("each item needs a `{field}` of its own")))
-                }
-                None => Ok(()),
-            }
-        }
-        _ => shape.integer_limits().map_or(Ok(()), |(least, most)| {
-            let fits = value.as_integer::<u128>().is_some_and(|number| number <= most)
-                || value.as_integer::<i128>().is_some_and(|number| (least..0).contains(&number));
-            require(fits, &format!("a whole number from {least} to {most}"))
-        }),
-    }?;
-    let mut ranges =
-        guide.field.into_iter().chain(guide.outer_field).filter_map(|it| it.range.as_ref());
-    let broken = value.as_number().and_then(|number| ranges.find(|range| !range.contains(number)));
-    broken.map_or(Ok(()), |range| require(false, &format!("a number in {range}")))
-}
-
-fn check_keys(map: &Value, guide: Guide<'_>) -> Result<(), ValueError> {
-    let Some(guide) = guide
-        .map_key()
-        .map(Guide::bare)
-        .filter(|it| it.shape.integer_limits().is_some() && !it.is_nullable)
-    else {
-        return Ok(());
-    };
-    // A field's range is for the map's items.
-    let guide = Guide::new(guide.registry, guide.shape);
-    for key in map.as_object().into_iter().flat_map(Object::keys).filter_map(|key| key.text()) {
-        check_shape(&key.parse().unwrap_or_else(|_| key.into()), guide.shape, guide)
-            .map_err(|error| error.within(key))?;
-    }
-    Ok(())
+fn shown(info: &TypeInfo) -> String {
+    Shape::Named { name: info.name.clone() }.to_string()
 }

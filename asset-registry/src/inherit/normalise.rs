@@ -5,9 +5,11 @@ use asset_core::__private::marker;
 use super::guide::{Content, Guide, Part, tags_of};
 use super::keyed::{key_field, key_of};
 use super::overlay::is_partial;
+use super::serde_form::{converted, tagged, unflatten};
 use super::versions::Versions;
+use super::{opaque, ordered};
 use crate::entity::repeats_slot;
-use crate::metadata::{FieldInfo, Layout, Shape};
+use crate::metadata::{Layout, Shape, TypeInfo};
 use crate::{Key, Object, Value, ValueError};
 
 type Outcome = Result<Value, ValueError>;
@@ -19,9 +21,20 @@ pub(crate) fn normalised(
     guide: Guide<'_>,
     versions: Option<&Versions>,
 ) -> Outcome {
-    if let Some(whole) = layer.get(marker::REPLACE) {
+    let is_plain = matches!(guide.shape, Shape::Bool | Shape::F32 | Shape::F64 | Shape::Text)
+        || guide.shape.integer_limits().is_some();
+    if is_plain && !matches!(layer, Value::Object(_) | Value::List(_)) {
+        return Ok(layer.clone());
+    } else if let Some(whole) = layer.get(marker::REPLACE) {
         return Ok(Value::object([(marker::REPLACE, normalised(whole, None, guide, versions)?)]));
     }
+    let is_due = |info: &TypeInfo| versions.is_some_and(|versions| versions.is_pending(info));
+    let mut converting = guide
+        .newtypes()
+        .chain(guide.type_info(&Value::Null))
+        .filter(|info| info.is_converted && !is_due(info));
+    let read = converting.find_map(|info| converted(layer, inherited, info, guide));
+    let layer = read.as_ref().unwrap_or(layer);
     let mut layer = match layer {
         Value::Object(object) => {
             let today = tagged(object, inherited, guide);
@@ -46,11 +59,19 @@ pub(crate) fn normalised(
         let is_override = base.is_some() || is_partial(&layer);
         for info in guide.newtypes().chain(own) {
             match layer.get_mut(marker::VALUE) {
+                _ if info.in_serde_form => {
+                    opaque::migrate(&mut layer, info, guide.registry, versions)?
+                }
                 Some(_) if info.layout != Layout::Newtype => {}
                 Some(inner) => versions.migrate(inner, info, is_override, guide.registry)?,
                 None => versions.migrate(&mut layer, info, is_override, guide.registry)?,
             }
         }
+    }
+    if matches!(guide.content(&tags_of(&layer, base)), Content::Whole)
+        && layer.get(marker::VALUE).is_none()
+    {
+        return opaque::normalised_inside(layer.clone(), base, guide, versions);
     }
     match &layer {
         Value::String(text) => Ok(match guide.content(&layer) {
@@ -126,8 +147,9 @@ fn entries(
 ) -> Outcome {
     let mut object = object.clone();
     let tags = tags_of(&object.clone().into(), base);
-    if matches!(guide.content(&tags), Content::Whole) && !object.contains(marker::VALUE) {
-        return Ok(object.into());
+    unflatten(&mut object, &tags, guide);
+    if guide.is_ordered() && !object.contains(marker::SOME) {
+        ordered::mark(&mut object);
     }
     // A marker would hide the id from the search for missing prototypes and loops.
     if let Some(link @ Value::Object(_)) = object.get(marker::PROTOTYPE) {
@@ -143,8 +165,9 @@ fn entries(
         note_alias(versions, new.id().is_none());
         object.rename(&old, &new);
     }
-    if let Some(Value::List(removed)) = object.get_mut(marker::REMOVE) {
-        for key in removed {
+    for listed in [marker::REMOVE, marker::ORDER] {
+        let Some(Value::List(keys)) = object.get_mut(listed) else { continue };
+        for key in keys {
             let today = key.as_str().map(|name| guide.key_named(&tags, name));
             if let Some(name) = today.as_ref().and_then(Key::text) {
                 note_alias(versions, key.as_str() != Some(name));
@@ -179,66 +202,4 @@ fn drop_repeated_type(
     if repeats_slot(component, slot) && inherited.is_none_or(|it| it.get(marker::TYPE).is_none()) {
         component.as_object_mut().and_then(|fields| fields.remove(marker::TYPE));
     }
-}
-
-/// `object` with `$type` and `$variant` in place of serde's outer key, and under today's names.
-fn tagged(object: &Object, inherited: Option<&Value>, guide: Guide<'_>) -> Object {
-    let mut object = object.clone();
-    if let Some(link @ Value::String(_)) = object.get_mut(marker::PROTOTYPE) {
-        *link = Value::Id(link.as_str().unwrap_or_default().into());
-    }
-    let outer = |object: &Object| {
-        object.only_entry().map(|(key, inner)| (key.written().to_owned(), inner.clone()))
-    };
-    let is_field = |name: &str| {
-        inherited
-            .and_then(|it| guide.fields(it))
-            .is_some_and(|fields| FieldInfo::find(fields, name).is_some())
-    };
-    if matches!(guide.bare().shape, Shape::Polymorphic { .. }) {
-        if let Some((name, inner)) =
-            outer(&object).filter(|(name, _)| guide.part != Part::Slot && !is_field(name))
-            && let Some(info) = guide.registry.find(&name)
-        {
-            object = with_tag(marker::TYPE, &name, inner, info.layout, marker::VALUE);
-        }
-        if let Some(Value::String(name)) = object.get_mut(marker::TYPE) {
-            *name = guide.registry.stored_name(name).to_owned();
-        }
-    }
-    if let Content::Enum(info) = guide.content(&object.clone().into()) {
-        if let Some((name, inner)) = outer(&object).filter(|(name, _)| !is_field(name))
-            && let Some(variant) = info.variant(&name)
-        {
-            object = match (inner, variant.layout) {
-                (Value::List(items), Layout::Tuple) => {
-                    let fields = items
-                        .into_iter()
-                        .enumerate()
-                        .map(|(at, item)| (Key::new(&at.to_string()), item));
-                    [(marker::VARIANT.clone(), name.into())].into_iter().chain(fields).collect()
-                }
-                (inner, layout) => with_tag(marker::VARIANT, &name, inner, layout, &Key::new("0")),
-            };
-        }
-        if let Some(Value::String(name)) = object.get_mut(marker::VARIANT)
-            && let Some(variant) = info.variant(name)
-        {
-            name.clone_from(&variant.name);
-        }
-    }
-    object
-}
-
-/// The fields of `inner` beside the tag, or else all of it under `otherwise`.
-fn with_tag(tag: &Key, name: &str, inner: Value, layout: Layout, otherwise: &Key) -> Object {
-    let mut object = Object::from_iter([(tag.clone(), name.into())]);
-    match (inner, layout) {
-        (Value::Null, Layout::Unit) => {}
-        (Value::Object(fields), Layout::Struct | Layout::Unit) => {
-            object.extend(fields.iter().map(|(key, value)| (key.clone(), value.clone())));
-        }
-        (inner, _) => object.extend([(otherwise.clone(), inner)]),
-    }
-    object
 }

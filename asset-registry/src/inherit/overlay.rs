@@ -41,13 +41,19 @@ pub(crate) fn overlay(inherited: Option<&Value>, layer: &Value, bases: &Bases) -
             !removed.contains(key) && !key.id().is_some_and(|id| removed.contains(&Key::new(id)))
         });
     }
-    for (key, value) in
-        object.iter().filter(|(key, _)| ![marker::REMOVE, marker::PATCH].contains(key))
-    {
+    let order = object
+        .get(marker::ORDER)
+        .and_then(Value::as_list)
+        .filter(|_| merged.is_ordered() || object.is_ordered());
+    let is_spent = |key: &Key| {
+        [marker::REMOVE, marker::PATCH].contains(&key) || (order.is_some() && key == marker::ORDER)
+    };
+    for (key, value) in object.iter().filter(|(key, _)| !is_spent(key)) {
         if let Some(value) = overlay(merged.get(key), value, bases) {
             merged.insert(key, value);
         }
     }
+    order.inspect(|order| super::ordered::reorder(&mut merged, order));
     Some(merged.into())
 }
 

@@ -138,5 +138,8 @@ fn object_overrides(
     if !names.is_empty() {
         layer.insert(marker::REMOVE, names);
     }
+    if entries.is_ordered() {
+        super::ordered::add_order(&mut layer, base, entries, previous);
+    }
     layer.into()
 }

@@ -29,10 +29,18 @@ pub(crate) fn respelt(written: &Value, old: &Value, new: &Value) -> Value {
 fn entries(written: &Object, old: &Object, new: &Object) -> Option<Object> {
     // Renaming keeps the order, so the keys that only one side has pair up.
     let only = |own: &Object, other: &Object| -> Vec<Key> {
-        own.keys().filter(|key| !other.contains(*key) && *key != marker::TYPE).cloned().collect()
+        own.keys()
+            .filter(|key| !other.contains(*key) && ![marker::TYPE, marker::ORDERED].contains(key))
+            .cloned()
+            .collect()
     };
     let (spelt, today) = (only(written, old), only(old, written));
-    let is_renamed = spelt.len() == today.len() && today.iter().all(|key| key.text().is_some());
+    let is_renamed = spelt.len() == today.len()
+        && today.iter().all(|key| key.text().is_some())
+        && spelt
+            .iter()
+            .zip(&today)
+            .all(|(spelt, today)| is_alike(written.get(spelt), old.get(today)));
     // A `$key` or a tag decides how the names beside it are read.
     let is_same_kind = [marker::TYPE, marker::VARIANT].iter().all(|tag| {
         old.get(*tag) == new.get(*tag) && (written.contains(*tag) || !old.contains(*tag))
@@ -51,4 +59,10 @@ fn entries(written: &Object, old: &Object, new: &Object) -> Option<Object> {
         (spelling.clone(), value)
     };
     Some(repeated_type.into_iter().chain(new.iter().map(entry)).collect())
+}
+
+/// A flattened field gathers keys under a new one, which is no renaming.
+fn is_alike(written: Option<&Value>, today: Option<&Value>) -> bool {
+    let gathers = |entries: &Object| entries.iter().any(|(_, inner)| Some(inner) == written);
+    !today.and_then(Value::as_object).is_some_and(gathers)
 }

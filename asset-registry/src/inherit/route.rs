@@ -126,6 +126,16 @@ impl<'a> Route<'a> {
         }
         let (key, fields) = (guide.key_named(value, step.text()), guide.fields(value));
         let is_field = fields.map(|fields| FieldInfo::find(fields, step.text()).is_some());
+        // A path may leave out a flattened field, as serde's form does.
+        let has_it = |field: &&FieldInfo| {
+            field.is_flattened && value[&*field.name].get(step.text()).is_some()
+        };
+        if let Some(field) =
+            fields.and_then(|all| all.iter().find(has_it)).filter(|_| is_field == Some(false))
+        {
+            let inner = self.step(value, &(&*field.name).into(), New::Nothing)?;
+            return self.step(inner, step, new);
+        }
         let key = match (value.get(&key), value.key_at(step), is_field) {
             (Some(_), ..) => key,
             (_, Ok(found), _) => found,

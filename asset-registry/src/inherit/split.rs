@@ -76,7 +76,7 @@ pub(crate) fn split(
 fn says_nothing(layer: &Value, key_field: Option<&str>) -> bool {
     let is_idle = |(key, value): (&Key, &Value)| {
         TAGS.contains(&key)
-            || [marker::PATCH, marker::KEY].contains(&key)
+            || [marker::PATCH, marker::KEY, marker::ORDERED].contains(&key)
             || (key_field.is_some() && key.text() == key_field)
             || (key == marker::ITEMS && value.as_list().is_some_and(<[Value]>::is_empty))
     };

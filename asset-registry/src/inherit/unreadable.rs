@@ -23,6 +23,7 @@ pub(super) fn is_unreadable(value: &Value, guide: Guide<'_>) -> bool {
         (_, Content::Enum(info)) => {
             let content = value.get(marker::VALUE).unwrap_or(value);
             variant_name(content, content).is_some_and(|name| info.variant(name).is_none())
+                && !info.variants.iter().any(|variant| variant.is_other)
         }
         _ => false,
     }
@@ -40,7 +41,10 @@ pub(crate) fn readable(data: &Value, guide: Guide<'_>) -> Value {
         Value::Object(object) => {
             let is_known = |key: &crate::Key| {
                 guide.map_key().zip(key.text()).is_none_or(|(guide, text)| {
-                    text.starts_with('{') || !is_unreadable(&text.into(), guide)
+                    !is_unreadable(
+                        &super::map_keys::compound_key(text).unwrap_or_else(|| text.into()),
+                        guide,
+                    )
                 })
             };
             let entries = object.iter().filter(|(key, _)| is_known(key));

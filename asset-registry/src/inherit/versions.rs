@@ -4,9 +4,9 @@ use std::cell::{Cell, RefCell};
 
 use asset_core::__private::{TypeLookup, TypeOption, marker};
 
-use super::guide::{Guide, Part};
+use super::guide::Guide;
 use super::overlay::is_partial;
-use super::walk::walk;
+use super::walk::walk_deep;
 use crate::guard::guarded;
 use crate::metadata::TypeInfo;
 use crate::{Error, ErrorKind, Migration, Object, Registry, Result, Value, ValueError};
@@ -14,7 +14,9 @@ use crate::{Error, ErrorKind, Migration, Object, Registry, Result, Value, ValueE
 /// The version of each type in one file, and what reading it has met.
 pub(crate) struct Versions {
     stated: Vec<(String, u32)>,
-    has_migrated: Cell<bool>,
+    migration_count: Cell<usize>,
+    /// Why the code of an opaque value could not show which types are in it.
+    unreadable: RefCell<Option<ValueError>>,
     has_aliases: Cell<bool>,
     /// A type that needs a migration which this program lacks.
     blocked_by: RefCell<Option<String>>,
@@ -46,14 +48,41 @@ impl Versions {
         }
         Ok(Versions {
             stated: versions,
-            has_migrated: false.into(),
+            migration_count: 0.into(),
+            unreadable: None.into(),
             has_aliases: has_aliases.into(),
             blocked_by: None.into(),
         })
     }
 
     pub(crate) fn has_migrated(&self) -> bool {
-        self.has_migrated.get()
+        self.migration_count() > 0
+    }
+
+    pub(super) fn migration_count(&self) -> usize {
+        self.migration_count.get()
+    }
+
+    pub(super) fn note_unreadable(&self, cause: ValueError) {
+        self.unreadable.replace(Some(cause));
+    }
+
+    /// A file must not count as migrated while an old value may hide in it.
+    pub(crate) fn check_is_complete(&self) -> Result<(), ValueError> {
+        let Some(cause) = self.unreadable.take().filter(|_| self.has_migrated()) else {
+            return Ok(());
+        };
+        Err(ValueError::new(format!(
+            "it is of an old version, and holds a value that no migration can reach, because the shape of its serde code cannot be learned; update that by hand: {cause}"
+        )))
+    }
+
+    fn stated(&self, info: &TypeInfo) -> u32 {
+        self.stated.iter().find(|(name, _)| *name == info.name).map_or(1, |it| it.1)
+    }
+
+    pub(super) fn is_pending(&self, info: &TypeInfo) -> bool {
+        info.migrations.last().is_some_and(|from| *from >= self.stated(info))
     }
 
     pub(crate) fn has_aliases(&self) -> bool {
@@ -79,7 +108,7 @@ impl Versions {
         if info.migrations.is_empty() {
             return Ok(());
         }
-        let stated = self.stated.iter().find(|(name, _)| *name == info.name).map_or(1, |it| it.1);
+        let stated = self.stated(info);
         for &from in info.migrations.iter().filter(|from| **from >= stated) {
             let Ok(descriptor) = registry.descriptor(&info.name) else {
                 self.blocked_by.replace(Some(info.name.clone()));
@@ -106,7 +135,7 @@ impl Versions {
             if value.is_deeper_than(crate::MAX_DEPTH) {
                 return Err(ValueError::too_deep());
             }
-            self.has_migrated.set(true);
+            self.migration_count.update(|count| count + 1);
         }
         Ok(())
     }
@@ -120,25 +149,23 @@ pub(crate) fn stamped(
     guide: Guide<'_>,
 ) -> Option<Value> {
     let mut versions = stated.as_object().cloned().unwrap_or_default();
-    let (mut used, mut has_stale) = (std::collections::BTreeMap::new(), false);
+    let (mut used, mut has_unknown) = (std::collections::BTreeMap::new(), false);
     if let Some(layer) = layer {
-        walk(layer, inherited, guide, &mut |node| {
-            has_stale |= is_partial(node.value) && node.base.is_none();
-            let is_absent = node.value.is_null()
-                && node.guide.bare().is_nullable
-                && node.guide.part != Part::Slot;
-            let types = node
-                .guide
-                .newtypes()
-                .chain(node.guide.type_info(&node.tags).filter(|_| !is_absent));
+        walk_deep(layer, inherited, guide, &mut |node| {
+            let evidence = node.guide.evidence(node.value, node.base).and_then(Result::ok);
+            has_unknown |= is_partial(node.value) && node.base.is_none();
+            has_unknown |=
+                node.guide.is_untraced(&node.tags) && !node.guide.registry.links_game_types();
+            let types = node.types().filter_map(|info| info.registered(node.guide.registry));
+            let types = types.chain(evidence.into_iter().flat_map(|evidence| evidence.types));
             used.extend(types.filter_map(|info| Some((info.name.clone(), info.version?))));
             true
         });
     }
-    // Only its lost base knows what types a stale override holds, so every stated one may be among them.
+    // Every stated type may be in a stale override, or in an opaque value whose code is not linked.
     versions.retain(|name, _| {
         guide.registry.find(name.written()).is_none_or(|it| {
-            if used.contains_key(&it.name) { it.name == name.written() } else { has_stale }
+            if used.contains_key(&it.name) { it.name == name.written() } else { has_unknown }
         })
     });
     used.into_iter().for_each(|(name, version)| drop(versions.insert(&*name, version)));

@@ -2,8 +2,10 @@
 
 use asset_core::__private::{key_for, marker};
 
-use super::guide::{Content, Guide, tags_of};
+use super::guide::{Content, Guide, Part, tags_of};
 use super::keyed::{by_key, key_field, key_of};
+use super::normalise::normalised;
+use crate::metadata::TypeInfo;
 use crate::{FieldPath, Key, Step, Value};
 
 /// One place of a layer. `$replace` is seen through.
@@ -22,19 +24,46 @@ pub(crate) struct Node<'a, 'v> {
     pub(crate) guide: Guide<'a>,
 }
 
-type Visit<'a, 'f> = dyn FnMut(&Node<'a, '_>) -> bool + 'f;
+type Visit<'f> = dyn FnMut(&Node<'_, '_>) -> bool + 'f;
 
 /// Calls `visit` with each place, outer ones first. It says whether to go further in.
-pub(crate) fn walk<'a>(
+pub(crate) fn walk(
     layer: &Value,
     inherited: Option<&Value>,
-    guide: Guide<'a>,
-    visit: &mut Visit<'a, '_>,
+    guide: Guide<'_>,
+    visit: &mut Visit<'_>,
 ) {
-    Walk { path: Vec::new(), visit }.place(layer, inherited, inherited.is_some(), guide);
+    Walk { path: Vec::new(), visit, is_deep: false }.place(
+        layer,
+        inherited,
+        inherited.is_some(),
+        guide,
+    );
 }
 
-impl Node<'_, '_> {
+/// Like `walk`, and an opaque value is then visited again by its traced shape.
+pub(crate) fn walk_deep(
+    layer: &Value,
+    inherited: Option<&Value>,
+    guide: Guide<'_>,
+    visit: &mut Visit<'_>,
+) {
+    Walk { path: Vec::new(), visit, is_deep: true }.place(
+        layer,
+        inherited,
+        inherited.is_some(),
+        guide,
+    );
+}
+
+impl<'a> Node<'a, '_> {
+    /// The types that stand at this place, outermost first.
+    pub(crate) fn types(&self) -> impl Iterator<Item = &'a TypeInfo> + use<'a> {
+        let is_absent =
+            self.value.is_null() && self.guide.bare().is_nullable && self.guide.part != Part::Slot;
+        self.guide.newtypes().chain(self.guide.type_info(&self.tags).filter(|_| !is_absent))
+    }
+
     /// The entries or items that this place drops, each with whether its base has it.
     pub(crate) fn removals(&self) -> impl Iterator<Item = (FieldPath, bool)> {
         let items = key_field(self.value).and_then(|field| by_key(self.base?.as_list()?, field));
@@ -50,18 +79,19 @@ impl Node<'_, '_> {
     }
 }
 
-struct Walk<'a, 'b, 'f> {
+struct Walk<'b, 'f> {
+    is_deep: bool,
     path: Vec<Step>,
-    visit: &'b mut Visit<'a, 'f>,
+    visit: &'b mut Visit<'f>,
 }
 
-impl<'a> Walk<'a, '_, '_> {
+impl Walk<'_, '_> {
     fn place(
         &mut self,
         value: &Value,
         inherited: Option<&Value>,
         is_override: bool,
-        guide: Guide<'a>,
+        guide: Guide<'_>,
     ) {
         if let Some(whole) = value.get(marker::REPLACE) {
             // Nothing merges into `null`.
@@ -93,6 +123,9 @@ impl<'a> Walk<'a, '_, '_> {
             return;
         }
         let (tags, length) = (node.tags, self.path.len());
+        if self.is_deep && matches!(guide.content(&tags), Content::Whole) {
+            return self.opaque(value, inherited, is_override, guide);
+        }
         let mut below = |step: Option<Step>, value, inherited, guide| {
             self.path.extend(step);
             self.place(value, inherited, base.is_some() || is_open, guide);
@@ -115,6 +148,28 @@ impl<'a> Walk<'a, '_, '_> {
             for (key, item) in object.iter().filter(|(key, _)| !is_whole && holds_data(key)) {
                 let step = key.text().map(Step::from);
                 below(step, item, base.and_then(|base| base.get(key)), guide.entry(&tags, key));
+            }
+        }
+    }
+
+    fn opaque(
+        &mut self,
+        value: &Value,
+        inherited: Option<&Value>,
+        is_override: bool,
+        guide: Guide<'_>,
+    ) {
+        if let Some(content) = value.get(marker::VALUE) {
+            return self.place(content, None, is_override, guide.entry(value, marker::VALUE));
+        } else if value.is_null() && guide.bare().is_nullable {
+            return;
+        }
+        if let Some(inside) = guide.inside(value) {
+            self.place(value, inherited, is_override, inside);
+        } else if let Some(shape) = guide.stand_in() {
+            let own = Guide { is_traced: true, ..Guide::new(guide.registry, &shape) };
+            if let Ok(today) = normalised(value, None, own, None) {
+                self.place(&today, None, is_override, own);
             }
         }
     }

@@ -87,7 +87,7 @@ fn compare_members(
     let is_one_sided = pair.contains(&None);
     // What only says where an override applies is no change of its own.
     let is_address = |key: &Key| {
-        key == marker::KEY
+        [marker::KEY, marker::ORDERED].contains(&key)
             || (item_key.is_some() && key.text() == item_key)
             || (is_partial(either) && [marker::PATCH, marker::TYPE, marker::VARIANT].contains(&key))
     };
@@ -109,10 +109,15 @@ fn compare_members(
             });
         }
     }
-    if key_field(either).is_some() && is_reordered(&old.names(), &new.names()) {
+    let is_list = key_field(either).is_some();
+    if (is_list || new.values.is_ordered()) && is_reordered(&old.names(), &new.names()) {
         let [old, new] =
             [old, new].map(|it| Some(it.names().into_iter().filter_map(Key::text).collect()));
-        found.push(Difference { path: path.join(marker::ITEMS), old, new });
+        found.push(Difference {
+            path: path.join(if is_list { marker::ITEMS } else { marker::ORDER }),
+            old,
+            new,
+        });
     }
     Some(())
 }

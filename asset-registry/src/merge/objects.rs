@@ -16,11 +16,14 @@ impl Merger {
         list_key: Option<&str>,
         place: Place<'_>,
     ) -> Members {
-        let leader = list_key.map_or(Side::Ours, |_| self.item_leader(sides));
+        let has_order = list_key.is_some()
+            || sides.ours.values.is_ordered()
+            || sides.theirs.values.is_ordered();
+        let leader = if has_order { self.item_leader(sides) } else { Side::Ours };
         let keys: Names<'_> = sides.map(|side| side.values.keys().collect());
         let mut all = interleaved(&keys, leader);
         // A map stays sorted.
-        if list_key.is_none() && keys.ours.is_sorted() && keys.theirs.is_sorted() {
+        if !has_order && keys.ours.is_sorted() && keys.theirs.is_sorted() {
             all.sort_unstable();
         }
         let removed = merged_set(sides.map(|side| &side.removed), Side::Ours);
@@ -41,7 +44,7 @@ impl Merger {
             merged.values.extend(value.map(|value| (key.clone(), value)));
         }
         // Their order of the items would be hidden by our `$order`, or the other way round.
-        if let Some(hider) = list_key.and_then(|_| side_that_hides_an_order(sides)) {
+        if let Some(hider) = has_order.then(|| side_that_hides_an_order(sides)).flatten() {
             let shown = |side: &Members| side.values.get(marker::ORDER).cloned();
             self.note_conflict(sides.map(|side| shown(side).or(Some(listed(&side.names())))));
             if self.winner != hider {

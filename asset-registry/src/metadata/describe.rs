@@ -1,10 +1,11 @@
 //! Builds the metadata of a linked type from its descriptor.
 
 use asset_core::__private::{
-    FieldOption, Kind, Make, Parts, Record, Style, TypeOption, VariantOption, Variants, create,
-    create_field, to_value,
+    FieldOption, Kind, Make, Parts, Record, Style, Tagging, TypeOption, VariantOption, Variants,
+    create, create_field, saved_records, to_value,
 };
 
+use super::inner_types::{add_inner_types, only_field};
 use super::words::in_words;
 use super::*;
 use crate::guard::guarded;
@@ -27,6 +28,13 @@ pub(crate) fn crate_name(descriptor: &Descriptor) -> &'static str {
 }
 
 pub(crate) fn type_info(descriptor: &'static Descriptor) -> TypeInfo {
+    let mut info = declared(descriptor);
+    add_inner_types(&mut info, descriptor);
+    info
+}
+
+/// The metadata without what must be traced, and without inner types.
+pub(super) fn declared(descriptor: &'static Descriptor) -> TypeInfo {
     let supertypes = &descriptor.lineage()[1..];
     let name = |above: &&Descriptor| above.name().into_owned();
     let is_trait = matches!(descriptor.kind, Kind::Trait);
@@ -50,13 +58,21 @@ pub(crate) fn type_info(descriptor: &'static Descriptor) -> TypeInfo {
             filter: selector.filter.map_or(descriptor, |filter| filter()).name().into_owned(),
         }),
         actions: actions(descriptor),
+        constraint: Constraint::of(descriptor),
         ..TypeInfo::default()
     };
     match &descriptor.kind {
+        _ if info.constraint.is_some() => {
+            (info.layout, info.fields) =
+                (Layout::Newtype, only_field(Shape::unconstrained(descriptor)))
+        }
         Kind::Struct(record) => {
             (info.layout, info.fields) = (layout(record), fields(descriptor, record))
         }
-        Kind::Enum(all) => (info.layout, info.variants) = (Layout::Enum, variants(descriptor, all)),
+        Kind::Enum(all) => {
+            (info.layout, info.variants) = (Layout::Enum, variants(descriptor, all));
+            info.is_converted = all.has_untagged();
+        }
         Kind::Trait => info.layout = Layout::Trait,
         _ => info.layout = Layout::Opaque,
     }
@@ -76,6 +92,13 @@ pub(crate) fn type_info(descriptor: &'static Descriptor) -> TypeInfo {
             TypeOption::Validate(_) => info.has_validation = true,
             TypeOption::Version(version @ 2..) => info.version = Some(version),
             TypeOption::Migrate(from, _) => info.migrations.push(from),
+            TypeOption::Tagging(Tagging::Internal(tag)) => info.tag = Some(tag.into()),
+            TypeOption::Tagging(Tagging::Adjacent(keys)) => {
+                [info.tag, info.content] = keys.map(|key| Some(key.into()))
+            }
+            TypeOption::Tagging(Tagging::Untagged) | TypeOption::ReadAs(_) => {
+                info.is_converted = true
+            }
             _ => {}
         }
     }
@@ -112,7 +135,7 @@ fn attribute(owner: &Descriptor, make: Make) -> Option<Attribute> {
 fn layout(record: &Record) -> Layout {
     match record.style {
         Style::Named => Layout::Struct,
-        Style::Tuple | Style::Anonymous => Layout::Tuple,
+        Style::Tuple | Style::Anonymous | Style::Array => Layout::Tuple,
         Style::Newtype | Style::Transparent => Layout::Newtype,
         Style::Unit => Layout::Unit,
     }
@@ -138,11 +161,13 @@ fn variants(owner: &Descriptor, all: &Variants) -> Vec<VariantInfo> {
                 VariantOption::Alias(alias) => info.aliases.push(alias.into()),
                 VariantOption::DisplayName(name) => display_name = Some(name.into()),
                 VariantOption::Help(help) => info.help = help.into(),
+                VariantOption::Other => info.is_other = true,
+                _ => {}
             }
         }
         VariantInfo { display_name: display_name.unwrap_or_else(|| in_words(identifier)), ..info }
     };
-    all.records.iter().enumerate().map(describe).collect()
+    saved_records(owner).map(describe).collect()
 }
 
 fn fields(owner: &Descriptor, record: &Record) -> Vec<FieldInfo> {
@@ -167,6 +192,8 @@ fn field(owner: &Descriptor, record: &Record, index: usize) -> FieldInfo {
             FieldOption::Alias(alias) => info.aliases.push(alias.into()),
             FieldOption::Help(help) => info.help = help.into(),
             FieldOption::Base => info.is_base = true,
+            FieldOption::Required => info.required = true,
+            FieldOption::Flatten => info.is_flattened = true,
             FieldOption::Default(make) => info.default = saved(owner, || Some(make())),
             FieldOption::Step(step) => info.step = Some(limits::number(step, descriptor)),
             FieldOption::Unit(unit) => info.unit = Some(unit.into()),

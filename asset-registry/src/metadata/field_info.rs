@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 
 use super::Shape;
-use crate::{Asset, Number, Value};
+use crate::{Asset, Descriptor, Number, Value};
 
 /// A saved field of a struct or a variant.
 #[derive(Asset, Clone, Debug, Default, PartialEq)]
@@ -25,6 +25,12 @@ pub struct FieldInfo {
     pub is_base: bool,
     /// What it is when a file lacks it, if the field says so itself.
     pub default: Option<Value>,
+    /// Whether a file must give it. A reference must also be set.
+    pub required: bool,
+    /// Whether serde puts its content among its owner's fields. Files may have it there too.
+    pub is_flattened: bool,
+    /// If it is opaque, the shape that its own `Deserialize` asks for. The types in that are in serde's form.
+    pub traced: Option<Shape>,
     /// The field that identifies the items of this list.
     pub key: Option<String>,
     /// The range of every number in it.
@@ -55,6 +61,19 @@ pub struct FieldInfo {
     pub allowed: Vec<String>,
     /// The user's own attributes.
     pub attributes: Vec<Attribute>,
+    #[asset(skip)]
+    pub(crate) untraced: Untraced,
+}
+
+/// The linked code of an opaque value whose traced shape has holes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Untraced(pub(crate) Option<&'static Descriptor>);
+
+/// Saved metadata equals that of the linked type.
+impl PartialEq for Untraced {
+    fn eq(&self, _: &Untraced) -> bool {
+        true
+    }
 }
 
 impl FieldInfo {

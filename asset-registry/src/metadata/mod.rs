@@ -4,13 +4,17 @@
 //! project's `asset-types.json`. [`Registry::find`](crate::Registry::find) gives a [`TypeInfo`],
 //! whose fields each have a [`Shape`], and [`Shape::Named`] leads back to the registry.
 
+mod constraint;
 pub(crate) mod describe;
 mod field_info;
+mod inner_types;
 pub(crate) mod limits;
 mod shape;
+pub(crate) mod traced;
 mod type_info;
 pub(crate) mod words;
 
+pub use constraint::{Constraint, Flag};
 pub use field_info::{Attribute, ChildNodes, FieldInfo, Load, Range, Visibility, Widget};
 pub use shape::Shape;
 pub use type_info::{ActionInfo, Layout, PrototypeInfo, SelectorInfo, TypeInfo, VariantInfo};

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use asset_core::__private::{Kind, Style};
+use asset_core::__private::{Kind, Style, TypeOption};
 
+use super::inner_types::inner_name;
 use crate::{Asset, Descriptor};
 
 /// The type of a field. `Box` and `Arc` leave no trace in it.
@@ -48,7 +49,7 @@ pub enum Shape {
     Reference {
         target: String,
     },
-    /// A registered struct or enum.
+    /// A registered struct or enum, or one of the [inner types](super::TypeInfo::inner_types).
     Named {
         name: String,
     },
@@ -133,11 +134,40 @@ impl Shape {
     }
 
     pub(crate) fn of(descriptor: &Descriptor) -> Shape {
+        match descriptor.kind {
+            Kind::Trait => Shape::Polymorphic { bound: descriptor.name().into_owned() },
+            _ if descriptor.source.is_some() => {
+                Shape::Named { name: descriptor.name().into_owned() }
+            }
+            _ => inner_name(descriptor)
+                .map_or_else(|| Shape::unconstrained(descriptor), |name| Shape::Named { name }),
+        }
+    }
+
+    /// A primitive or a standard leaf, by its name in Rust.
+    pub(super) fn plain(name: &str) -> Option<Shape> {
+        PLAIN.into_iter().find(|(own, _)| *own == name).map(|(_, shape)| shape)
+    }
+
+    /// The shapes that it holds directly.
+    pub(crate) fn parts(&self) -> Vec<&Shape> {
+        match self {
+            Shape::Option { content: item }
+            | Shape::List { item }
+            | Shape::Set { item }
+            | Shape::Array { item, .. }
+            | Shape::Vector { item, .. } => vec![item],
+            Shape::Map { key, item } => vec![key, item],
+            Shape::Tuple { items } => items.iter().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The shape of a built-in type, without what it asks beyond that.
+    pub(super) fn unconstrained(descriptor: &Descriptor) -> Shape {
         let name = || descriptor.name().into_owned();
         let inner = |describe: &fn() -> &'static Descriptor| Box::new(Shape::of(describe()));
         match &descriptor.kind {
-            Kind::Trait => Shape::Polymorphic { bound: name() },
-            _ if descriptor.source.is_some() => Shape::Named { name: name() },
             Kind::Id => Shape::Id,
             Kind::Reference(target) => Shape::Reference { target: target().name().into_owned() },
             Kind::Pointer(target) => Shape::of(target()),
@@ -148,6 +178,7 @@ impl Shape {
             Kind::Map(key, item) => Shape::Map { key: inner(key), item: inner(item) },
             Kind::Struct(record) => match record.style {
                 Style::Unit => Shape::Unit,
+                Style::Transparent => *inner(&record.types[0]),
                 Style::Anonymous => {
                     Shape::Tuple { items: record.types.iter().map(|item| *inner(item)).collect() }
                 }
@@ -156,10 +187,9 @@ impl Shape {
                     Shape::Vector { name: name(), item: inner(&record.types[0]), labels }
                 }
             },
-            _ => {
-                let plain = PLAIN.into_iter().find(|(name, _)| *name == descriptor.base_name);
-                plain.map_or(Shape::Opaque, |(_, shape)| shape)
-            }
+            _ if let [TypeOption::NonZero(number)] = descriptor.options => *inner(number),
+            _ if super::Constraint::of(descriptor).is_some() => Shape::Text,
+            _ => Shape::plain(descriptor.base_name).unwrap_or_default(),
         }
     }
 }
@@ -170,6 +200,9 @@ impl fmt::Display for Shape {
         match self {
             Shape::Id => formatter.write_str("AssetId"),
             Shape::Reference { target } => write!(formatter, "AssetRef<{target}>"),
+            Shape::Named { name } if let Some(inner) = name.strip_prefix('$') => {
+                formatter.write_str(&asset_core::__private::rust_name::short(inner))
+            }
             Shape::Named { name } | Shape::Vector { name, .. } => formatter.write_str(name),
             Shape::Polymorphic { bound } => write!(formatter, "dyn {bound}"),
             Shape::Option { content } => write!(formatter, "Option<{content}>"),

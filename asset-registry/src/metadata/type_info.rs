@@ -1,6 +1,7 @@
 //! The metadata of a type.
 
-use super::{Attribute, FieldInfo};
+use super::field_info::Untraced;
+use super::{Attribute, Constraint, FieldInfo, Shape};
 use crate::{Asset, Value};
 
 /// A struct, an enum or a trait. What it inherits from its supertypes is already included.
@@ -71,9 +72,43 @@ pub struct TypeInfo {
     pub has_validation: bool,
     /// The user's own attributes.
     pub attributes: Vec<Attribute>,
+    /// What a newtype asks of its content.
+    pub constraint: Option<Constraint>,
+    /// The key that serde's `tag` names. Files may have it in place of `$variant`.
+    pub tag: Option<String>,
+    /// The key that serde's `content` names.
+    pub content: Option<String>,
+    /// Whether serde reads it by `untagged`, `from` or `try_from`, which only the linked type can follow.
+    pub is_converted: bool,
+    /// If it is opaque, the shape that its own `Deserialize` asks for.
+    pub traced: Option<Shape>,
+    /// Whether it lies inside an opaque value. A variant with data is then an object from its
+    /// name to its one field.
+    pub in_serde_form: bool,
+    /// The registered type that it is, if it lies inside an opaque value.
+    pub stands_for: Option<String>,
+    /// The types of other crates that its fields mention, such as ranges and what was traced.
+    /// Their names start with `$`, and the registry finds them but does not list them.
+    pub inner_types: Vec<TypeInfo>,
+    #[asset(skip)]
+    pub(crate) untraced: Untraced,
 }
 
 impl TypeInfo {
+    /// The fields of a struct, or of all the variants.
+    pub(crate) fn all_fields(&self) -> impl Iterator<Item = &FieldInfo> {
+        self.fields.iter().chain(self.variants.iter().flat_map(|variant| &variant.fields))
+    }
+
+    /// Whether serde gives the type other keys than its files have.
+    pub(crate) fn differs_from_serde(&self) -> bool {
+        self.tag.is_some() || self.is_converted || self.all_fields().any(|field| field.is_flattened)
+    }
+
+    pub(crate) fn is_inner(&self) -> bool {
+        self.name.starts_with('$')
+    }
+
     /// The field with this name or alias.
     pub fn field(&self, name: &str) -> Option<&FieldInfo> {
         FieldInfo::find(&self.fields, name)
@@ -137,6 +172,8 @@ pub struct VariantInfo {
     pub layout: Layout,
     /// Its saved fields.
     pub fields: Vec<FieldInfo>,
+    /// Whether it stands for every unknown variant, by serde's `other`.
+    pub is_other: bool,
     /// The value that switching to it gives, if it can be made without input.
     pub default: Option<Value>,
 }

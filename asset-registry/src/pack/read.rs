@@ -123,7 +123,7 @@ impl Pack {
                     .in_asset(&contents.id(index).into())
                     .in_file(&blocks.path)
             })?;
-        Ok(Document { header, file, origin: None, attached: None })
+        Ok(Document { header, file, origin: None, attached: None, found_attached: None })
     }
 }
 

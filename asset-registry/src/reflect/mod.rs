@@ -32,7 +32,7 @@ mod patch;
 mod validate;
 
 pub use actions::{Click, actions, click, invoke};
-use asset_core::__private::{self as core, Mode, Parts, Reader, View};
+use asset_core::__private::{self as core, Held, Mode, Parts, Reader, View};
 pub(crate) use edit::apply;
 pub use edit::{insert, move_item, remove, set, switch_variant};
 pub use patch::{Patch, diff, patch};
@@ -68,11 +68,29 @@ pub fn to_value(value: &dyn Reflect) -> Result<Value, ValueError> {
 /// A `T` from data as it stands in a file. Missing fields take their defaults, and unknown ones
 /// are passed over.
 pub fn from_value<T: Reflect>(data: &Value) -> Result<T, ValueError> {
-    let built = Reader::new(&Current, Mode::Load).build(T::reflect_describe(), data)?;
+    let mut built = Reader::new(&Current, Mode::Load).build(T::reflect_describe(), data)?;
+    core::run_on_load(&mut *built);
     Ok(T::reflect_take(&mut Parts::one(built)))
 }
 
-/// A new value of a type that is known only at run time.
+#[inline]
+pub(crate) fn run_on_load(value: &mut dyn Reflect) -> crate::Result<()> {
+    crate::guard::guarded(value.descriptor(), "`on_load`", || core::run_on_load(value))
+}
+
+/// Whether a part of the value has an `on_load`.
+pub(crate) fn has_on_load(value: &dyn Reflect) -> bool {
+    let stop_at_one = &mut |_: &[crate::Step], part: core::Part<'_>| match part
+        .descriptor()
+        .holds(Held::OnLoad)
+    {
+        true => Err(ValueError::new("")),
+        false => Ok(()),
+    };
+    value.descriptor().may_hold(Held::OnLoad) && core::walk(value.into(), stop_at_one).is_err()
+}
+
+/// A new value of a type that is known only at run time, before any `on_load` has run.
 pub(crate) fn build(
     descriptor: &'static crate::Descriptor,
     data: &Value,

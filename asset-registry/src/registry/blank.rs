@@ -11,28 +11,12 @@ impl Registry {
     ///
     /// A polymorphic one is of the first type that fits. `None` if there is no such value.
     pub fn new_value(&self, shape: &Shape) -> Option<Value> {
-        Some(match shape {
-            Shape::Bool => false.into(),
-            Shape::F32 | Shape::F64 => 0.0.into(),
-            Shape::Char => " ".into(),
-            Shape::Text | Shape::Path | Shape::Bytes => "".into(),
-            Shape::Uuid => "00000000-0000-0000-0000-000000000000".into(),
-            Shape::Duration => Value::object([("secs", 0.into()), ("nanos", 0.into())]),
-            Shape::Id | Shape::Reference { .. } => Value::Id(AssetId::default()),
-            Shape::Unit | Shape::Value | Shape::Option { .. } => Value::Null,
-            Shape::Opaque => return None,
-            Shape::Named { name } => self.find(name)?.default.clone()?,
+        new_value(shape, &|shape| match shape {
+            Shape::Named { name } => self.find(name)?.default.clone(),
             Shape::Polymorphic { bound } => self
                 .implementors(bound)
-                .find_map(|it| Some(self.tagged(&it.name, it.default.as_ref()?)))?,
-            Shape::List { .. } | Shape::Set { .. } => Value::List(Default::default()),
-            Shape::Map { .. } => Object::new().into(),
-            Shape::Array { item, length } => vec![self.new_value(item)?; *length].into(),
-            Shape::Vector { item, labels, .. } => vec![self.new_value(item)?; labels.len()].into(),
-            Shape::Tuple { items } => {
-                items.iter().map(|it| self.new_value(it)).collect::<Option<_>>()?
-            }
-            _ => 0.into(),
+                .find_map(|it| Some(self.tagged(&it.name, it.default.as_ref()?))),
+            _ => None,
         })
     }
 
@@ -50,4 +34,28 @@ impl Registry {
         }
         all.into()
     }
+}
+
+/// `of_type` answers for the shapes that name a type or a trait.
+pub(crate) fn new_value(shape: &Shape, of_type: &dyn Fn(&Shape) -> Option<Value>) -> Option<Value> {
+    Some(match shape {
+        Shape::Bool => false.into(),
+        Shape::F32 | Shape::F64 => 0.0.into(),
+        Shape::Char => " ".into(),
+        Shape::Text | Shape::Path | Shape::Bytes => "".into(),
+        Shape::Uuid => "00000000-0000-0000-0000-000000000000".into(),
+        Shape::Duration => Value::object([("secs", 0.into()), ("nanos", 0.into())]),
+        Shape::Id | Shape::Reference { .. } => Value::Id(AssetId::default()),
+        Shape::Unit | Shape::Value | Shape::Option { .. } => Value::Null,
+        Shape::Opaque => return None,
+        Shape::Named { .. } | Shape::Polymorphic { .. } => of_type(shape)?,
+        Shape::List { .. } | Shape::Set { .. } => Value::List(Default::default()),
+        Shape::Map { .. } => Object::new().into(),
+        Shape::Array { item, length } => vec![new_value(item, of_type)?; *length].into(),
+        Shape::Vector { item, labels, .. } => vec![new_value(item, of_type)?; labels.len()].into(),
+        Shape::Tuple { items } => {
+            items.iter().map(|it| new_value(it, of_type)).collect::<Option<_>>()?
+        }
+        _ => 0.into(),
+    })
 }

@@ -1,6 +1,6 @@
 //! The types that a program knows.
 
-mod blank;
+pub(crate) mod blank;
 pub(crate) mod inherited;
 mod saved;
 mod table;
@@ -15,6 +15,7 @@ use serde::de::{Deserializer, Error as _};
 pub(crate) use table::aliases;
 use table::{Table, with_mentioned};
 
+use crate::metadata::traced::hidden_in;
 use crate::metadata::{Layout, TypeInfo};
 use crate::{Asset, AssetType, Descriptor, Reflect, Result, ValueError};
 
@@ -78,8 +79,12 @@ impl Registry {
     pub(crate) fn include(&mut self, descriptor: &'static Descriptor) -> Result<()> {
         let is_new = |other: &&Descriptor| self.0.find_by_id(other.type_id).is_none();
         if is_new(&descriptor) {
-            let new = with_mentioned([descriptor].into_iter()).into_iter().filter(is_new);
-            self.0 = Arc::new(Table::new(self.0.linked().chain(new).collect(), self.0.saved())?);
+            let new: Vec<_> =
+                with_mentioned([descriptor].into_iter()).into_iter().filter(is_new).collect();
+            let all = self.0.linked().chain(new.iter().copied()).collect();
+            let mut grown = Registry(Arc::new(Table::new(all, self.0.saved())?));
+            new.into_iter().flat_map(hidden_in).try_for_each(|hidden| grown.include(hidden))?;
+            *self = grown;
         }
         Ok(())
     }
@@ -100,12 +105,16 @@ impl Registry {
 
     /// The type with this stored name, alias or UUID.
     pub fn find(&self, name: &str) -> Option<&TypeInfo> {
+        self.registered(name).or_else(|| name.starts_with('$').then(|| self.0.inner_type(name))?)
+    }
+
+    fn registered(&self, name: &str) -> Option<&TypeInfo> {
         self.0.find(name).map(|entry| entry.info())
     }
 
     /// Like [`find`](Self::find), with an error that suggests the nearest name.
     pub fn require(&self, name: &str) -> Result<&TypeInfo> {
-        self.find(name).ok_or_else(|| self.unknown(name).into())
+        self.registered(name).ok_or_else(|| self.unknown(name).into())
     }
 
     /// The type with this `TypeId`, which may be that of a `dyn Trait`.
@@ -182,6 +191,14 @@ impl Registry {
     /// Whether it knows any type beyond the standard ones, linked or saved.
     pub(crate) fn has_game_types(&self) -> bool {
         self.0.entries.iter().any(|entry| !entry.name.starts_with("std."))
+    }
+
+    pub(crate) fn links_game_types(&self) -> bool {
+        self.0.linked().any(|descriptor| !descriptor.base_name.starts_with("std."))
+    }
+
+    pub(crate) fn has_required_fields(&self) -> bool {
+        self.0.has_required_fields()
     }
 
     pub(crate) fn descriptors(&self) -> impl Iterator<Item = &'static Descriptor> {

@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::borrow::Cow;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use asset_core::__private::{FieldOption, Kind, TypeOption, nearest};
+use asset_core::__private::{FieldOption, Held, Kind, TypeOption, nearest};
 use foldhash::{HashMap, HashMapExt, HashSet};
 
 use crate::metadata::TypeInfo;
@@ -35,6 +35,8 @@ pub(super) struct Table {
     pub(super) entries: Vec<Entry>,
     /// Built on first use.
     by_id: OnceLock<HashMap<TypeId, usize>>,
+    inner_types: OnceLock<HashMap<String, TypeInfo>>,
+    has_required_fields: OnceLock<bool>,
     hooks: OnceLock<Vec<&'static Hooks>>,
     /// For each unknown name, the one that is most like it. Thousands of values may have one unknown type.
     suggestions: Mutex<HashMap<String, Option<String>>>,
@@ -131,6 +133,21 @@ impl Table {
 
     pub(super) fn find(&self, name: &str) -> Option<&Entry> {
         self.entries.get(self.position(name)?)
+    }
+
+    pub(super) fn inner_type(&self, name: &str) -> Option<&TypeInfo> {
+        let all = || self.entries.iter().rev().flat_map(|entry| &entry.info().inner_types);
+        self.inner_types
+            .get_or_init(|| all().map(|info| (info.name.clone(), info.clone())).collect())
+            .get(name)
+    }
+
+    pub(super) fn has_required_fields(&self) -> bool {
+        let has_any = |entry: &Entry| match entry.descriptor {
+            Some(linked) => linked.holds(Held::RequiredField),
+            None => entry.info().all_fields().any(|field| field.required),
+        };
+        *self.has_required_fields.get_or_init(|| self.entries.iter().any(has_any))
     }
 
     pub(super) fn find_by_id(&self, id: TypeId) -> Option<&Entry> {

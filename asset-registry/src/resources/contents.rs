@@ -9,6 +9,7 @@ pub(super) struct Contents {
     /// The references that load with it, each with whether it must be ready first.
     pub(super) references: Vec<(AssetId, bool)>,
     pub(super) bytes: usize,
+    pub(super) warnings: Vec<crate::Error>,
 }
 
 impl Contents {
@@ -57,7 +58,7 @@ impl Contents {
                     .flat_map(<[_; 2]>::from)
                     .for_each(|it| self.visit_owned(it, load, depth));
             }
-            (View::Record, Part::Reflect(value)) => {
+            (View::Record(_), Part::Reflect(value)) => {
                 let Some(record) = record_of(value) else { return };
                 for index in 0..record.len() {
                     let mark = record.options(index).iter().find_map(|option| match option {

@@ -193,7 +193,12 @@ impl Resources {
         self.0.manager.replace(
             vec![(
                 handle.slot(),
-                Ok(Built { value: Box::new(value), sources: Vec::new(), may_refer: true }),
+                Ok(Built {
+                    value: Box::new(value),
+                    sources: Vec::new(),
+                    may_refer: true,
+                    findings: None,
+                }),
             )],
             true,
         );

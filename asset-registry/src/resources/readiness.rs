@@ -41,7 +41,8 @@ impl Table {
 
     /// Gives a node the references, size and sources of its new value, and starts to load the references.
     pub(super) fn describe(&mut self, place: Place, contents: Contents, sources: Vec<AssetId>) {
-        let Contents { references, bytes } = contents;
+        let Contents { references, bytes, warnings } = contents;
+        self.note_warnings(place, warnings);
         if self[place].more.is_none()
             && references.is_empty()
             && sources.is_empty()

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use foldhash::HashSet;
 
-use super::slot::Slot;
+use super::slot::{Place, Slot};
 use super::table::{Node, Stage, Table};
 use super::turn::Turn;
 use super::work::{Manager, load};
@@ -16,6 +16,9 @@ use crate::{Asset, AssetId, Change, Error, ErrorKind, Result, reflect};
 
 /// How long an update loads queued assets, where there are no threads to do it.
 const LOADING_TIME: Duration = Duration::from_millis(4);
+
+/// A game that never updates must not gather warnings without end.
+const MOST_UNTOLD: usize = 10_000;
 
 /// What an [update](Resources::update) did.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,6 +32,9 @@ pub enum Event {
     Reloaded(AssetId),
     /// A held asset no longer loads, and keeps the value that it had. Each error is told once.
     Failed(AssetId, Error),
+    /// An asset has loaded or reloaded, but an unknown field or variant in it was passed over, or a
+    /// field that has no default was missing. Each is told once while the asset is held.
+    Warning(AssetId, Error),
     /// A held asset refers to one that was reloaded or removed, directly or through others.
     DependencyChanged(AssetId),
     /// Something else went wrong, such as reading the project file.
@@ -105,11 +111,30 @@ impl Resources {
             let turn = Turn::of(LOADING_TIME);
             manager.drain(&mut Loader::new(&manager.content), &|| turn.goes_on());
         }
+        let untold = std::mem::take(&mut manager.lock().untold);
+        events.extend(untold.into_iter().map(|(id, warning)| Event::Warning(id, warning)));
         events
     }
 }
 
 impl Table {
+    pub(super) fn note_warnings(&mut self, place: Place, warnings: Vec<Error>) {
+        if warnings.is_empty() && self[place].more.is_none() {
+            return;
+        }
+        let (id, old) =
+            (self[place].slot.id.clone(), std::mem::take(&mut self[place].more().warnings));
+        // An edit above it moves a warning to another line.
+        let is_new = |new: &&Error| {
+            old.iter().all(|old| (old.path(), old.message()) != (new.path(), new.message()))
+        };
+        let room = MOST_UNTOLD.saturating_sub(self.untold.len());
+        self.untold.extend(
+            warnings.iter().filter(is_new).take(room).map(|warning| (id.clone(), warning.clone())),
+        );
+        self[place].more().warnings = warnings;
+    }
+
     /// The settled assets to build again, in order of id. Those on their way are left for a later update.
     fn outdated(
         &mut self,

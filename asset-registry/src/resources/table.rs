@@ -46,6 +46,8 @@ pub(super) struct More {
     pub(super) sources: Vec<AssetId>,
     /// Beside a value, it is why the last reload failed.
     pub(super) error: Option<Error>,
+    /// Those of its present value, which the game has been told or will be.
+    pub(super) warnings: Vec<Error>,
     pub(super) wakers: Vec<Waker>,
     pub(super) bytes: usize,
     /// Its key in the cache, while only that keeps it.
@@ -69,6 +71,8 @@ pub(super) struct Table {
     pub(super) generation: u64,
     /// Assets that were being built during an update, and so perhaps from old files.
     pub(super) doubtful: HashSet<AssetId>,
+    /// The warnings for the next update.
+    pub(super) untold: Vec<(AssetId, Error)>,
     pub(super) is_closed: bool,
     pub(super) idle_workers: usize,
     pub(super) blocked_callers: usize,

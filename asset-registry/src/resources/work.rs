@@ -175,9 +175,13 @@ impl Manager {
         done == batch.len() && turn.goes_on()
     }
 
-    pub(super) fn outcome(&self, Built { value, sources, may_refer }: Built) -> Outcome {
-        let contents =
+    pub(super) fn outcome(&self, Built { value, sources, may_refer, findings }: Built) -> Outcome {
+        let mut contents =
             if may_refer || self.has_budget { Contents::of(&*value) } else { Contents::default() };
+        if let Some(findings) = findings {
+            contents.references.extend(findings.references);
+            contents.warnings = findings.warnings;
+        }
         Outcome { value, contents, sources }
     }
 

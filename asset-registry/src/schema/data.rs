@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{any_of, having, names_of, object, one_of};
 use crate::entity::{COMPONENTS, ENTITY};
-use crate::metadata::{FieldInfo, Layout, Range, Shape, TypeInfo, VariantInfo};
+use crate::metadata::{Constraint, FieldInfo, Layout, Range, Shape, TypeInfo, VariantInfo};
 use crate::{Key, Object, Registry, Value};
 
 /// The keys of the notation, as opposed to a user's key that starts with `$` and an id as a key.
@@ -180,6 +180,15 @@ impl<'a> Definitions<'a> {
             Layout::Trait | Layout::Opaque => Object::new().into(),
             _ if info.name == ENTITY => self.entity(info),
             layout => self.content(layout, &info.fields, info.default.as_ref()),
+        };
+        let schema = match &info.constraint {
+            Some(Constraint::NonZero) => with(schema, "not", Some(object!("const" => 0))),
+            Some(Constraint::Capacity { most }) => {
+                with(with(schema, "maxItems", Some(*most)), "maxLength", Some(*most))
+            }
+            // Files may have serde's own form of it, which only `check` follows.
+            _ if info.differs_from_serde() => any_of([schema, object!("doNotSuggest" => true)]),
+            _ => schema,
         };
         described(schema, &info.display_name, &info.help)
     }

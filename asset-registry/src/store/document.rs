@@ -18,13 +18,21 @@ pub(crate) struct Document {
     pub(crate) origin: Option<Arc<Text>>,
     /// The content of its `data_file`.
     pub(crate) attached: Option<Arc<[u8]>>,
+    /// What that file held when a new asset was made for it, where it lay.
+    pub(crate) found_attached: Option<Arc<[u8]>>,
 }
 
 impl Document {
     pub(crate) fn new(header: Header) -> Document {
         let file = Value::object([("format", FORMAT.into())]);
-        Document { header: Header::default(), file, origin: None, attached: None }
-            .with_header(header)
+        Document {
+            header: Header::default(),
+            file,
+            origin: None,
+            attached: None,
+            found_attached: None,
+        }
+        .with_header(header)
     }
 
     pub(crate) fn parse(text: Text) -> Result<Document> {
@@ -36,7 +44,13 @@ impl Document {
             let position = text.position_of(error.path().steps());
             error.at(position)
         })?;
-        Ok(Document { header, file, origin: Some(text.into()), attached: None })
+        Ok(Document {
+            header,
+            file,
+            origin: Some(text.into()),
+            attached: None,
+            found_attached: None,
+        })
     }
 
     /// Whether both say the same, however they are laid out.

@@ -23,6 +23,8 @@ pub(crate) struct Project {
     format: u32,
     pub(crate) packages: Vec<Package>,
     pub(crate) default_package: Option<String>,
+    /// Whether unknown names, and missing fields without a default, are errors.
+    pub(crate) strict: bool,
     pub(crate) groups: Vec<Group>,
     /// The ids that only code refers to.
     pub(crate) roots: Vec<String>,

@@ -68,6 +68,14 @@ impl Splicer<'_> {
         old: &Object,
         new: &'v Object,
     ) -> Vec<Member<'v>> {
+        if new.is_ordered()
+            && !new
+                .names()
+                .filter(|key| old.contains(*key))
+                .eq(old.names().filter(|key| new.contains(*key)))
+        {
+            return self.reordered(node, old, new);
+        }
         let mut added_after: HashMap<Option<usize>, Vec<(&Key, &Value)>> = HashMap::new();
         let mut anchor = None;
         for (key, value) in new.iter() {
@@ -103,6 +111,23 @@ impl Splicer<'_> {
         }
         members.extend(added(pending));
         members
+    }
+
+    fn reordered<'v>(
+        &self,
+        node: &ast::Object<'_>,
+        old: &Object,
+        new: &'v Object,
+    ) -> Vec<Member<'v>> {
+        let member = |(key, value): (&'v Key, &'v Value)| {
+            let Some((index, old)) = old.position(key).zip(old.get(key)) else {
+                return Member::Added(Some(key), value);
+            };
+            let property = &node.properties[index];
+            let head = &self.text[property.name.start()..property.value.start()];
+            Member::Kept(index, head.to_owned() + &self.value(&property.value, old, value))
+        };
+        new.iter().map(member).collect()
     }
 
     fn items<'v>(&self, node: &ast::Array<'_>, old: &[Value], new: &'v [Value]) -> Vec<Member<'v>> {

@@ -33,7 +33,7 @@ pub fn manifest(peer: Peer) -> String {
     };
     format!(
         "[package]\nname = \"many\"\nedition = \"2024\"\n\n[workspace]\n\n\
-         [profile.release]\nstrip = true\n\n[dependencies]\n{dependencies}"
+         [profile.dev]\nincremental = false\n\n[profile.release]\nstrip = true\n\n[dependencies]\n{dependencies}"
     )
 }
 

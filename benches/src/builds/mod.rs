@@ -22,6 +22,7 @@ const START_UPS: usize = 101;
 struct Costs {
     clean_build: f64,
     rebuild: f64,
+    incremental_rebuild: f64,
     bytes_per_type: f64,
     start_up_per_type: f64,
 }
@@ -55,6 +56,11 @@ pub fn run(names: &[String]) -> Outcome {
         &column(|it| it.rebuild),
         &[(Bevy, 1.0 / 6.0), (Facet, 0.5)],
     );
+    row(
+        "Incremental rebuild after adding a field (CPU s)",
+        &column(|it| it.incremental_rebuild),
+        &[],
+    );
     row("Release bytes per type", &column(|it| it.bytes_per_type), &[(Facet, 1.0)]);
     row("Clean debug build (CPU s)", &column(|it| it.clean_build), &[(Facet, 1.0)]);
     let mut start_ups = column(|it| it.start_up_per_type);
@@ -70,6 +76,7 @@ fn measure(package: &Package, clean_build: f64, rebuild: f64) -> Outcome<Costs> 
     Ok(Costs {
         clean_build,
         rebuild,
+        incremental_rebuild: package.incremental_rebuild()?,
         bytes_per_type: per_type(few.0, many.0),
         start_up_per_type: per_type(few.1, many.1),
     })
@@ -97,7 +104,7 @@ impl Package {
         cargo
             .args(arguments)
             .current_dir(&self.folder)
-            .env("CARGO_INCREMENTAL", "0")
+            .env_remove("CARGO_INCREMENTAL")
             .env("CARGO_TARGET_DIR", "target");
         let output = cargo.output()?;
         if output.status.success() {
@@ -107,14 +114,33 @@ impl Package {
         }
     }
 
-    /// The CPU seconds that cargo and all its children take.
     fn build(&self, types: usize, arguments: &[&str]) -> Outcome<f64> {
+        fs::write(self.folder.join("src/lib.rs"), generate::library(self.peer, types))?;
+        fs::write(self.folder.join("src/main.rs"), generate::program(self.peer, types))?;
+        self.timed(arguments)
+    }
+
+    /// What a programmer waits for: one of many types gains a field, and the program is built again.
+    fn incremental_rebuild(&self) -> Outcome<f64> {
+        const ARGUMENTS: &[&str] =
+            &["build", "--config", "profile.dev.package.many.incremental=true"];
+        self.build(MANY, ARGUMENTS)?;
+        let (mut library, last) =
+            (generate::library(self.peer, MANY), format!("struct Type{} {{", MANY - 1));
+        let edit = |round: usize| {
+            library = library.replace(&last, &format!("{last} pub added{round}: u32,"));
+            fs::write(self.folder.join("src/lib.rs"), &library)?;
+            self.timed(ARGUMENTS)
+        };
+        Ok(median((0..REBUILDS).map(edit).collect::<Outcome<_>>()?))
+    }
+
+    /// The CPU seconds that cargo and all its children take.
+    fn timed(&self, arguments: &[&str]) -> Outcome<f64> {
         let spent = || {
             getrusage(UsageWho::RUSAGE_CHILDREN)
                 .map(|usage| (usage.user_time() + usage.system_time()).num_milliseconds())
         };
-        fs::write(self.folder.join("src/lib.rs"), generate::library(self.peer, types))?;
-        fs::write(self.folder.join("src/main.rs"), generate::program(self.peer, types))?;
         let before = spent()?;
         self.cargo(arguments)?;
         Ok((spent()? - before) as f64 / 1e3)

@@ -91,6 +91,7 @@ impl Index {
     pub(in crate::database) fn free_location(
         &mut self,
         package: &str,
+        subfolder: &str,
         id: &AssetId,
         extension: Option<&str>,
     ) -> Result<Location> {
@@ -108,7 +109,7 @@ impl Index {
         let (stem, extension) = (file_stem(id.as_str()), file_stem(extension.unwrap_or("asset")));
         let stems =
             [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
-        let mut files = stems.map(|stem| format!("{stem}.{extension}.json"));
+        let mut files = stems.map(|stem| format!("{subfolder}{stem}.{extension}.json"));
         let file = files.find(|file| !self.taken[&mount].contains(&file.to_lowercase()));
         Ok(Location { mount, file: file.expect("numbers do not run out").into() })
     }

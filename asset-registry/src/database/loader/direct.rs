@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use asset_core::__private::{
-    Kind, Mode, Reader, Record, Style, ViewMut, field_mut, marker, same_name,
+    Kind, Mode, Reader, Record, Style, ViewMut, field_mut, marker, run_on_load, same_name,
 };
 
 use super::Built;
@@ -41,12 +41,19 @@ pub(super) fn asset<'a>(
                 let plan = plans
                     .of(type_name.as_ref()?, registry)
                     .filter(|plan| is_current(plan, &versions, registry))?;
-                let value = guarded(plan.descriptor, "", || data(input, plan.descriptor, registry))
-                    .ok()??;
+                let read = || {
+                    let mut value = data(input, plan, registry)?;
+                    if plan.may_have_on_load {
+                        run_on_load(&mut *value);
+                    }
+                    Some(value)
+                };
+                let value = guarded(plan.descriptor, "", read).ok()??;
                 built = Some(Built {
                     value: value.reflect_into_asset()?,
                     sources: Vec::new(),
                     may_refer: plan.may_refer,
+                    findings: None,
                 });
             }
             _ => return None,
@@ -70,11 +77,11 @@ fn is_current(plan: &Plan, stated: &Value, registry: &Registry) -> bool {
 
 fn data<'a>(
     input: &mut impl Input<'a>,
-    descriptor: &'static Descriptor,
+    plan: &Plan,
     registry: &Registry,
 ) -> Option<Box<dyn Reflect>> {
-    let reader = Reader::new(registry, Mode::Load);
-    match plain_struct(descriptor).zip(descriptor.default) {
+    let (descriptor, reader) = (plan.descriptor, Reader::new(registry, Mode::Exact));
+    match plain_struct(descriptor).zip(descriptor.default).filter(|_| plan.is_plain) {
         Some((record, default)) => {
             let mut value = default();
             fields(input, &mut *value, record, &reader.for_new_value()).map(|()| value)
@@ -157,7 +164,8 @@ fn self_contained<'a>(input: &mut impl Input<'a>) -> Option<Value> {
     fn is_plain(value: &Value) -> bool {
         let is_idle = |key: &Key| {
             key.text().is_some()
-                || [marker::TYPE, marker::VARIANT, marker::VALUE, marker::SOME].contains(&key)
+                || [marker::TYPE, marker::VARIANT, marker::VALUE, marker::SOME, marker::ORDERED]
+                    .contains(&key)
         };
         match value {
             Value::List(items) => items.iter().all(is_plain),

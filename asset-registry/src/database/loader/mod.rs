@@ -4,17 +4,19 @@
 //! else, and anything amiss, goes through a scratch database, which has the last word.
 
 mod direct;
+mod findings;
 mod input;
 mod plan;
 
 use std::fs::File;
 use std::io::Read;
 
+pub(crate) use findings::Findings;
 use plan::Plans;
 
 use super::Database;
 use super::resolved::Resolved;
-use crate::{Asset, AssetId, Described, Registry, Result};
+use crate::{Asset, AssetId, Registry, Result};
 
 /// How many assets a scratch database resolves before it and their prototypes are dropped.
 const SCRATCH_LIFE: usize = 256;
@@ -27,6 +29,8 @@ pub(crate) struct Built {
     pub(crate) sources: Vec<AssetId>,
     /// Whether its type can hold an `AssetRef` at all.
     pub(crate) may_refer: bool,
+    /// Boxed, because most assets have none.
+    pub(crate) findings: Option<Box<Findings>>,
 }
 
 pub(crate) struct Loader {
@@ -69,14 +73,11 @@ impl Loader {
         self.resolved += 1;
         let (db, mut sources) = (&self.scratch, Vec::new());
         let asset = db.resolve(id.as_str())?;
-        asset.check_is_whole()?;
-        let value = db
-            .build(asset, &asset.data, <dyn Asset>::describe())
-            .map_err(|error| db.locate(error, asset))?;
+        let (value, findings) = db.build_for_game(asset)?;
         db.add_sources(asset, &mut sources);
         let may_refer =
             self.plans.of(&asset.type_name, &db.registry).is_none_or(|plan| plan.may_refer);
-        Ok(Built { value, sources, may_refer })
+        Ok(Built { value, sources, may_refer, findings })
     }
 
     fn directly(&mut self, id: &str) -> Option<Built> {

@@ -2,7 +2,7 @@
 
 use std::any::TypeId;
 
-use asset_core::__private::{Kind, TypeLookup, TypeOption, same_name};
+use asset_core::__private::{Held, Kind, TypeLookup, TypeOption, same_name};
 use foldhash::{HashMap, HashSet};
 
 use crate::{Descriptor, Registry};
@@ -12,6 +12,9 @@ pub(super) struct Plan {
     /// The types with migrations that a value may hold. A file must state just these versions.
     pub(super) versions: Vec<(String, u32)>,
     pub(super) may_refer: bool,
+    pub(super) may_have_on_load: bool,
+    /// Whether its fields can be filled one by one, because nothing in it is required or converted.
+    pub(super) is_plain: bool,
 }
 
 #[derive(Default)]
@@ -36,7 +39,14 @@ impl Plans {
 }
 
 fn plan(descriptor: &'static Descriptor, registry: &Registry) -> Plan {
-    let mut plan = Plan { descriptor, versions: Vec::new(), may_refer: false };
+    let is_plain = !descriptor.holds(Held::RequiredField) && !descriptor.holds(Held::SerdeCode);
+    let mut plan = Plan {
+        descriptor,
+        versions: Vec::new(),
+        may_refer: false,
+        may_have_on_load: false,
+        is_plain,
+    };
     let (mut waiting, mut seen) = (vec![descriptor], HashSet::<TypeId>::default());
     while let Some(next) = waiting.pop() {
         if !seen.insert(next.id()) {
@@ -46,6 +56,7 @@ fn plan(descriptor: &'static Descriptor, registry: &Registry) -> Plan {
             let version = registry.find_by_id(next.id()).and_then(|info| info.version);
             plan.versions.push((next.name().into_owned(), version.unwrap_or(1)));
         }
+        plan.may_have_on_load |= next.holds(Held::OnLoad);
         match next.kind {
             Kind::Reference(_) => plan.may_refer = true,
             Kind::Option(inner)

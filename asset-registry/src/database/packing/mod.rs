@@ -13,7 +13,7 @@ use super::references::Purpose;
 use super::resolved::Resolved;
 use super::{Database, Search};
 use crate::format::FORMAT;
-use crate::inherit::{stamped, walk};
+use crate::inherit::{stamped, walk_deep};
 use crate::metadata::{Shape, TypeInfo};
 use crate::pack::{PackOptions, PackReport, Writer};
 use crate::store::document::Document;
@@ -87,7 +87,7 @@ impl Database {
         let package = |(name, is_hidden): &(String, bool)| {
             Value::object([("name", name.as_str().into()), ("hidden", (*is_hidden).into())])
         };
-        let info = writer.finish(Value::object([
+        let facts = [
             ("platform", options.platform.as_str().into()),
             ("packages", packages.iter().map(package).collect()),
             ("groups", project["groups"].clone()),
@@ -96,8 +96,12 @@ impl Database {
                 self.roots().iter().filter(|id| ids.contains(*id)).map(AssetId::as_str).collect(),
             ),
             ("types", self.saved_types(types)?),
-        ]))?;
-        Ok(PackReport { info, warnings })
+        ];
+        let strict = self.is_strict().then(|| ("strict", true.into()));
+        Ok(PackReport {
+            info: writer.finish(Value::object(facts.into_iter().chain(strict)))?,
+            warnings,
+        })
     }
 
     /// All that the chosen assets use, and the part of it that lies in the chosen packages.
@@ -163,16 +167,22 @@ impl Database {
     /// The names of the known types that an asset has values of.
     fn types_in(&self, asset: &Resolved) -> BTreeSet<String> {
         let mut found = BTreeSet::from([asset.type_name.clone()]);
-        walk(&asset.complete(&self.registry), None, asset.guide(&self.registry), &mut |node| {
-            let types = node.guide.newtypes().chain(node.guide.type_info(&node.tags));
-            found.extend(
-                types
-                    .filter(|it| !found.contains(&it.name))
-                    .map(|it| it.name.clone())
-                    .collect::<Vec<_>>(),
-            );
-            true
-        });
+        walk_deep(
+            &asset.complete(&self.registry),
+            None,
+            asset.guide(&self.registry),
+            &mut |node| {
+                let types = node.guide.newtypes().chain(node.guide.type_info(&node.tags));
+                let types = types.filter(|info| !info.is_inner());
+                found.extend(
+                    types
+                        .filter(|it| !found.contains(&it.name))
+                        .map(|it| it.name.clone())
+                        .collect::<Vec<_>>(),
+                );
+                true
+            },
+        );
         found
     }
 
@@ -185,10 +195,12 @@ impl Database {
             else {
                 continue;
             };
-            let fields = info.fields.iter().chain(info.variants.iter().flat_map(|it| &it.fields));
-            fields.for_each(|field| mentioned(&field.shape, &mut waiting));
+            waiting.extend(info.stands_for.clone());
+            let shapes =
+                info.all_fields().flat_map(|field| field.traced.iter().chain([&field.shape]));
+            shapes.chain(&info.traced).for_each(|shape| mentioned(shape, &mut waiting));
         }
-        found.remove(crate::entity::ENTITY);
+        found.retain(|name, info| *name != crate::entity::ENTITY && !info.is_inner());
         let types =
             found.into_values().map(|info| reflect::to_value(info)).collect::<Result<_, _>>()?;
         Ok(Value::object([("format", FORMAT.into()), ("types", types)]))
@@ -198,12 +210,6 @@ impl Database {
 fn mentioned(shape: &Shape, names: &mut Vec<String>) {
     match shape {
         Shape::Named { name } => names.push(name.clone()),
-        Shape::Option { content: item }
-        | Shape::List { item }
-        | Shape::Set { item }
-        | Shape::Array { item, .. } => mentioned(item, names),
-        Shape::Map { key, item } => [key, item].into_iter().for_each(|it| mentioned(it, names)),
-        Shape::Tuple { items } => items.iter().for_each(|it| mentioned(it, names)),
-        _ => {}
+        _ => shape.parts().into_iter().for_each(|part| mentioned(part, names)),
     }
 }

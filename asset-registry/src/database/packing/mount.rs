@@ -56,6 +56,11 @@ fn project_file(layers: &Layers) -> Value {
         .for_each(|it| drop(it.insert("read_only", true)));
     Value::object([
         ("packages", packages.into()),
+        // The game decides, and not a mod on top of it.
+        (
+            "strict",
+            layers.facts().last().is_some_and(|facts| facts["strict"] == true.into()).into(),
+        ),
         ("groups", all("groups").into()),
         ("roots", all("roots").into()),
     ])

@@ -109,7 +109,9 @@ fn add(value: &Value, hasher: &mut Hasher) {
         }
         Value::Object(object) => {
             let mut entries: Vec<(&Key, &Value)> = object.iter().collect();
-            entries.sort_unstable_by_key(|(key, _)| *key);
+            entries.sort_by_key(|(key, _)| {
+                (!object.is_ordered() || key.text().is_none()).then_some(*key)
+            });
             hasher.update(b"{");
             for (key, item) in entries {
                 add(&key.written().into(), hasher);

@@ -7,7 +7,7 @@ mod places;
 
 pub use fingerprint::Fingerprint;
 
-use super::read::saved_form;
+use super::read::{check_can_be_saved, saved_form};
 use super::{Database, Instance};
 use crate::binary::{Decoder, Encoder};
 use crate::entity::ENTITY;
@@ -99,6 +99,7 @@ impl Database {
     /// A tree of entities that is itself no instance. Children that are instances are written as
     /// their prototypes' ids and their overrides.
     pub fn encode_entity(&self, entity: &Entity, encoding: Encoding) -> Result<Vec<u8>> {
+        check_can_be_saved(entity)?;
         let (data, shape) = (saved_form(entity)?, Shape::Named { name: ENTITY.into() });
         let [bases, seen_bases] = &self.bases_for(&Bases::default(), &data, true);
         let guide = Guide::new(&self.registry, &shape).with_bases(bases);
@@ -133,7 +134,8 @@ impl Database {
             Some(&versions),
         )?;
         let data = overlay(None, &layer, bases).unwrap_or_default();
-        let entity = reflect::build(Entity::reflect_describe(), &data, &self.registry)?;
+        let mut entity = reflect::build(Entity::reflect_describe(), &data, &self.registry)?;
+        reflect::run_on_load(&mut *entity)?;
         Ok(*(entity as Box<dyn std::any::Any>).downcast().expect("it was built as one"))
     }
 

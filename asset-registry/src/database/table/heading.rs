@@ -1,6 +1,6 @@
 //! What the text above a column means.
 
-use asset_core::__private::nearest;
+use asset_core::__private::{nearest, variant_key};
 use foldhash::HashMap;
 
 use super::shield::{shielded, unshielded_name};
@@ -37,7 +37,7 @@ pub(super) struct Headings<'a> {
 
 impl<'a> Headings<'a> {
     pub(super) fn new(paths: impl Iterator<Item = FieldPath>, guide: Guide<'a>) -> Headings<'a> {
-        let field = |path: FieldPath| match path.to_string() {
+        let field = |path: FieldPath| match spelt_plainly(&path) {
             text if text.is_empty() => (WHOLE.to_owned(), Heading::Field(path)),
             text if loosely(&text) == "id" => {
                 (format!("[{}]", Value::from(text)), Heading::Field(path))
@@ -114,6 +114,14 @@ impl<'a> Headings<'a> {
     }
 }
 
+/// A key that is a variant with data is written as in `Enemy(Drone)`.
+fn spelt_plainly(path: &FieldPath) -> String {
+    let plain = |step: &Step| {
+        variant_key::respelt(step.text()).map_or_else(|| step.clone(), |text| text.as_str().into())
+    };
+    path.steps().iter().map(plain).collect::<FieldPath>().to_string()
+}
+
 fn by_metadata(steps: &[Step], guide: Guide<'_>) -> Option<FieldPath> {
     follow(steps, guide).map(|(path, _)| path).filter(|path| !path.is_empty())
 }
@@ -126,8 +134,8 @@ fn follow<'a>(steps: &[Step], mut guide: Guide<'a>) -> Option<(FieldPath, Option
             Content::Struct(info) => info.fields.iter().collect(),
             Content::Enum(info) => info.variants.iter().flat_map(|it| &it.fields).collect(),
             Content::Other(Shape::Map { .. }) => {
-                guide = guide.entry(&Value::Null, &guide.key_named(&Value::Null, step.text()));
-                path = path.join(step.text());
+                let key = guide.key_named(&Value::Null, step.text());
+                (guide, path) = (guide.entry(&Value::Null, &key), path.join(&key));
                 continue;
             }
             Content::Other(

@@ -1,5 +1,6 @@
 //! The command line and the game loop, run as a user runs them.
 
+mod adopting;
 mod assets;
 mod git;
 mod graphs;

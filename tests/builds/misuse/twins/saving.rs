@@ -63,4 +63,55 @@ pub mod key_inside_serde_type {
     }
 }
 
+pub mod required_with_default {
+    use asset_registry::prelude::*;
+
+    #[derive(Asset, Clone)]
+    pub struct Car {
+        #[asset(required)]
+        pub mass: f32,
+    }
+}
+
+pub mod required_on_skipped_field {
+    use asset_registry::prelude::*;
+
+    #[derive(Asset, Clone)]
+    pub struct Car {
+        #[asset(required)]
+        pub mass: f32,
+    }
+}
+
+pub mod required_on_type {
+    use asset_registry::prelude::*;
+
+    #[derive(Asset, Clone)]
+    #[asset(name = "Car")]
+    pub struct Car {
+        #[asset(required)]
+        pub mass: f32,
+    }
+}
+
+pub mod on_load_signature {
+    use asset_registry::prelude::*;
+
+    #[derive(Asset, Clone)]
+    #[asset(on_load = "load")]
+    pub struct Car {
+        pub mass: f32,
+    }
+
+    impl Car {
+        pub fn weigh(&self) -> f32 {
+            self.mass
+        }
+
+        pub fn load(&mut self) {
+            self.mass += 1.0;
+        }
+    }
+}
+
 fn main() {}

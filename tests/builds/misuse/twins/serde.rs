@@ -1,73 +1,6 @@
 #![deny(warnings)]
 #![forbid(unsafe_code)]
 
-pub mod tagged {
-    use asset_registry::prelude::*;
-
-    #[derive(Asset, Clone, Default, serde::Serialize, serde::Deserialize)]
-    #[asset(serde)]
-    #[serde(tag = "kind")]
-    pub enum Gear {
-        #[default]
-        Low,
-    }
-}
-
-pub mod untagged {
-    use asset_registry::prelude::*;
-
-    #[derive(Asset, Clone, Default, serde::Serialize, serde::Deserialize)]
-    #[asset(serde)]
-    #[serde(untagged)]
-    pub enum Gear {
-        #[default]
-        Low,
-    }
-}
-
-pub mod flatten {
-    use asset_registry::prelude::*;
-
-    #[derive(Asset, Clone, Default, serde::Serialize, serde::Deserialize)]
-    #[asset(serde)]
-    pub struct Car {
-        #[serde(flatten)]
-        pub extra: std::collections::BTreeMap<String, u8>,
-    }
-}
-
-pub mod one_way_skip {
-    use asset_registry::prelude::*;
-
-    #[derive(Asset, Clone, Default, serde::Serialize, serde::Deserialize)]
-    pub struct Car {
-        #[serde(skip)]
-        pub mass: f32,
-    }
-}
-
-pub mod one_way_rename {
-    use asset_registry::prelude::*;
-
-    #[derive(Asset, Clone, Default, serde::Serialize, serde::Deserialize)]
-    pub struct Car {
-        #[serde(rename(serialize = "kg", deserialize = "kg"))]
-        pub mass: f32,
-    }
-}
-
-pub mod other_variant {
-    use asset_registry::prelude::*;
-
-    #[derive(Asset, Clone, Default, serde::Serialize, serde::Deserialize)]
-    #[asset(serde)]
-    pub enum Gear {
-        #[default]
-        #[serde(other)]
-        Unknown,
-    }
-}
-
 pub mod rename_disagrees {
     use asset_registry::prelude::*;
 
@@ -76,6 +9,52 @@ pub mod rename_disagrees {
         #[serde(rename = "kg")]
         #[asset(rename = "kg")]
         pub mass: f32,
+    }
+}
+
+pub mod one_way_skip_on_newtype {
+    use asset_registry::prelude::*;
+
+    #[derive(Asset, Clone, serde::Serialize, serde::Deserialize)]
+    pub struct Mass(
+        #[serde(default)]
+        pub f32,
+    );
+}
+
+pub mod one_way_skip_in_newtype_variant {
+    use asset_registry::prelude::*;
+
+    #[derive(Asset, Clone, serde::Serialize, serde::Deserialize)]
+    pub enum Gear {
+        Low,
+        #[serde(skip_serializing)]
+        High(u8),
+    }
+}
+
+pub mod function_on_tuple_variant {
+    use asset_registry::prelude::*;
+
+    pub fn sum<S: serde::Serializer>(left: &u8, right: &u8, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_u8(left + right)
+    }
+
+    #[derive(Asset, Clone, serde::Serialize, serde::Deserialize)]
+    #[asset(serde)]
+    pub enum Gear {
+        #[serde(serialize_with = "sum")]
+        Split(u8, u8),
+    }
+}
+
+pub mod identifier_enum {
+    use asset_registry::prelude::*;
+
+    #[derive(Asset, Clone, serde::Deserialize)]
+    #[serde(rename_all = "lowercase")]
+    pub enum Gear {
+        Low,
     }
 }
 

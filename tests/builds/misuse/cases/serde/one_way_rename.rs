@@ -1,9 +1,0 @@
-use asset_registry::prelude::*;
-
-#[derive(Asset, Clone, Default, serde::Serialize, serde::Deserialize)]
-pub struct Car {
-    #[serde(rename(serialize = "kg"))] // mistake
-    pub mass: f32,
-}
-
-fn main() {}

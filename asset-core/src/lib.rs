@@ -61,7 +61,7 @@ pub const MAX_DEPTH: usize = 128;
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod __private {
-    pub use std::any::{Any, TypeId};
+    pub use std::any::{Any, TypeId, type_name};
     pub use std::boxed::Box;
     pub use std::clone::Clone;
     pub use std::default::Default;
@@ -83,9 +83,9 @@ pub mod __private {
     pub use std::convert::{From, Into, TryFrom};
 
     pub use crate::assemble::*;
+    pub use crate::bridge::field_name::same_name;
     pub use crate::bridge::mixed::*;
     pub use crate::bridge::read::{Seed, deserialize, from_serde_form};
-    pub use crate::bridge::record::same_name;
     pub use crate::bridge::write::to_serde_form;
     pub use crate::cast::*;
     pub use crate::describe::annotations::*;

@@ -13,6 +13,7 @@ mod report;
 mod rigging;
 mod runtime;
 mod scale;
+mod shapes;
 mod timing;
 mod workload;
 

@@ -21,6 +21,7 @@ pub fn run() -> Outcome {
     registry.register::<bevy_opted_in::Car>();
     serialize(&registry);
     deserialize(&registry)?;
+    crate::shapes::run()?;
     get_by_path()?;
     clone_and_override()
 }
@@ -53,7 +54,7 @@ fn serialize(registry: &TypeRegistry) {
     row(
         "Serialize, type-erased (ns)",
         &race(&jobs.map(|(peer, job)| contender(peer, job))),
-        &[(Floor, 1.2)],
+        &[(Floor, 1.1)],
     );
 }
 
@@ -85,7 +86,7 @@ fn deserialize(registry: &TypeRegistry) -> Outcome {
         contender(Facet, with_facet),
         contender(Typetag, with_typetag),
     ]);
-    row("Deserialize, type-erased (ns)", &results, &[(Floor, 1.3)]);
+    row("Deserialize, type-erased (ns)", &results, &[(Floor, 1.2)]);
     Ok(())
 }
 

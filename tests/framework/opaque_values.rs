@@ -200,7 +200,8 @@ fn a_bare_id_that_cannot_be_traced_is_found_by_the_linked_code() {
 #[test]
 fn the_stock_tool_knows_the_fields_inside() {
     let project = mines();
-    let mut db = project.open_with(Registry::new());
+    // It links a type of the game, but not this one.
+    let mut db = project.open_with(registry![Gem]);
     let traced = db.registry().require("Mine").unwrap().field("spot").unwrap().traced.clone();
     let Some(Shape::Named { name }) = traced else { panic!("{traced:?}") };
     assert!(
@@ -287,4 +288,99 @@ fn a_component_with_opaque_values_is_overridden_in_an_instance_and_saved_in_a_ga
     let hill = db.decode_entity(&saved).unwrap();
     let mine = hill.children().next().unwrap().1.find::<Mine>().unwrap();
     assert_eq!(Vec::from_iter(mine.charges.values().map(|it| it.grams)), [1000, 7]);
+}
+
+#[test]
+fn the_linked_code_has_the_last_word_on_shapes_and_ranges_still_hold() {
+    let project = mines();
+    let mut db = project.open();
+    db.set("mine", "spot", json("[1, 2]")).unwrap();
+    assert_mentions(
+        db.set("mine", "spot", "banana").unwrap_err(),
+        &["`spot`", "expected struct Spot"],
+    );
+    assert_mentions(
+        db.set("mine", "charges.a", json(r#"{"grams": 9001}"#)).unwrap_err(),
+        &["0..=9000"],
+    );
+}
+
+#[test]
+fn an_opaque_type_with_a_migration_is_migrated_once() {
+    #[derive(Asset, Clone, Default, Serialize, Deserialize)]
+    #[asset(serde, version = 2, migrate_from(1, "double"))]
+    struct Depth {
+        paces: f64,
+    }
+    impl Depth {
+        fn double(old: &mut Migration) -> Result<(), String> {
+            old.change("paces", |paces| Some(paces.as_f64()? * 2.0))
+        }
+    }
+    let project = Project::new(registry![Depth, Entity]);
+    project.asset("well", r#""type": "Depth", "data": {"paces": 1}"#);
+    project.asset(
+        "yard",
+        r#""type": "std.Entity", "data": {"components": {"Depth": {"$value": {"paces": 1}}}}"#,
+    );
+    project.open().fix().unwrap();
+    let db = project.open();
+    assert_eq!(
+        [
+            db.get::<Depth>("well").unwrap().paces,
+            db.get::<Entity>("yard").unwrap().find::<Depth>().unwrap().paces
+        ],
+        [2.0; 2]
+    );
+}
+
+#[test]
+fn what_only_resembles_an_asset_type_or_a_mistake_is_left_to_its_own_code() {
+    mod other_crate {
+        use super::{Deserialize, Serialize};
+
+        only_serde! {
+            pub struct Charge { volts: u8 }
+
+            #[serde(untagged)]
+            pub enum Loose { #[default] Nothing, Held { charge: Charge } }
+
+            pub enum Mode { #[default] Easy, #[serde(other)] Modded }
+        }
+    }
+    #[derive(Asset, Clone, Default)]
+    struct Battery {
+        #[asset(serde)]
+        loose: other_crate::Loose,
+        #[asset(serde)]
+        mode: other_crate::Mode,
+    }
+    let project = Project::new(registry![Battery, Charge]);
+    project.asset("cell", r#""type": "Battery", "data": {"loose": {"charge": {"volts": 9}}}"#);
+    let mut db = project.open();
+    db.set("cell", "mode", "Nightmare").unwrap();
+    assert_eq!(db.get::<Battery>("cell").unwrap().mode, other_crate::Mode::Modded);
+}
+
+#[test]
+fn saved_descriptions_that_hold_themselves_come_to_an_end() {
+    let own = |name: &str| {
+        format!(
+            r#"{{"name": "{name}", "is_flattened": true, "shape": {{"$variant": "named", "name": "Knot"}}}}"#
+        )
+    };
+    let types = format!(
+        r#"{{"format": 1, "types": [{{"name": "Loop", "layout": "opaque", "stands_for": "Loop"}}, {{"name": "Knot", "fields": [{}, {}]}}]}}"#,
+        own("left"),
+        own("right")
+    );
+    let mut registry = Registry::new();
+    registry.import_types(&json(&types)).unwrap();
+    let project = Project::new(registry);
+    project.asset("loop", r#""type": "Loop", "data": {"x": 1}"#);
+    project.asset("knot", r#""type": "Knot", "data": {"x": 1}"#);
+    assert_mentions(
+        lines(project.open().check()),
+        &["`Knot` has no field `x`", "`Loop` does not show its shape"],
+    );
 }

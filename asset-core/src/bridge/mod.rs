@@ -4,11 +4,13 @@
 
 mod build;
 mod content;
+pub(crate) mod field_name;
 mod flatten;
 mod layout;
 pub(crate) mod mixed;
+mod planner;
 pub(crate) mod read;
-pub(crate) mod record;
+mod record;
 mod tagged;
 mod variant;
 pub(crate) mod write;

@@ -8,7 +8,7 @@ use serde::ser::{
 };
 
 use super::content::write::Recorder;
-use super::layout::Planner;
+use super::planner::Planner;
 use crate::describe::descriptor::{Kind, Style};
 use crate::foreign::serialize_with;
 use crate::notation::check_content;

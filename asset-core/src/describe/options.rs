@@ -76,6 +76,8 @@ pub enum TypeOption {
     Sparse,
     Notation(&'static Notation),
     Version(u32),
+    /// On a type with migrations, which must never be taken for another of its name.
+    RustName(fn() -> &'static str),
     /// From that version to the next.
     Migrate(u32, Migrate),
     Shared,

@@ -43,7 +43,7 @@ pub(crate) fn round_trip(value: &dyn Reflect) -> Result<Option<Box<dyn Reflect>>
     convert.map(|convert| convert(value)).transpose().map_err(ValueError::new)
 }
 
-/// A foreign value as its own code writes it after reading it, with serde's names of the types in it.
+/// A foreign value as its own code writes it after reading it, with serde's and Rust's names of the types in it.
 pub fn rewritten(
     descriptor: &'static Descriptor,
     written: &Value,

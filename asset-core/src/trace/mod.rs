@@ -16,6 +16,7 @@ use crate::Descriptor;
 /// Past these the shape counts as unknown.
 const MOST_TURNS: usize = 48;
 const MOST_PLACES: usize = 20_000;
+const LONGEST_TUPLE: usize = 256;
 
 /// One place in a foreign type.
 pub struct Node {
@@ -89,7 +90,7 @@ impl Tracer {
         self.places += 1;
         let is_affordable = self.path.len() <= MOST_TURNS && self.places <= MOST_PLACES;
         let Some(Sight { declared, read, expected }) =
-            self.attempt(|sight, _| sight).filter(|_| is_affordable)
+            is_affordable.then(|| self.attempt(|sight, _| sight)).flatten()
         else {
             return Node { declared: "", read: "", outline: Outline::Unknown };
         };
@@ -115,6 +116,7 @@ impl Tracer {
             Expected::Option => Outline::Option(self.below(Turn::Content).into()),
             Expected::Newtype => Outline::Newtype(self.below(Turn::Content).into()),
             Expected::List => Outline::List(self.below(Turn::Item(0)).into()),
+            Expected::Tuple(length) if length > LONGEST_TUPLE => Outline::Unknown,
             Expected::Tuple(length) | Expected::TupleStruct(length) => {
                 Outline::Tuple((0..length).map(|index| self.below(Turn::Item(index))).collect())
             }

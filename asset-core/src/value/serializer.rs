@@ -19,7 +19,7 @@ impl ser::Error for ValueError {
 #[derive(Clone, Copy)]
 pub(crate) struct ValueSerializer<'a> {
     pub(crate) depth: usize,
-    /// Gathers serde's names of the structs and enums that are met.
+    /// Gathers serde's names of the structs and enums that are met, and the Rust names of the parts.
     pub(crate) names: Option<&'a RefCell<Vec<&'static str>>>,
 }
 
@@ -37,7 +37,10 @@ impl<'a> ValueSerializer<'a> {
         if self.depth >= MAX_DEPTH {
             return Err(ValueError::too_deep());
         }
-        value.serialize(ValueSerializer { depth: self.depth + 1, ..self })
+        value.serialize(ValueSerializer {
+            depth: self.depth + 1,
+            ..self.meeting(std::any::type_name::<T>())
+        })
     }
 
     fn compound(self, variant: Option<&'static str>) -> Result<Compound<'a>, ValueError> {

@@ -108,6 +108,9 @@ impl<'a> Container<'a> {
             mistakes.keep(outcome);
         }
         container.options.extend(version::options(&arguments, mistakes));
+        if arguments.iter().any(|argument| argument.name == "migrate_from") {
+            container.options.push(quote!(__a::TypeOption::RustName(__a::type_name::<Self>)));
+        }
         container.options.extend(notation.map(|path| quote!(__a::TypeOption::Notation(&#path))));
         if container.is_internal {
             container.options.push(quote!(__a::TypeOption::Sparse));

@@ -215,12 +215,6 @@ impl Database {
         // The importer answers for its values, but what they refer to may be removed.
         report.links.extend(asset.imported.iter().flat_map(|it| inspect(it, None, guide).links));
         let findings = report.findings.into_iter().filter_map(|(fault, error)| match fault {
-            // The type's own code has the last word.
-            Fault::Misfit
-                if self.registry.is_linked(&asset.type_name) && self.any_typed(asset).is_ok() =>
-            {
-                None
-            }
             Fault::UnknownType(name) => problems
                 .unknown_types
                 .insert(name.clone())

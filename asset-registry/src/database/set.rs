@@ -145,7 +145,6 @@ impl Database {
     pub(super) fn is_refused(&self, fault: &Fault) -> bool {
         match fault {
             Fault::UnknownType(_) => self.registry.has_game_types(),
-            Fault::Misfit => !self.registry.links_game_types(),
             other => *other != Fault::RepeatedKey,
         }
     }

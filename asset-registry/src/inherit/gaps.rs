@@ -5,7 +5,11 @@ use asset_core::__private::marker;
 use super::guide::{Content, Guide, same_tags};
 use super::walk::holds_data;
 use crate::metadata::{FieldInfo, Layout, Shape};
-use crate::{Key, MAX_DEPTH, Object, Step, Value, ValueError};
+use crate::{MAX_DEPTH, Object, Step, Value, ValueError};
+
+const NOT_GIVEN: &str = "this field is required, and no file gives it";
+/// How many fields are looked at inside one that is absent. A saved description may have a struct hold itself.
+const MOST_ABSENT: usize = 10_000;
 
 #[derive(PartialEq)]
 pub(crate) struct Gap {
@@ -132,23 +136,33 @@ impl Search {
         let needs_none =
             matches!(field.shape, Shape::Option { .. } | Shape::Unit) || owner.is_traced;
         if field.required {
-            return self.note(field, "this field is required, and no file gives it");
+            return self.note(field, NOT_GIVEN);
         } else if default.is_none() && !owner_has_default && !needs_none {
             self.note(field, "no file gives this field, and it has no default");
         }
         // A default does not stand in for what is required inside it.
-        if matches!(guide.content(&Value::Null), Content::Struct(_))
-            && !guide.bare().is_nullable
-            && !needs_none
-        {
-            let mut inner = Search { path: self.path.clone(), found: Vec::new() };
-            inner.below(
-                Some((&Key::new(&field.name)).into()),
-                &Object::new().into(),
-                default,
-                guide,
-            );
-            self.found.extend(inner.found.into_iter().filter(|gap| gap.is_required));
+        if !guide.bare().is_nullable && !needs_none {
+            self.path.push((&*field.name).into());
+            self.required_within(guide, &mut { MOST_ABSENT });
+            self.path.pop();
+        }
+    }
+
+    fn required_within(&mut self, absent: Guide<'_>, budget: &mut usize) {
+        let Content::Struct(info) = absent.content(&Value::Null) else { return };
+        for field in &info.fields {
+            let guide = absent.at_field(Some(field));
+            if *budget == 0 || self.path.len() > MAX_DEPTH {
+                return;
+            }
+            *budget -= 1;
+            if field.required {
+                self.note(field, NOT_GIVEN);
+            } else if !guide.bare().is_nullable {
+                self.path.push((&*field.name).into());
+                self.required_within(guide, budget);
+                self.path.pop();
+            }
         }
     }
 }

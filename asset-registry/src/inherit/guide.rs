@@ -31,6 +31,10 @@ pub(crate) struct Guide<'a> {
     pub(super) constraint: Option<&'a Constraint>,
     /// Whether the place lies inside an opaque value, whose shape was traced.
     pub(crate) is_traced: bool,
+    /// Whether the code of that opaque value is linked.
+    pub(super) has_linked_code: bool,
+    /// How many asset types inside opaque values lie around the place.
+    pub(super) stand_ins: u8,
 }
 
 /// Which part of an entity a place is.
@@ -67,6 +71,8 @@ impl<'a> Guide<'a> {
             can_inherit: false,
             constraint: None,
             is_traced: false,
+            has_linked_code: false,
+            stand_ins: 0,
         }
     }
 

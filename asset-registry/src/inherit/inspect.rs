@@ -7,7 +7,7 @@ use asset_core::__private::{marker, nearest};
 
 use super::guide::{Content, Guide, Part};
 use super::keyed::by_key;
-use super::leaves::{check_length, check_shape};
+use super::leaves::{check_length, check_range, check_shape};
 use super::overlay::{is_partial, overlay};
 use super::walk::{Node, walk_deep};
 use crate::metadata::{FieldInfo, Layout, Shape, TypeInfo};
@@ -96,6 +96,8 @@ impl Report {
             Content::Other(shape) => check_shape(node.value, shape, guide),
         });
         let is_sound = outcome.is_ok();
+        // Linked serde code has the last word on a value's shape, but knows nothing of ranges.
+        let outcome = if guide.has_linked_code { check_range(node.value, guide) } else { outcome };
         outcome.unwrap_or_else(|error| self.add(node, Fault::Invalid, error));
         is_sound
     }
@@ -249,6 +251,8 @@ impl Report {
             }
             Some(_) if node.value.as_str().is_some() || info.in_serde_form => Ok(()),
             Some(variant) => self.check_record(node, &shown(info), Layout::Struct, &variant.fields),
+            // Its code may take any name, and says so itself if it does not.
+            None if info.in_serde_form && node.guide.has_linked_code => Ok(()),
             None => {
                 let known = info.variants.iter().map(|variant| &*variant.name);
                 let error =

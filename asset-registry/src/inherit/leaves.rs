@@ -57,10 +57,14 @@ pub(super) fn check_shape(
         }),
     }?;
     guide.constraint.map_or(Ok(()), |constraint| constraint.check(value))?;
+    check_range(value, guide)
+}
+
+pub(super) fn check_range(value: &Value, guide: Guide<'_>) -> Result<(), ValueError> {
     let mut ranges =
         guide.field.into_iter().chain(guide.outer_field).filter_map(|it| it.range.as_ref());
     let broken = value.as_number().and_then(|number| ranges.find(|range| !range.contains(number)));
-    broken.map_or(Ok(()), |range| require(false, &format!("a number in {range}")))
+    broken.map_or(Ok(()), |range| Err(ValueError::expected(&format!("a number in {range}"), value)))
 }
 
 fn check_keys(map: &Value, guide: Guide<'_>) -> Result<(), ValueError> {

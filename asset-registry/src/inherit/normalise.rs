@@ -59,8 +59,9 @@ pub(crate) fn normalised(
         let is_override = base.is_some() || is_partial(&layer);
         for info in guide.newtypes().chain(own) {
             match layer.get_mut(marker::VALUE) {
+                _ if info.is_migrated_inside(guide.registry) => {}
                 _ if info.in_serde_form => {
-                    opaque::migrate(&mut layer, info, guide.registry, versions)?
+                    opaque::migrate(&mut layer, info, is_override, guide.registry, versions)?
                 }
                 Some(_) if info.layout != Layout::Newtype => {}
                 Some(inner) => versions.migrate(inner, info, is_override, guide.registry)?,

@@ -3,7 +3,7 @@
 //! They stay in serde's form and are inherited whole. The traced shape leads to the ids and the
 //! asset types in them. Where that has holes, the linked code shows what it can by writing the value again.
 
-use asset_core::__private::{Mode, Reader, TypeLookup, rewritten, to_serde_form};
+use asset_core::__private::{Mode, Reader, TypeLookup, rewritten, rust_name, to_serde_form};
 
 use super::guide::{Content, Guide};
 use super::normalise::normalised;
@@ -12,8 +12,12 @@ use super::serde_form::{tagged, without_marker};
 use super::versions::Versions;
 use super::walk::walk_deep;
 use crate::guard::guarded;
-use crate::metadata::{Layout, Shape, TypeInfo};
+use crate::metadata::traced::linked;
+use crate::metadata::{Layout, SerdeCode, Shape, TypeInfo};
 use crate::{Descriptor, Registry, Value, ValueError};
+
+/// A saved description may have a type stand in for itself.
+const MOST_STAND_INS: u8 = 16;
 
 /// What an opaque value's own code writes after reading it.
 pub(super) struct Evidence<'a> {
@@ -33,6 +37,7 @@ impl<'a> Guide<'a> {
         };
         Some(Guide {
             is_traced: true,
+            has_linked_code: self.is_code_linked(tags),
             is_nullable: bare.is_nullable,
             hints: None,
             ..bare.with(traced.as_ref()?, false)
@@ -42,7 +47,17 @@ impl<'a> Guide<'a> {
     /// The asset type here, if it lies inside an opaque value and has no traced shape of its own.
     pub(super) fn stand_in(self) -> Option<Shape> {
         let info = self.type_info(&Value::Null).filter(|info| info.layout == Layout::Opaque)?;
-        Some(Shape::Named { name: info.stands_for.clone()? })
+        Some(Shape::Named {
+            name: info.stands_for.clone().filter(|_| self.stand_ins < MOST_STAND_INS)?,
+        })
+    }
+
+    /// The place as the type that `stand_in` gave.
+    pub(super) fn as_own<'s>(self, shape: &'s Shape) -> Guide<'s>
+    where
+        'a: 's,
+    {
+        Guide { stand_ins: self.stand_ins + 1, ..Guide::new(self.registry, shape) }
     }
 
     /// Whether the value here is opaque, and nothing is known of its shape.
@@ -53,12 +68,17 @@ impl<'a> Guide<'a> {
             && self.stand_in().is_none()
     }
 
-    fn code_with_holes(self, tags: &Value) -> Option<&'static Descriptor> {
-        match self.bare() {
-            _ if self.is_traced => None,
-            Guide { shape: Shape::Opaque, field, .. } => field?.untraced.0,
-            _ => self.type_info(tags)?.untraced.0,
-        }
+    fn code(self, tags: &Value) -> SerdeCode {
+        let found = match self.bare() {
+            Guide { shape: Shape::Opaque, field, .. } => field.map(|field| field.code),
+            _ => self.type_info(tags).map(|info| info.code),
+        };
+        found.unwrap_or_default()
+    }
+
+    /// Whether this program can run the serde code of the opaque value here, or around here.
+    pub(super) fn is_code_linked(self, tags: &Value) -> bool {
+        if self.is_traced { self.has_linked_code } else { self.code(tags).linked.is_some() }
     }
 
     /// `None` unless the value here is opaque and linked, and its traced shape has holes.
@@ -67,27 +87,50 @@ impl<'a> Guide<'a> {
         layer: &Value,
         base: Option<&Value>,
     ) -> Option<Result<Evidence<'a>, ValueError>> {
-        let code = self
-            .code_with_holes(layer)
-            .filter(|_| !(layer.is_null() && self.bare().is_nullable))?;
+        let SerdeCode { linked, has_holes } = self.code(layer);
+        let code = linked.filter(|_| {
+            has_holes && !self.is_traced && !(layer.is_null() && self.bare().is_nullable)
+        })?;
         let value = overlay(base, layer, self.bases)?;
         let outcome = guarded(code, "`Deserialize`", || rewritten(code, &value))
             .map_err(|panic| ValueError::new(panic.message()));
-        let registered = |name: &str| {
-            let found = self
-                .registry
-                .descriptors()
-                .find(|it| it.serde_name() == name && it.id() != code.id())?;
-            self.registry.find_by_id(found.id())
-        };
         Some(outcome.flatten().map(|(written, names)| Evidence {
             written,
-            types: names.into_iter().filter_map(registered).collect(),
+            types: registered_types(&names, code, self.registry),
         }))
     }
 }
 
+/// serde's names have no paths, so those that the Rust names show to be another crate's do not count.
+fn registered_types<'a>(
+    names: &[&'static str],
+    own: &Descriptor,
+    registry: &'a Registry,
+) -> Vec<&'a TypeInfo> {
+    let (rust_names, serde_names): (Vec<&str>, Vec<&str>) =
+        names.iter().partition(|name| name.contains("::"));
+    let candidates = registry
+        .descriptors()
+        .filter(|it| it.id() != own.id() && serde_names.contains(&it.serde_name()));
+    let occurrences = |descriptor: &'static Descriptor| {
+        let is_namesake = |name: &&&str| {
+            rust_name::identifier(name) == descriptor.serde_name()
+                && linked(name.trim_start_matches('&')).is_none_or(|it| it.id() != descriptor.id())
+        };
+        let met = serde_names.iter().filter(|name| **name == descriptor.serde_name()).count();
+        let count = met.saturating_sub(rust_names.iter().filter(is_namesake).count());
+        std::iter::repeat_n(registry.find_by_id(descriptor.id()), count).flatten()
+    };
+    candidates.flat_map(occurrences).collect()
+}
+
 impl TypeInfo {
+    /// Whether it is opaque, and its migrations run once its traced shape is entered.
+    pub(super) fn is_migrated_inside(&self, registry: &Registry) -> bool {
+        let Some(Shape::Named { name }) = &self.traced else { return false };
+        registry.find(name).is_some_and(|traced| traced.stands_for.as_ref() == Some(&self.name))
+    }
+
     /// The registered type that this one is or stands for.
     pub(crate) fn registered<'a>(&'a self, registry: &'a Registry) -> Option<&'a TypeInfo> {
         match &self.stands_for {
@@ -107,7 +150,7 @@ pub(super) fn normalised_inside(
     let layer = match (guide.inside(&layer), guide.stand_in()) {
         (Some(inside), _) => normalised(&layer, base, inside, versions)?,
         (_, Some(shape)) if let Some(versions) = versions => {
-            migrated_stand_in(layer, &shape, guide.registry, versions)?
+            migrated_stand_in(layer, guide.as_own(&shape), versions)?
         }
         _ => layer,
     };
@@ -124,11 +167,10 @@ pub(super) fn normalised_inside(
 /// Migrations work on the notation, so the value goes there and back.
 fn migrated_stand_in(
     value: Value,
-    shape: &Shape,
-    registry: &Registry,
+    guide: Guide<'_>,
     versions: &Versions,
 ) -> Result<Value, ValueError> {
-    let (earlier, guide) = (versions.migration_count(), Guide::new(registry, shape));
+    let (earlier, registry) = (versions.migration_count(), guide.registry);
     let today = normalised(&value, None, guide, Some(versions))?;
     let descriptor = guide
         .newtypes()
@@ -146,6 +188,7 @@ fn migrated_stand_in(
 pub(super) fn migrate(
     value: &mut Value,
     traced: &TypeInfo,
+    is_override: bool,
     registry: &Registry,
     versions: &Versions,
 ) -> Result<(), ValueError> {
@@ -158,7 +201,7 @@ pub(super) fn migrate(
     if let Some(object) = value.as_object_mut().filter(|_| is_enum) {
         *object = tagged(object, None, Guide::new(registry, &shape));
     }
-    versions.migrate(value, own, false, registry)?;
+    versions.migrate(value, own, is_override, registry)?;
     if let Some(object) = value.as_object_mut().filter(|_| is_enum) {
         *object = without_marker(object.clone(), traced);
     }

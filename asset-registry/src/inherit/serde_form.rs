@@ -1,11 +1,16 @@
 //! Reads what serde writes as if it were in the notation of files.
 
+use std::cell::Cell;
+
 use asset_core::__private::{Mode, Reader, Seed, TypeLookup, from_serde_form, marker, to_value};
 
 use super::guide::{Content, Guide, Part};
 use crate::guard::guarded;
 use crate::metadata::{FieldInfo, Layout, Shape, TypeInfo};
-use crate::{Key, MAX_DEPTH, Object, Value};
+use crate::{Key, Object, Value};
+
+/// How many flattened values are asked for one key. A saved description may have one hold itself.
+const MOST_FLATTENED: usize = 256;
 
 /// `object` with `$type` and `$variant` in place of serde's outer key, and under today's names.
 pub(super) fn tagged(object: &Object, inherited: Option<&Value>, guide: Guide<'_>) -> Object {
@@ -127,7 +132,9 @@ pub(super) fn unflatten(object: &mut Object, tags: &Value, guide: Guide<'_>) {
                 && object.get(name).and_then(Value::as_object).is_some()
         };
         let is_taken = |name: &str| {
-            is_loose(name) && !is_nested(name) && takes(inner, name, object, MAX_DEPTH)
+            is_loose(name)
+                && !is_nested(name)
+                && takes(inner, name, object, &Cell::new(MOST_FLATTENED))
         };
         let taken: Vec<Key> =
             object.keys().filter(|key| key.text().is_some_and(is_taken)).cloned().collect();
@@ -144,12 +151,13 @@ pub(super) fn unflatten(object: &mut Object, tags: &Value, guide: Guide<'_>) {
 }
 
 /// Whether a flattened value reads the key `name` of `object`.
-fn takes(guide: Guide<'_>, name: &str, object: &Object, depth: usize) -> bool {
+fn takes(guide: Guide<'_>, name: &str, object: &Object, budget: &Cell<usize>) -> bool {
+    if budget.replace(budget.get().saturating_sub(1)) == 0 {
+        return false;
+    }
     let among = |fields: &[FieldInfo]| {
         let is_below = |field: &FieldInfo| {
-            field.is_flattened
-                && depth > 0
-                && takes(guide.at_field(Some(field)), name, object, depth - 1)
+            field.is_flattened && takes(guide.at_field(Some(field)), name, object, budget)
         };
         FieldInfo::find(fields, name).is_some_and(|field| !field.is_flattened)
             || fields.iter().any(is_below)
@@ -170,8 +178,7 @@ fn takes(guide: Guide<'_>, name: &str, object: &Object, depth: usize) -> bool {
                 .filter(|variant| chosen.is_none_or(|name| info.variant(name) == Some(variant)));
             variants.any(|variant| match variant.layout {
                 Layout::Newtype => {
-                    depth > 0
-                        && takes(guide.at_field(variant.fields.first()), name, object, depth - 1)
+                    takes(guide.at_field(variant.fields.first()), name, object, budget)
                 }
                 _ => among(&variant.fields),
             })

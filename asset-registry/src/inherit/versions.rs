@@ -155,7 +155,7 @@ pub(crate) fn stamped(
             let evidence = node.guide.evidence(node.value, node.base).and_then(Result::ok);
             has_unknown |= is_partial(node.value) && node.base.is_none();
             has_unknown |=
-                node.guide.is_untraced(&node.tags) && !node.guide.registry.links_game_types();
+                node.guide.is_untraced(&node.tags) && !node.guide.is_code_linked(&node.tags);
             let types = node.types().filter_map(|info| info.registered(node.guide.registry));
             let types = types.chain(evidence.into_iter().flat_map(|evidence| evidence.types));
             used.extend(types.filter_map(|info| Some((info.name.clone(), info.version?))));

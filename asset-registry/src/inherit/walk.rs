@@ -167,7 +167,11 @@ impl Walk<'_, '_> {
         if let Some(inside) = guide.inside(value) {
             self.place(value, inherited, is_override, inside);
         } else if let Some(shape) = guide.stand_in() {
-            let own = Guide { is_traced: true, ..Guide::new(guide.registry, &shape) };
+            let own = Guide {
+                is_traced: true,
+                has_linked_code: guide.has_linked_code,
+                ..guide.as_own(&shape)
+            };
             if let Ok(today) = normalised(value, None, own, None) {
                 self.place(&today, None, is_override, own);
             }

@@ -62,16 +62,20 @@ pub struct FieldInfo {
     /// The user's own attributes.
     pub attributes: Vec<Attribute>,
     #[asset(skip)]
-    pub(crate) untraced: Untraced,
+    pub(crate) code: SerdeCode,
 }
 
-/// The linked code of an opaque value whose traced shape has holes.
+/// What only a linked type knows about an opaque value.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Untraced(pub(crate) Option<&'static Descriptor>);
+pub(crate) struct SerdeCode {
+    pub(crate) linked: Option<&'static Descriptor>,
+    /// Whether a part of its shape could not be traced.
+    pub(crate) has_holes: bool,
+}
 
 /// Saved metadata equals that of the linked type.
-impl PartialEq for Untraced {
-    fn eq(&self, _: &Untraced) -> bool {
+impl PartialEq for SerdeCode {
+    fn eq(&self, _: &SerdeCode) -> bool {
         true
     }
 }

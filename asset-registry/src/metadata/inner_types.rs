@@ -27,13 +27,13 @@ pub(super) fn add_inner_types(info: &mut TypeInfo, descriptor: &'static Descript
     descriptor.parts().for_each(|part| add_built_in(part, &mut found));
     let mut tracing = Tracing::new(descriptor, found);
     if descriptor.is_opaque() {
-        (info.traced, info.untraced) = tracing.shape_of(descriptor);
+        (info.traced, info.code) = tracing.shape_of(descriptor);
     }
     let saved = saved_records(descriptor).flat_map(|(_, record)| record.types);
     let in_variants = info.variants.iter_mut().flat_map(|variant| &mut variant.fields);
     for (field, describe) in info.fields.iter_mut().chain(in_variants).zip(saved) {
         if field.shape == Shape::Opaque && describe().is_opaque() {
-            (field.traced, field.untraced) = tracing.shape_of(describe());
+            (field.traced, field.code) = tracing.shape_of(describe());
         }
     }
     info.inner_types = tracing.types;

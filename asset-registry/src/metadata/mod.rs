@@ -15,6 +15,7 @@ mod type_info;
 pub(crate) mod words;
 
 pub use constraint::{Constraint, Flag};
+pub(crate) use field_info::SerdeCode;
 pub use field_info::{Attribute, ChildNodes, FieldInfo, Load, Range, Visibility, Widget};
 pub use shape::Shape;
 pub use type_info::{ActionInfo, Layout, PrototypeInfo, SelectorInfo, TypeInfo, VariantInfo};

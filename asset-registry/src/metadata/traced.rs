@@ -1,9 +1,9 @@
 //! Turns the trace of an opaque value's `Deserialize` into metadata.
 
-use asset_core::__private::{Member, Node, Outline, linked_types, rust_name, trace};
+use asset_core::__private::{Member, Node, Outline, TypeOption, linked_types, rust_name, trace};
 
 use super::describe::declared;
-use super::field_info::Untraced;
+use super::field_info::SerdeCode;
 use super::inner_types::only_field;
 use super::words::in_words;
 use super::{Constraint, FieldInfo, Layout, Shape, TypeInfo, VariantInfo};
@@ -28,11 +28,15 @@ pub(crate) fn hidden_in(owner: &'static Descriptor) -> Vec<&'static Descriptor> 
 }
 
 /// The asset type or trait with this Rust name. A type may lie in a function, which its module's path does not show.
-fn linked(name: &str) -> Option<&'static Descriptor> {
+pub(crate) fn linked(name: &str) -> Option<&'static Descriptor> {
     let (path, None) = rust_name::split(name.trim_start_matches("dyn ")) else { return None };
     let (place, identifier) = path.rsplit_once("::")?;
     let distance = |descriptor: &Descriptor| {
-        let source = descriptor.source.filter(|source| source.identifier == identifier)?;
+        let is_another =
+            |option: &TypeOption| matches!(option, TypeOption::RustName(own) if own() != name);
+        let source = descriptor.source.filter(|source| {
+            source.identifier == identifier && !descriptor.options.iter().any(is_another)
+        })?;
         place
             .strip_prefix(source.module)
             .filter(|rest| rest.is_empty() || rest.starts_with("::"))
@@ -49,15 +53,17 @@ impl Tracing {
         Tracing { owner, types, met: Vec::new(), has_holes: false }
     }
 
-    pub(super) fn shape_of(&mut self, opaque: &'static Descriptor) -> (Option<Shape>, Untraced) {
-        let Ok(root) = guarded(self.owner, "`Deserialize`", || trace(opaque)) else {
-            return (None, Untraced(Some(opaque)));
+    pub(super) fn shape_of(&mut self, opaque: &'static Descriptor) -> (Option<Shape>, SerdeCode) {
+        // A trace ends in errors, on which sloppy code panics, and that must not end the game.
+        let traced = || guarded(self.owner, "`Deserialize`", || trace(opaque)).ok();
+        let Some(root) = cfg!(panic = "unwind").then(traced).flatten() else {
+            return (None, SerdeCode { linked: Some(opaque), has_holes: true });
         };
         self.has_holes = false;
         let shape = self.shape(&root);
         (
             Some(shape).filter(|shape| *shape != Shape::Opaque),
-            Untraced(self.has_holes.then_some(opaque)),
+            SerdeCode { linked: Some(opaque), has_holes: self.has_holes },
         )
     }
 
@@ -73,7 +79,11 @@ impl Tracing {
             // Its own metadata says more than a trace can.
             Some(own) if own.differs_from_serde() => {
                 let stand_in = TypeInfo { layout: Layout::Opaque, ..inner_type(name, Some(&own)) };
-                self.add(stand_in)
+                let (shape, had_holes) = (self.add(stand_in), self.has_holes);
+                // Later places may name the types that were laid out here.
+                self.outline(node, node.read, None);
+                self.has_holes = had_holes;
+                shape
             }
             Some(own) if name == node.read => self.outline(node, name, Some(&own)),
             Some(own) => {

@@ -1,6 +1,6 @@
 //! The metadata of a type.
 
-use super::field_info::Untraced;
+use super::field_info::SerdeCode;
 use super::{Attribute, Constraint, FieldInfo, Shape};
 use crate::{Asset, Value};
 
@@ -91,7 +91,7 @@ pub struct TypeInfo {
     /// Their names start with `$`, and the registry finds them but does not list them.
     pub inner_types: Vec<TypeInfo>,
     #[asset(skip)]
-    pub(crate) untraced: Untraced,
+    pub(crate) code: SerdeCode,
 }
 
 impl TypeInfo {

@@ -193,10 +193,6 @@ impl Registry {
         self.0.entries.iter().any(|entry| !entry.name.starts_with("std."))
     }
 
-    pub(crate) fn links_game_types(&self) -> bool {
-        self.0.linked().any(|descriptor| !descriptor.base_name.starts_with("std."))
-    }
-
     pub(crate) fn has_required_fields(&self) -> bool {
         self.0.has_required_fields()
     }

@@ -59,7 +59,7 @@ pub fn run(names: &[String]) -> Outcome {
     row(
         "Incremental rebuild after adding a field (CPU s)",
         &column(|it| it.incremental_rebuild),
-        &[],
+        &[(Bevy, 1.0), (Facet, 1.0), (Typetag, 1.0)],
     );
     row("Release bytes per type", &column(|it| it.bytes_per_type), &[(Facet, 1.0)]);
     row("Clean debug build (CPU s)", &column(|it| it.clean_build), &[(Facet, 1.0)]);

@@ -65,12 +65,12 @@ impl std::fmt::Debug for FieldMut<'_> {
 #[derive(Clone, Copy)]
 pub enum Part<'a> {
     Reflect(&'a dyn Reflect),
-    Foreign(&'a dyn Any, &'static Descriptor),
+    Foreign(&'a (dyn Any + Send + Sync), &'static Descriptor),
 }
 
 pub enum PartMut<'a> {
     Reflect(&'a mut dyn Reflect),
-    Foreign(&'a mut dyn Any, &'static Descriptor),
+    Foreign(&'a mut (dyn Any + Send + Sync), &'static Descriptor),
 }
 
 impl<'a> From<&'a dyn Reflect> for Part<'a> {

@@ -48,8 +48,8 @@ pub type ListFlags = fn() -> Vec<(&'static str, u128)>;
 pub struct ForeignField {
     /// Its type's `Default`, if it has one.
     pub default: Option<Make>,
-    pub get: fn(&dyn Reflect) -> Option<&dyn Any>,
-    pub get_mut: fn(&mut dyn Reflect) -> Option<&mut dyn Any>,
+    pub get: fn(&dyn Reflect) -> Option<&(dyn Any + Send + Sync)>,
+    pub get_mut: fn(&mut dyn Reflect) -> Option<&mut (dyn Any + Send + Sync)>,
 }
 
 pub enum TypeOption {

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::Shape;
 use crate::{Asset, Descriptor, Number, Value};
@@ -72,6 +73,10 @@ pub(crate) struct SerdeCode {
     /// Whether a part of its shape could not be traced.
     pub(crate) has_holes: bool,
 }
+
+// A descriptor never changes, whatever it holds.
+impl UnwindSafe for SerdeCode {}
+impl RefUnwindSafe for SerdeCode {}
 
 /// Saved metadata equals that of the linked type.
 impl PartialEq for SerdeCode {

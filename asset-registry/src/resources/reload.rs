@@ -32,13 +32,13 @@ pub enum Event {
     Reloaded(AssetId),
     /// A held asset no longer loads, and keeps the value that it had. Each error is told once.
     Failed(AssetId, Error),
-    /// An asset has loaded or reloaded, but an unknown field or variant in it was passed over, or a
-    /// field that has no default was missing. Each is told once while the asset is held.
-    Warning(AssetId, Error),
     /// A held asset refers to one that was reloaded or removed, directly or through others.
     DependencyChanged(AssetId),
     /// Something else went wrong, such as reading the project file.
     Problem(Error),
+    /// An asset has loaded or reloaded, but an unknown field or variant in it was passed over, or a
+    /// field that has no default was missing. Each is told once while the asset is held.
+    Warning(AssetId, Error),
 }
 
 impl Resources {

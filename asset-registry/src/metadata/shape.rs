@@ -149,20 +149,6 @@ impl Shape {
         PLAIN.into_iter().find(|(own, _)| *own == name).map(|(_, shape)| shape)
     }
 
-    /// The shapes that it holds directly.
-    pub(crate) fn parts(&self) -> Vec<&Shape> {
-        match self {
-            Shape::Option { content: item }
-            | Shape::List { item }
-            | Shape::Set { item }
-            | Shape::Array { item, .. }
-            | Shape::Vector { item, .. } => vec![item],
-            Shape::Map { key, item } => vec![key, item],
-            Shape::Tuple { items } => items.iter().collect(),
-            _ => Vec::new(),
-        }
-    }
-
     /// The shape of a built-in type, without what it asks beyond that.
     pub(super) fn unconstrained(descriptor: &Descriptor) -> Shape {
         let name = || descriptor.name().into_owned();

@@ -210,6 +210,12 @@ impl Database {
 fn mentioned(shape: &Shape, names: &mut Vec<String>) {
     match shape {
         Shape::Named { name } => names.push(name.clone()),
-        _ => shape.parts().into_iter().for_each(|part| mentioned(part, names)),
+        Shape::Option { content: item }
+        | Shape::List { item }
+        | Shape::Set { item }
+        | Shape::Array { item, .. } => mentioned(item, names),
+        Shape::Map { key, item } => [key, item].into_iter().for_each(|it| mentioned(it, names)),
+        Shape::Tuple { items } => items.iter().for_each(|it| mentioned(it, names)),
+        _ => {}
     }
 }

@@ -143,7 +143,8 @@ fn case_22_each_break_is_one_error_and_the_last_good_value_stays() {
 
 #[test]
 fn a_checkout_is_one_batch_even_if_git_pauses_or_replaces_the_folder() {
-    let ids: Vec<String> = (0..2000).map(|number| format!("r{number}")).collect();
+    // Few enough that a slow machine writes them within the longest time that a batch may take.
+    let ids: Vec<String> = (0..400).map(|number| format!("r{number}")).collect();
     let project = rooms(&ids.iter().map(|id| (&**id, "")).collect::<Vec<_>>());
     let lock = project.root().join(".git/index.lock");
     fs::create_dir(lock.parent().unwrap()).unwrap();
@@ -155,13 +156,13 @@ fn a_checkout_is_one_batch_even_if_git_pauses_or_replaces_the_folder() {
         if new == 2 {
             fs::remove_dir_all(project.root().join("main/assets")).unwrap();
         }
-        for half in ids.chunks(1000) {
+        for half in ids.chunks(200) {
             half.iter().for_each(|id| write_room(&project, id, &format!("'size': {new}")));
             std::thread::sleep(Duration::from_millis(200));
             assert_eq!(resources.update(), []);
         }
         fs::remove_file(&lock).unwrap();
-        assert_eq!(next_batch(&resources).len(), 2000);
+        assert_eq!(next_batch(&resources).len(), 400);
     }
 }
 

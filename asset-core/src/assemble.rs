@@ -35,9 +35,16 @@ impl Parts {
         Parts { is_given: true, variant: Some(variant), rest: parts, ..Parts::default() }
     }
 
-    /// The variant to assemble of the enum that `descriptor` describes.
-    pub fn variant(&self, descriptor: &Descriptor) -> usize {
-        self.variant.or_else(|| blank_variant(descriptor)).unwrap_or(0)
+    #[inline]
+    pub(crate) fn blank_variant(variant: usize) -> Parts {
+        Parts { variant: Some(variant), ..Parts::default() }
+    }
+
+    /// The variant to assemble of the enum that `descriptor` describes. It is told once, so that
+    /// an enum among the blank fields does not take it for its own.
+    #[inline]
+    pub fn variant(&mut self, descriptor: &Descriptor) -> usize {
+        self.variant.take().or_else(|| blank_variant(descriptor)).unwrap_or(0)
     }
 
     #[inline]
@@ -83,12 +90,16 @@ pub fn has_blank(descriptor: &Descriptor) -> bool {
     blank_variant(descriptor).is_some()
 }
 
+#[inline]
 pub(crate) fn fields_have_blanks(record: &Record) -> bool {
     record.types.iter().all(|describe| has_blank(describe()))
 }
 
 #[inline]
 fn blank_variant(descriptor: &Descriptor) -> Option<usize> {
+    if let Kind::Plain = descriptor.kind {
+        return Some(0);
+    }
     match descriptor.facts.map_or(NOT_CACHED, |facts| facts.blank.load(Ordering::Relaxed)) {
         NOT_CACHED => {
             let variant = shallowest(descriptor, &mut Vec::new()).map(|(_, variant)| variant);

@@ -98,7 +98,6 @@ pub mod __private {
     pub use crate::impls::flags::FlagSet;
     pub use crate::link::*;
     pub use crate::notation::read::{Mode, Reader};
-    pub use crate::notation::read_record::meets_requirements;
     pub use crate::notation::write::to_value;
     pub use crate::notation::{key_for, unwrap_some, variant_key, wrap_some};
     pub use crate::ops::edit::{Edit, apply};

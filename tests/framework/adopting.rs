@@ -122,7 +122,7 @@ fn a_dry_run_reports_what_serde_would_pass_over_and_changes_nothing() {
     assert_eq!(report.assets, [("d".into(), files[0].clone())]);
     assert_mentions(
         lines(report.problems),
-        &["d.json: `crie`", "no field `dept`", "\"gold\" twice"],
+        &["d.json: `crie`", "`blow.dept`: the type has no such field", "\"gold\" twice"],
     );
     assert!(!db.has_unsaved_changes());
     db.set_strict(true).unwrap();

@@ -22,12 +22,7 @@ fn assert_agrees<T: Reflect + Serialize + DeserializeOwned + PartialEq + Debug>(
     assert!(accepted > 0);
 }
 
-macro_rules! both {
-    ($($item:item)*) => {$(
-        #[derive(Asset, Clone, Debug, PartialEq, Serialize, Deserialize)]
-        $item
-    )*};
-}
+use crate::serde_shapes::both;
 
 both! {
     #[serde(rename_all = "camelCase", deny_unknown_fields)]

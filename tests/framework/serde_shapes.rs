@@ -42,6 +42,17 @@ both! {
 
     struct WithRest { id: u8, #[serde(flatten)] reach: Option<Reach>, #[serde(flatten)] rest: BTreeMap<String, i32> }
 
+    #[serde(deny_unknown_fields)]
+    struct Archer { #[serde(flatten)] reach: Reach, arrows: u32, #[serde(flatten)] quiver: Quiver }
+
+    struct Quiver { #[serde(alias = "room")] size: u32, spare: Option<i32>, mood: Mood }
+
+    #[serde(tag = "kind")]
+    enum Shot { Aimed { #[serde(alias = "hurt")] damage: u32, #[serde(default)] spread: f32, mood: Option<Mood> } }
+
+    #[serde(untagged)]
+    enum Guess { Wide { first: Vec<u8>, second: u8 }, Narrow { first: Vec<u8> }, Any(asset_registry::Value) }
+
     enum FlatVariant { Both { level: u8, #[serde(flatten)] reach: Reach }, Neither }
 
     #[serde(tag = "is")]
@@ -296,6 +307,15 @@ fn variants_inside_them_give_serdes_bytes() {
 #[test]
 fn flattened_fields_give_serdes_bytes() {
     assert_holds_for(|rng| Fighter { name: word(rng), reach: reach(rng), blow: blow(rng) });
+    assert_holds_for(|rng| Archer {
+        reach: reach(rng),
+        arrows: rng.u32(..),
+        quiver: Quiver {
+            size: rng.u32(..),
+            spare: rng.bool().then(|| rng.i32(..)),
+            mood: Mood::Torn(1, 2),
+        },
+    });
     assert_holds_for(|rng| WithRest {
         id: rng.u8(..),
         reach: rng.bool().then(|| reach(rng)),
@@ -368,6 +388,22 @@ fn what_no_serializer_writes_is_accepted_or_refused_as_serde_does() {
         r#"{"kind": "miss", "kind": "miss"}"#,
         "7",
     ]);
+    assert_reads_alike::<Shot>(&[
+        r#"{"kind": "Aimed", "damage": 1}"#,
+        r#"{"kind": "Aimed", "spread": 2, "hurt": 1, "x": [{}], "mood": {"Angry": 3}}"#,
+        r#"{"kind": "Aimed", "damage": 1, "hurt": 2}"#,
+        r#"{"kind": "Aimed", "damage": 1, "kind": "Aimed"}"#,
+        r#"{"kind": "Aimed", "damage": -1}"#,
+        r#"{"kind": "Aimed", "damage": "1"}"#,
+        r#"{"kind": "Aimed"}"#,
+        "{}",
+    ]);
+    assert_reads_alike::<Archer>(&[
+        r#"{"room": 3, "label": "", "mood": "Calm", "arrows": 1, "metres": 2}"#,
+        r#"{"size": 3, "label": "", "mood": "Calm", "arrows": 1, "metres": 2, "metres": 2}"#,
+        r#"{"size": 3, "label": "", "mood": "Calm", "arrows": 1, "metres": 2, "x": 2}"#,
+        r#"{"size": 3, "label": "", "mood": "Calm", "arrows": 1}"#,
+    ]);
     assert_reads_alike::<Command>(&[
         r#"{"c": 3, "t": "Wait"}"#,
         r#"{"t": "Halt", "c": null}"#,
@@ -408,6 +444,14 @@ fn what_no_serializer_writes_is_accepted_or_refused_as_serde_does() {
         r#"{"id": 1, "a": "b"}"#,
         r#"{"a": 1}"#,
     ]);
+}
+
+#[test]
+fn a_variant_that_was_tried_in_vain_leaves_nothing_behind() {
+    let read =
+        |text| deserialize::<Guess, _>(&mut serde_json::Deserializer::from_str(text)).unwrap();
+    assert_eq!(read(r#"{"first": [1, 2]}"#), Guess::Narrow { first: vec![1, 2] });
+    assert!(matches!(read(r#"{"second": 1}"#), Guess::Any(_)));
 }
 
 #[test]

@@ -8,11 +8,13 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, Visitor};
 use super::build::Build;
 use super::content::Entries;
 use super::content::read::{Buffer, entries};
-use super::record::{Built, Fields, Seen, Slot};
+use super::record::{Built, Fields, Seen, Slot, Slots};
+use super::shortcut::flattened_struct;
+use super::unhinted::UnhintedSlot;
 use crate::Descriptor;
 use crate::assemble::Parts;
-use crate::describe::descriptor::Kind;
-use crate::describe::options::FieldOption;
+use crate::describe::descriptor::{Kind, Record};
+use crate::describe::options::{FieldOption, TypeOption};
 use crate::view::ViewMut;
 
 impl Fields<'_> {
@@ -24,14 +26,28 @@ impl Fields<'_> {
         let buffer = Buffer(self.context);
         let mut seen = Seen::default();
         let mut rest = Rest { entries: Vec::new(), was_shown: false };
+        let mut first = self.first_flattened();
         while let Some(key) = input.next_key_seed(Key(buffer))? {
             match key.as_str().and_then(|name| self.position(name)) {
                 Some(index) if seen.insert(index) => {
                     input.next_value_seed(Slot(&mut self, index))?
                 }
                 Some(index) => return Err(de::Error::duplicate_field(self.record.names[index])),
-                None => rest.entries.push((key, input.next_value_seed(buffer)?)),
+                None => match first.as_mut().zip(key.as_str()) {
+                    Some((first, name)) if let Some(index) = first.record.position(name) => {
+                        if !first.seen.insert(index) {
+                            return Err(de::Error::duplicate_field(first.record.names[index]));
+                        }
+                        let mut fields = self.inner_fields(first)?;
+                        input.next_value_seed(UnhintedSlot(Slot(&mut fields, index)))?;
+                    }
+                    _ => rest.entries.push((key, input.next_value_seed(buffer)?)),
+                },
             }
+        }
+        if let Some(first) = first {
+            seen.insert(first.index);
+            self.inner_fields(&first)?.finish_with_missing(first.seen)?;
         }
         let record = self.record;
         let last = (0..record.len()).rfind(|index| record.is_flattened(*index));
@@ -50,6 +66,30 @@ impl Fields<'_> {
             self.pass_over(key.as_str().unwrap_or_default())?;
         }
         self.finish_with_missing(seen)
+    }
+
+    /// The first flattened field has the first pick of the entries. If it is a plain struct in a
+    /// blank, it can therefore take its own as they come.
+    #[inline]
+    fn first_flattened(&self) -> Option<FirstFlattened> {
+        let index = (0..self.record.len()).find(|index| self.record.is_flattened(*index))?;
+        let record = flattened_struct(self.record, index)?;
+        let descriptor = self.record.types[index]();
+        let has_reader =
+            self.record.has(index, |option| matches!(option, FieldOption::ReadWith(_)));
+        let has_fallback =
+            descriptor.options.iter().any(|option| matches!(option, TypeOption::Fallback(_)));
+        let is_in_place = matches!(self.slots, Slots::Blank(_)) && !has_reader && !has_fallback;
+        let first = FirstFlattened { index, descriptor, record, seen: Seen::default() };
+        (is_in_place && self.is_read(index)).then_some(first)
+    }
+
+    #[inline]
+    fn inner_fields<E: de::Error>(&mut self, first: &FirstFlattened) -> Result<Fields<'_>, E> {
+        let FirstFlattened { index, descriptor, record, .. } = *first;
+        let Slots::Blank(owner) = &mut self.slots else { unreachable!("it is read in place") };
+        let slots = Slots::Blank(owner.reflect_field_mut(index).expect("a struct is reflected"));
+        Ok(Fields { descriptor, record, variant: 0, slots, context: self.context.inner()? })
     }
 
     fn read_one<E: de::Error>(&mut self, index: usize, rest: &mut Rest<'_>) -> Result<(), E> {
@@ -80,6 +120,13 @@ impl<'de> DeserializeSeed<'de> for Key<'_> {
     fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Self::Value, D::Error> {
         input.deserialize_identifier(self.0)
     }
+}
+
+struct FirstFlattened {
+    index: usize,
+    descriptor: &'static Descriptor,
+    record: &'static Record,
+    seen: Seen,
 }
 
 struct Rest<'de> {

@@ -6,12 +6,16 @@ mod build;
 mod content;
 pub(crate) mod field_name;
 mod flatten;
+mod internal_tag;
 mod layout;
 pub(crate) mod mixed;
 mod planner;
 pub(crate) mod read;
 mod record;
+mod shortcut;
+mod sink;
 mod tagged;
+mod unhinted;
 mod variant;
 pub(crate) mod write;
 

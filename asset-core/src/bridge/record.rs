@@ -298,6 +298,7 @@ impl Fields<'_> {
     }
 
     /// The field that serde reads under this name.
+    #[inline]
     pub(super) fn position(&self, name: &str) -> Option<usize> {
         self.record
             .position(name)
@@ -321,7 +322,7 @@ impl Fields<'_> {
 /// The fields read so far. Those that come in declaration order, as most do, are only counted.
 #[derive(Default)]
 pub(super) struct Seen {
-    in_order: usize,
+    pub(super) in_order: usize,
     others: Vec<usize>,
 }
 

@@ -1,14 +1,17 @@
-//! Reads enums whose tag is among their fields, beside their content, or nowhere.
+//! Reads enums whose tag is beside their content, or nowhere.
 
+use std::any::TypeId;
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::content::Content;
 use super::content::read::Buffer;
-use super::record::{Built, Fields, Slots, deliver};
+use super::internal_tag::{Internal, read_internal};
+use super::record::{Built, Fields};
 use super::variant::{EnumVisitor, VariantName, is_read, is_untagged};
-use crate::describe::descriptor::{Kind, Style};
+use crate::Value;
+use crate::describe::descriptor::{Kind, Record, Style};
 use crate::describe::options::{Tagging, TypeOption};
 use crate::link::Dropped;
 
@@ -23,8 +26,7 @@ pub(super) fn read_tagged<'de, D: Deserializer<'de>>(
             read_adjacent(target, keys, input)
         }
         Tagging::Internal(tag) if !target.variants.has_untagged() => {
-            let content = input.deserialize_any(Buffer(target.context))?;
-            read_internal(target, tag, content)
+            input.deserialize_any(Internal { target, tag })
         }
         _ => {
             let content = Buffer(target.context).deserialize(input)?;
@@ -34,89 +36,57 @@ pub(super) fn read_tagged<'de, D: Deserializer<'de>>(
 }
 
 fn read_first_that_fits<E: de::Error>(
-    target: EnumVisitor<'_>,
+    mut target: EnumVisitor<'_>,
     tagging: Tagging,
     content: &Content<'_>,
 ) -> Result<Built, E> {
-    let EnumVisitor { descriptor, variants, slots, context } = target;
-    // A try that fails must leave nothing behind, so none is read in place.
-    let loose = || EnumVisitor { descriptor, variants, slots: Slots::Loose(Vec::new()), context };
+    let EnumVisitor { descriptor, variants, context, .. } = target;
     let by_tag = || match tagging {
-        Tagging::External => content.replay().deserialize_enum("", variants.names, loose()),
+        Tagging::External => {
+            content.replay::<E>().deserialize_enum("", variants.names, target.again()).ok()
+        }
         Tagging::Internal(tag) => {
-            read_internal(loose(), tag, Buffer(context).deserialize(content.replay())?)
+            let copy = Buffer(context).deserialize(content.replay::<E>()).ok()?;
+            read_internal::<E>(target.again(), tag, copy).ok()
         }
-        Tagging::Adjacent(keys) => read_adjacent(loose(), keys, content.replay::<E>()),
-        Tagging::Untagged => Ok(None),
+        Tagging::Adjacent(keys) => read_adjacent(target.again(), keys, content.replay::<E>()).ok(),
+        Tagging::Untagged => None,
     };
-    let by_fit = |variant: usize| {
-        let is_by_position =
-            variants.records[variant].style == Style::Named && matches!(content, Content::List(_));
-        let read = || Data(loose(), variant).deserialize(content.replay::<E>());
-        (!is_by_position).then(|| context.tentatively(read, Result::is_ok).ok()).flatten().flatten()
-    };
-    let is_candidate = |variant: &usize| {
-        is_read(variants, *variant)
-            && (tagging == Tagging::Untagged || is_untagged(variants, *variant))
-    };
-    let built = context.tentatively(by_tag, Result::is_ok).ok().flatten();
-    match built.or_else(|| (0..variants.names.len()).filter(is_candidate).find_map(by_fit)) {
-        Some(built) => Ok(deliver(Some(built), Some(slots))),
-        None => Err(E::custom(format_args!(
-            "the data fits no variant of the untagged `{}`",
-            descriptor.name()
-        ))),
+    if let Some(built) = context.tentatively(by_tag, Option::is_some) {
+        return Ok(built);
     }
+    for (variant, record) in variants.records.iter().enumerate() {
+        let is_candidate = is_read(variants, variant)
+            && (tagging == Tagging::Untagged || is_untagged(variants, variant));
+        if !is_candidate || cannot_fit(record, content) {
+            continue;
+        }
+        let by_fit = || Data(target.again(), variant).deserialize(content.replay::<E>());
+        if let Ok(built) = context.tentatively(by_fit, Result::is_ok) {
+            return Ok(built);
+        }
+    }
+    Err(E::custom(format_args!("the data fits no variant of the untagged `{}`", descriptor.name())))
 }
 
-fn read_internal<E: de::Error>(
-    target: EnumVisitor<'_>,
-    tag: &'static str,
-    mut content: Content<'_>,
-) -> Result<Built, E> {
-    let name = match &mut content {
-        Content::List(items) if !items.is_empty() => items.remove(0),
-        Content::Map(entries) => {
-            let mut tags = entries.extract_if(.., |(key, _)| key.as_str() == Some(tag));
-            let (_, name) = tags.next().ok_or_else(|| E::missing_field(tag))?;
-            if tags.next().is_some() {
-                return Err(E::duplicate_field(tag));
-            }
-            name
+/// Spares most tries that would fail, each of which would word an error.
+fn cannot_fit(record: &Record, content: &Content<'_>) -> bool {
+    let is_map = matches!(content, Content::Map(_));
+    match record.style {
+        // serde does not read these by position.
+        Style::Named => !is_map,
+        Style::Newtype if !record.is_irregular => {
+            let field = record.types[0]();
+            let is_scalar =
+                matches!(field.kind, Kind::Plain) && field.type_id != TypeId::of::<Value>();
+            is_scalar && (is_map || matches!(content, Content::List(_)))
         }
-        _ => {
-            return Err(E::custom(format_args!(
-                "expected a `{}`, with its variant under `{tag}`",
-                target.descriptor.name()
-            )));
-        }
-    };
-    let variant = target.name().deserialize(name.replay())?;
-    let record = &target.variants.records[variant];
-    let holds_nothing =
-        record.style == Style::Unit || (record.is_wrapper() && is_unit(record.types[0]()));
-    if !holds_nothing {
-        return Data(target, variant).deserialize(content.replay());
-    }
-    if let Content::Map(entries) = &content {
-        for (key, _) in entries {
-            target
-                .context
-                .note(|| Dropped::UnknownField(key.as_str().unwrap_or_default().to_owned()));
-        }
-    }
-    Data(target, variant).deserialize(Content::Unit.replay())
-}
-
-fn is_unit(descriptor: &crate::Descriptor) -> bool {
-    match &descriptor.kind {
-        Kind::Struct(record) => record.style == Style::Unit,
-        _ => descriptor.type_id == std::any::TypeId::of::<()>(),
+        _ => false,
     }
 }
 
 /// The data of one variant, without any tag.
-struct Data<'a>(EnumVisitor<'a>, usize);
+pub(super) struct Data<'a>(pub(super) EnumVisitor<'a>, pub(super) usize);
 
 impl<'de> DeserializeSeed<'de> for Data<'_> {
     type Value = Built;

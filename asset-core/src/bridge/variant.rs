@@ -24,6 +24,16 @@ impl<'a> EnumVisitor<'a> {
         VariantName(self.variants, self.context)
     }
 
+    /// The same place for one more try. Each try starts from a blank variant, so one that fails
+    /// leaves nothing behind.
+    pub(super) fn again(&mut self) -> EnumVisitor<'_> {
+        let slots = match &mut self.slots {
+            Slots::Blank(target) => Slots::Blank(&mut **target),
+            _ => Slots::Loose(Vec::new()),
+        };
+        EnumVisitor { slots, ..*self }
+    }
+
     /// Has `read` read the fields of one variant.
     #[inline]
     pub(super) fn read_as<E>(
@@ -35,7 +45,7 @@ impl<'a> EnumVisitor<'a> {
         let record = &variants.records[variant];
         let (slots, displaced) = match slots {
             Slots::Blank(target) if fields_have_blanks(record) => {
-                (variants.switch)(target, &mut Parts::of(variant, Vec::new()));
+                (variants.switch)(target, &mut Parts::blank_variant(variant));
                 (Slots::Blank(target), None)
             }
             other => (Slots::Loose(Vec::new()), Some(other)),
@@ -74,10 +84,12 @@ impl<'de> DeserializeSeed<'de> for AsMap<'_> {
 }
 
 /// Whether serde reads the variant at all.
+#[inline]
 pub(super) fn is_read(variants: &Variants, index: usize) -> bool {
     !variants.has(index, |option| matches!(option, VariantOption::Skipped | VariantOption::NotRead))
 }
 
+#[inline]
 pub(super) fn is_untagged(variants: &Variants, index: usize) -> bool {
     variants.has(index, |option| matches!(option, VariantOption::Untagged))
 }
@@ -86,8 +98,14 @@ pub(super) fn is_untagged(variants: &Variants, index: usize) -> bool {
 pub(super) struct VariantName<'a>(pub(super) &'static Variants, Context<'a>);
 
 impl VariantName<'_> {
+    #[inline]
     fn has_tag(self, index: usize) -> bool {
         is_read(self.0, index) && !is_untagged(self.0, index)
+    }
+
+    #[inline]
+    pub(super) fn find(self, name: &str) -> Option<usize> {
+        self.0.position(name).filter(|index| self.has_tag(*index))
     }
 
     fn other(self, name: &dyn fmt::Display) -> Option<usize> {
@@ -111,7 +129,7 @@ impl<'de> Visitor<'de> for VariantName<'_> {
     }
 
     fn visit_str<E: de::Error>(self, name: &str) -> Result<usize, E> {
-        let known = self.0.position(name).filter(|index| self.has_tag(*index));
+        let known = self.find(name);
         known.or_else(|| self.other(&name)).ok_or_else(|| E::unknown_variant(name, self.0.names))
     }
 

@@ -9,14 +9,16 @@ use serde::ser::{
 
 use super::content::write::Recorder;
 use super::planner::Planner;
-use crate::describe::descriptor::{Kind, Style};
+use super::shortcut::{Shortcut, flattened_struct};
+use super::sink::{FieldSink, InMap, InStruct, InVariant};
+use crate::describe::descriptor::{Kind, Record, Style};
 use crate::foreign::serialize_with;
 use crate::notation::check_content;
 use crate::ops::order::sorted_entries;
 use crate::part::{Part, field};
 use crate::value::serializer::ValueSerializer;
 use crate::view::{List, View, with_numbers};
-use crate::{Asset, MAX_DEPTH, Reflect, Value, ValueError};
+use crate::{Asset, Descriptor, MAX_DEPTH, Reflect, Value, ValueError};
 
 impl Serialize for dyn Reflect {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -140,19 +142,85 @@ impl<'a> Writer<'a> {
         sequence.end()
     }
 
+    /// Writes all fields of a record that is not irregular.
+    #[inline(always)]
+    fn fields<K: FieldSink>(
+        self,
+        value: &'a dyn Reflect,
+        record: &Record,
+        sink: &mut K,
+    ) -> Result<(), K::Error> {
+        for (index, name) in record.names.iter().enumerate() {
+            self.field(value, index, name, sink)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn field<K: FieldSink>(
+        self,
+        value: &'a dyn Reflect,
+        index: usize,
+        name: &'static str,
+        sink: &mut K,
+    ) -> Result<(), K::Error> {
+        // The commonest fields go straight to the format's own code for their type.
+        let found = value.reflect_field(index);
+        match found.map_or(View::Unit, |field| field.reflect_view()) {
+            View::F32(number) => sink.field(name, number),
+            View::U32(number) => sink.field(name, number),
+            View::I32(number) => sink.field(name, number),
+            View::Bool(flag) => sink.field(name, &flag),
+            View::Text(text) => sink.field(name, text),
+            View::List(list) if let Some(floats) = as_floats(list) => sink.field(name, floats),
+            View::Record(variant) if let Some(inner) = found => {
+                sink.field(name, &Nested(self.inner(inner), inner, variant))
+            }
+            _ => sink.field(name, &self.inner(field(value, index))),
+        }
+    }
+
     #[inline(never)]
     fn reshaped<S: Serializer>(
         self,
         value: &'a dyn Reflect,
+        descriptor: &'static Descriptor,
         variant: usize,
         out: S,
     ) -> Result<S::Ok, S::Error> {
-        let planner = Planner {
-            writer: self,
-            is_flattening: false,
-            recorder: Recorder { is_human_readable: out.is_human_readable() },
-        };
-        planner.record(value, variant).map_err(S::Error::custom)?.serialize(out)
+        let record = &descriptor.records()[variant];
+        match Shortcut::for_variant(descriptor, variant) {
+            Some(Shortcut::Content) => self.inner(field(value, 0)).serialize(out),
+            Some(Shortcut::Struct { tag }) => {
+                let length = record.len() + usize::from(tag.is_some());
+                let mut sink = InStruct(out.serialize_struct(descriptor.serde_name(), length)?);
+                if let Some((key, name)) = tag {
+                    sink.field(key, name)?;
+                }
+                self.fields(value, record, &mut sink)?;
+                sink.0.end()
+            }
+            Some(Shortcut::Flattened) => {
+                let mut sink = InMap(out.serialize_map(None)?);
+                for (index, name) in record.names.iter().enumerate() {
+                    match flattened_struct(record, index).zip(value.reflect_field(index)) {
+                        Some((inner_record, inner)) => {
+                            self.inner(inner).fields(inner, inner_record, &mut sink)?
+                        }
+                        None => self.field(value, index, name, &mut sink)?,
+                    }
+                }
+                sink.0.end()
+            }
+            None => {
+                let planner = Planner {
+                    writer: self,
+                    is_flattening: false,
+                    recorder: Recorder { is_human_readable: out.is_human_readable() },
+                };
+                planner.record(value, variant).map_err(S::Error::custom)?.serialize(out)
+            }
+        }
     }
 
     #[inline(never)]
@@ -166,7 +234,7 @@ impl<'a> Writer<'a> {
         let descriptor = value.reflect_descriptor();
         let record = &descriptor.records()[variant];
         if record.is_irregular || descriptor.is_reshaped() {
-            return self.reshaped(value, variant, out);
+            return self.reshaped(value, descriptor, variant, out);
         }
         let name = descriptor.serde_name();
         let at = |index| self.inner(field(value, index));
@@ -178,32 +246,15 @@ impl<'a> Writer<'a> {
             }};
         }
         macro_rules! named {
-            ($record:expr, $start:expr) => {{
-                let mut state = $start?;
-                for (index, name) in $record.names.iter().enumerate() {
-                    // The commonest fields go straight to the format's own code for their type.
-                    let found = value.reflect_field(index);
-                    match found.map_or(View::Unit, |field| field.reflect_view()) {
-                        View::F32(number) => state.serialize_field(name, number),
-                        View::U32(number) => state.serialize_field(name, number),
-                        View::I32(number) => state.serialize_field(name, number),
-                        View::Bool(flag) => state.serialize_field(name, &flag),
-                        View::Text(text) => state.serialize_field(name, text),
-                        View::List(list) if let Some(floats) = as_floats(list) => {
-                            state.serialize_field(name, floats)
-                        }
-                        View::Record(variant) if let Some(inner) = found => {
-                            state.serialize_field(name, &Nested(self.inner(inner), inner, variant))
-                        }
-                        _ => state.serialize_field(name, &at(index)),
-                    }?;
-                }
-                state.end()
+            ($record:expr, $sink:ident($start:expr)) => {{
+                let mut sink = $sink($start?);
+                self.fields(value, $record, &mut sink)?;
+                sink.0.end()
             }};
         }
         match &descriptor.kind {
             Kind::Struct(_) => match record.style {
-                Style::Named => named!(record, out.serialize_struct(name, record.len())),
+                Style::Named => named!(record, InStruct(out.serialize_struct(name, record.len()))),
                 Style::Unit => out.serialize_unit_struct(name),
                 Style::Newtype => out.serialize_newtype_struct(name, &at(0)),
                 Style::Transparent => at(0).serialize(out),
@@ -226,7 +277,8 @@ impl<'a> Writer<'a> {
                     Style::Unit => out.serialize_unit_variant(name, index, variant),
                     Style::Newtype => out.serialize_newtype_variant(name, index, variant, &at(0)),
                     Style::Named => {
-                        named!(record, out.serialize_struct_variant(name, index, variant, length))
+                        let start = out.serialize_struct_variant(name, index, variant, length);
+                        named!(record, InVariant(start))
                     }
                     _ => {
                         let start = out.serialize_tuple_variant(name, index, variant, length);

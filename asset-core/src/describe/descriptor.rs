@@ -11,6 +11,7 @@ use super::options::{
 };
 use crate::Reflect;
 use crate::assemble::{Parts, construct};
+use crate::bridge::field_name::same_name;
 use crate::foreign::Codec;
 
 /// A function, because a reference would make the descriptor of a recursive type a const cycle.
@@ -284,9 +285,7 @@ impl Record {
     /// The field with this name or alias.
     #[inline]
     pub fn position(&self, name: &str) -> Option<usize> {
-        // Most names differ in length or first letter, which spares the call to `memcmp`.
-        let is_it = |own: &&str| own.as_bytes().first() == name.as_bytes().first() && *own == name;
-        self.names.iter().position(is_it).or_else(|| self.alias_position(name))
+        self.names.iter().position(|own| same_name(own, name)).or_else(|| self.alias_position(name))
     }
 
     fn alias_position(&self, name: &str) -> Option<usize> {
@@ -306,6 +305,7 @@ impl Record {
         self.options(index).iter().any(is_it)
     }
 
+    #[inline]
     pub fn is_flattened(&self, index: usize) -> bool {
         self.has(index, |option| matches!(option, FieldOption::Flatten))
     }
@@ -340,6 +340,7 @@ impl Record {
 }
 
 impl Variants {
+    #[inline]
     pub fn options(&self, index: usize) -> &'static [VariantOption] {
         self.options.get(index).copied().unwrap_or_default()
     }
@@ -349,6 +350,7 @@ impl Variants {
     }
 
     /// Whether the variant is never saved, and so has no fields here.
+    #[inline]
     pub fn is_skipped(&self, index: usize) -> bool {
         self.has(index, |option| matches!(option, VariantOption::Skipped))
     }
@@ -368,10 +370,11 @@ impl Variants {
     }
 
     /// The saved variant with this name or alias.
+    #[inline]
     pub fn position(&self, name: &str) -> Option<usize> {
         let is_alias = |option: &_| matches!(option, VariantOption::Alias(alias) if *alias == name);
         let alias = || self.options.iter().position(|options| options.iter().any(is_alias));
-        let is_it = |index: &usize| self.names[*index] == name && !self.is_skipped(*index);
+        let is_it = |index: &usize| same_name(self.names[*index], name) && !self.is_skipped(*index);
         (0..self.names.len()).find(is_it).or_else(alias)
     }
 }

@@ -93,21 +93,25 @@ impl Reflect for Value {
 impl Asset for Value {}
 
 /// Types that serde already knows how to save, each with its blank value.
+///
+/// All methods are `inline`, so that only a program that uses the type compiles its serde code.
 macro_rules! through_serde {
     ($($(#[$condition:meta])* [$($generics:tt)*] $leaf:ty, $name:expr, $blank:expr $(, $option:expr)?;)*) => {$(
         $(#[$condition])*
         impl<$($generics)*> Reflect for $leaf {
             built_in!(
-                $name,
+                @inline $name,
                 Kind::Foreign(<Self as Foreign>::CODEC),
                 default: Some(|| Box::<Self>::new($blank)),
                 options: &[$($option)?]
             );
 
+            #[inline]
             fn reflect_assemble(parts: &mut Parts) -> Self {
                 assemble_foreign(parts)
             }
 
+            #[inline]
             fn reflect_clone(&self) -> Self {
                 Clone::clone(self)
             }

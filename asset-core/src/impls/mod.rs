@@ -2,11 +2,13 @@
 
 /// The methods that every built-in type has alike.
 macro_rules! built_in {
-    ($name:expr, $kind:expr $(, $member:ident: $value:expr)*) => {
+    ($(@$inline:ident)? $name:expr, $kind:expr $(, $member:ident: $value:expr)*) => {
+        $(#[$inline])?
         fn reflect_describe() -> &'static $crate::Descriptor {
             const { &$crate::Descriptor { $($member: $value,)* ..$crate::Descriptor::of::<Self>($name, $kind) } }
         }
 
+        $(#[$inline])?
         fn reflect_into_asset(self: Box<Self>) -> Option<Box<dyn $crate::Asset>> {
             None
         }

@@ -14,7 +14,15 @@ use crate::view::List;
 trait Items<T>: FromIterator<T> {
     /// The items, which no other holder shares.
     fn unique(&mut self) -> &mut [T];
-    fn change<R>(&mut self, change: impl FnOnce(&mut Vec<T>) -> R) -> R;
+    /// The items for a list that is about to be replaced.
+    fn take_items(&mut self) -> Vec<T>;
+
+    fn change<R>(&mut self, change: impl FnOnce(&mut Vec<T>) -> R) -> R {
+        let mut items = self.take_items();
+        let outcome = change(&mut items);
+        *self = items.into_iter().collect();
+        outcome
+    }
 }
 
 impl<T> Items<T> for Box<[T]> {
@@ -22,11 +30,8 @@ impl<T> Items<T> for Box<[T]> {
         self
     }
 
-    fn change<R>(&mut self, change: impl FnOnce(&mut Vec<T>) -> R) -> R {
-        let mut items = std::mem::take(self).into_vec();
-        let outcome = change(&mut items);
-        *self = items.into();
-        outcome
+    fn take_items(&mut self) -> Vec<T> {
+        std::mem::take(self).into_vec()
     }
 }
 
@@ -38,11 +43,8 @@ impl<T: Reflect> Items<T> for Arc<[T]> {
         Arc::get_mut(self).expect("the pointer is unique by now")
     }
 
-    fn change<R>(&mut self, change: impl FnOnce(&mut Vec<T>) -> R) -> R {
-        let mut items = self.iter().map(T::reflect_clone).collect();
-        let outcome = change(&mut items);
-        *self = items.into();
-        outcome
+    fn take_items(&mut self) -> Vec<T> {
+        self.iter().map(T::reflect_clone).collect()
     }
 }
 
@@ -51,8 +53,8 @@ impl<T: Clone> Items<T> for Cow<'static, [T]> {
         self.to_mut()
     }
 
-    fn change<R>(&mut self, change: impl FnOnce(&mut Vec<T>) -> R) -> R {
-        change(self.to_mut())
+    fn take_items(&mut self) -> Vec<T> {
+        std::mem::take(self).into_owned()
     }
 }
 
@@ -62,11 +64,8 @@ impl<T, const N: usize> Items<T> for arrayvec::ArrayVec<T, N> {
         self
     }
 
-    fn change<R>(&mut self, change: impl FnOnce(&mut Vec<T>) -> R) -> R {
-        let mut items = self.drain(..).collect();
-        let outcome = change(&mut items);
-        self.extend(items);
-        outcome
+    fn take_items(&mut self) -> Vec<T> {
+        self.drain(..).collect()
     }
 }
 
@@ -76,11 +75,8 @@ impl<T, const N: usize> Items<T> for smallvec::SmallVec<[T; N]> {
         self
     }
 
-    fn change<R>(&mut self, change: impl FnOnce(&mut Vec<T>) -> R) -> R {
-        let mut items = std::mem::take(self).into_vec();
-        let outcome = change(&mut items);
-        *self = items.into();
-        outcome
+    fn take_items(&mut self) -> Vec<T> {
+        std::mem::take(self).into_vec()
     }
 }
 

@@ -201,7 +201,7 @@ fn may_lack(record: &Record, index: usize) -> bool {
 }
 
 /// Whether nothing that is required, in the field or inside it, can be missing.
-pub fn meets_requirements(record: &Record, index: usize, value: Option<&Value>) -> bool {
+fn meets_requirements(record: &Record, index: usize, value: Option<&Value>) -> bool {
     let is_unset = |value: &Value| {
         value.is_null() || value.as_str().or(value.as_id().map(|id| id.as_str())) == Some("")
     };

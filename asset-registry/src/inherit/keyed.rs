@@ -9,6 +9,7 @@ use asset_core::__private::{key_for, marker};
 
 use super::bases::Bases;
 use super::guide::Guide;
+use super::order::arrangement;
 use super::overlay::{is_partial, listed_keys, overlay};
 use super::overrides::overrides;
 use crate::{Key, Object, Value};
@@ -56,18 +57,11 @@ pub(super) fn overlay_list(
             None => items.extend(overlay(None, item, bases)),
         }
     }
-    // The listed items trade places among themselves, so those added since stay where they are.
-    let order = layer.get(marker::ORDER).and_then(Value::as_list).unwrap_or_default();
-    let ranks: HashMap<Key, usize> = order.iter().map(key_for).zip(0..).collect();
-    let rank = |item: &Value| ranks.get(&key_of(item, field)?).copied();
-    let mut listed: Vec<Value> =
-        items.iter().filter(|item| rank(item).is_some()).cloned().collect();
-    listed.sort_by_cached_key(rank);
-    items
-        .iter_mut()
-        .filter(|item| rank(item).is_some())
-        .zip(listed)
-        .for_each(|(place, item)| *place = item);
+    if let Some(order) = layer.get(marker::ORDER).and_then(Value::as_list) {
+        let keys: Vec<Option<Key>> = items.iter().map(|item| key_of(item, field)).collect();
+        let arranged = arrangement(&keys, order).into_iter();
+        items = arranged.map(|index| std::mem::take(&mut items[index])).collect();
+    }
     Value::List(items)
 }
 

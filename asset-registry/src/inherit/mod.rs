@@ -17,6 +17,7 @@ mod map_keys;
 mod misspelt;
 mod normalise;
 mod opaque;
+mod order;
 mod ordered;
 mod overlay;
 mod overrides;

@@ -5,21 +5,17 @@
 
 use std::collections::HashMap;
 
-use asset_core::__private::{key_for, marker};
+use asset_core::__private::marker;
 
+use super::order::arrangement;
 use crate::{Key, Object, Value};
 
-/// The listed entries trade places among themselves, so those added since stay where they are.
 pub(super) fn reorder(map: &mut Object, order: &[Value]) {
-    let listed = order.iter().map(key_for).collect::<Vec<Key>>();
-    let ranks: HashMap<&str, usize> = listed.iter().filter_map(Key::text).zip(0..).collect();
-    let mut moved: Vec<(usize, &Key)> =
-        map.keys().filter_map(|key| Some((*ranks.get(key.text()?)?, key))).collect();
-    let places: Vec<usize> = moved.iter().filter_map(|(_, key)| map.position(*key)).collect();
-    moved.sort_by_key(|(rank, _)| *rank);
-    let mut wanted: HashMap<Key, usize> = map.keys().cloned().zip(0..).collect();
-    wanted.extend(moved.into_iter().map(|(_, key)| key.clone()).zip(places));
-    map.sort_by_key(|key| wanted[key]);
+    let keys: Vec<Option<Key>> = map.keys().map(|key| key.text().map(|_| key.clone())).collect();
+    let old: Vec<&Key> = map.keys().collect();
+    let places: HashMap<Key, usize> =
+        arrangement(&keys, order).into_iter().map(|index| old[index].clone()).zip(0..).collect();
+    map.sort_by_key(|key| places[key]);
 }
 
 /// Gives `layer`, which already gives `desired` its entries on top of `base`, their order.

@@ -59,6 +59,7 @@ macro_rules! define_content {
 with_scalars!(define_content);
 
 impl Content<'_> {
+    #[inline]
     pub(super) fn as_str(&self) -> Option<&str> {
         match self {
             Content::Text(text) => Some(text),

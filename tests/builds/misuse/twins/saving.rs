@@ -114,4 +114,22 @@ pub mod on_load_signature {
     }
 }
 
+/// The feature is off here too, so the flags are saved by serde.
+pub mod flags_without_their_feature {
+    use asset_registry::prelude::*;
+
+    bitflags::bitflags! {
+        #[derive(Clone, serde::Serialize, serde::Deserialize)]
+        pub struct Layers: u8 {
+            const GROUND = 1;
+        }
+    }
+
+    #[derive(Asset, Clone)]
+    pub struct Collider {
+        #[asset(serde)]
+        pub layers: Layers,
+    }
+}
+
 fn main() {}

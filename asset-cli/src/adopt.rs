@@ -7,7 +7,7 @@ use crate::output::{Output, with_slashes};
 use crate::project::Source;
 
 pub fn run(source: &Source, verb: &Adopt, output: &mut Output) -> Result<()> {
-    let mut database = source.read()?;
+    let mut database = source.read(output)?;
     let options = AdoptOptions::default().each(verb.each).dry_run(verb.dry_run);
     let options = options.prefix(verb.prefix.as_deref().unwrap_or_default());
     let options = verb.folder.iter().fold(options, |options, folder| options.folder(folder));

@@ -42,6 +42,8 @@ pub enum Verb {
     Init,
     /// Write new prototypes, the manifests and asset-types.json
     Sync,
+    /// Show, finish or drop a save that was interrupted
+    Recover(crate::recover::Recover),
     /// Show the registered types and their editor metadata
     Types {
         /// Show this type in full

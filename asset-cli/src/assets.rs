@@ -8,7 +8,7 @@ use crate::output::{Output, aligned};
 use crate::project::Source;
 
 pub fn list(source: &Source, filter: &Filter, output: &mut Output) -> Result<()> {
-    let database = source.read()?;
+    let database = source.read(output)?;
     database.rescan();
     let mut search = Search::all().text(filter.text.as_deref().unwrap_or_default());
     if let Some(name) = &filter.type_name {
@@ -55,7 +55,7 @@ pub fn table(assets: &[AssetInfo], output: &mut Output) {
 
 /// Shows every asset if `ids` is empty. One that fails does not stop the others.
 pub fn show(source: &Source, ids: &[String], output: &mut Output) -> Result<()> {
-    let database = source.read()?;
+    let database = source.read(output)?;
     let mut ids = ids.to_vec();
     let is_all = ids.is_empty();
     if is_all {

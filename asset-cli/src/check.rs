@@ -13,7 +13,7 @@ pub fn run(
     is_fix: bool,
     output: &mut Output,
 ) -> Result<()> {
-    let mut database = match source.read() {
+    let mut database = match source.open() {
         // A project file that is broken is a finding like any other.
         Err(error) if error.kind() != ErrorKind::NoProject => {
             output.finding(Severity::Error, &error, || json("error", &error, &source.folder));

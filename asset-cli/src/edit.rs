@@ -1,6 +1,6 @@
 //! The verbs that change assets. Each saves if it succeeds, and changes nothing if not.
 
-use asset_registry::{Asset, AssetId, Database, NewAsset, Result, Severity, Value, reflect};
+use asset_registry::{AssetId, Database, NewAsset, Result, Severity, Value};
 
 use crate::arguments::{Edit, Place};
 use crate::header::header;
@@ -8,19 +8,20 @@ use crate::output::Output;
 use crate::project::Source;
 
 pub fn run(source: &Source, edit: &Edit, output: &mut Output) -> Result<()> {
-    let mut database = source.read()?;
+    let mut database = source.read(output)?;
     let (done, ids) = database.transaction("", |database| apply(database, edit, output))?;
     let done = if database.has_unsaved_changes() { done } else { "unchanged" };
     let saved = database.save();
     output.problems(&database, Severity::Warning);
     saved?;
     // Validation methods do not refuse an edit, since a rule over two fields takes two edits to meet.
-    if let Edit::Set { id, .. } | Edit::Revert { id, .. } | Edit::Reset { id, .. } = edit {
-        let asset = database
-            .get::<dyn Asset>(id)
-            .ok()
-            .filter(|_| database.info(id).is_ok_and(|it| !it.is_template));
-        for complaint in asset.iter().flat_map(|it| reflect::validate(&**it)) {
+    let place = match edit {
+        Edit::Set { id, path, .. } | Edit::Revert { id, path } => Some((id, path.clone())),
+        Edit::Reset { id, path } => Some((id, path.clone().unwrap_or_default())),
+        _ => None,
+    };
+    if let Some((id, path)) = place {
+        for complaint in database.validate_at(id, &path) {
             output.report(Severity::Warning, &format_args!("{id}: {complaint}"));
         }
     }

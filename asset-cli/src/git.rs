@@ -102,7 +102,7 @@ pub fn install(source: &Source, program: Option<&Path>, output: &mut Output) -> 
     };
     let program =
         program.map(findable).or_else(|| std::env::current_exe().ok()).unwrap_or("asset".into());
-    for file in source.read()?.install_git_drivers(&program)? {
+    for file in source.read(output)?.install_git_drivers(&program)? {
         output.row(
             || Value::object([("file", with_slashes(&file).into())]),
             || format!("changed {}; commit it", file.display()),

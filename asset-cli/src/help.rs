@@ -10,6 +10,7 @@ use crate::output::Output;
 const EXAMPLES: &[&str] = &[
     "init --project content",
     "sync",
+    "recover --finish",
     "types BulletVehicle",
     "list rally --type BulletVehicle",
     "list --folder Physics/Entities --json",

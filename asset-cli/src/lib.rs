@@ -26,6 +26,7 @@ mod media;
 mod output;
 mod pack;
 mod project;
+mod recover;
 mod references;
 mod table;
 mod types;
@@ -49,6 +50,7 @@ pub fn main() -> ExitCode {
     let outcome = match &arguments.verb {
         Verb::Init => project::sync(&source, true, &mut output),
         Verb::Sync => project::sync(&source, false, &mut output),
+        Verb::Recover(choice) => recover::run(&source, choice, &mut output),
         Verb::Types { name } => types::show(&source, name.as_deref(), &mut output),
         Verb::List(filter) => assets::list(&source, filter, &mut output),
         Verb::Edit(edit) => edit::run(&source, edit, &mut output),

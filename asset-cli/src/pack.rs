@@ -14,7 +14,7 @@ use crate::output::{Output, with_slashes};
 use crate::project::Source;
 
 pub fn write(source: &Source, packing: &Packing, output: &mut Output) -> Result<()> {
-    let database = source.read()?;
+    let database = source.read(output)?;
     let mut options =
         PackOptions::default().platform(packing.platform.as_deref().unwrap_or_default());
     options = packing.packages.iter().fold(options, |options, name| options.package(name));

@@ -23,8 +23,17 @@ impl Source<'_> {
         Source { folder: folder(arguments), was_named, packs: &arguments.packs }
     }
 
+    /// Like `open`, and tells of the saves that were interrupted.
+    pub fn read(&self, output: &mut Output) -> Result<Database> {
+        let database = self.open()?;
+        for problem in database.interrupted_saves() {
+            output.report(Severity::Warning, &problem.error);
+        }
+        Ok(database)
+    }
+
     /// Opens it as it is on disk, without the prototypes that `sync` would add.
-    pub fn read(&self) -> Result<Database> {
+    pub fn open(&self) -> Result<Database> {
         let options = Database::options().create_prototypes(false);
         match &self.packs.files[..] {
             [] => options.open(&self.folder),
@@ -35,7 +44,7 @@ impl Source<'_> {
     /// With the prototypes that the project lacks, unsaved, as a game would see it.
     #[cfg(feature = "editor")]
     pub fn for_editing(&self) -> Result<Database> {
-        if self.packs.files.is_empty() { Database::open(&self.folder) } else { self.read() }
+        if self.packs.files.is_empty() { Database::open(&self.folder) } else { self.open() }
     }
 
     /// A tool can afford to check every byte first.
@@ -77,7 +86,7 @@ fn folder(arguments: &Arguments) -> PathBuf {
 pub fn sync(source: &Source, create: bool, output: &mut Output) -> Result<()> {
     let mut database = match source.packs.files.is_empty() {
         true => Database::options().create(create).open(&source.folder)?,
-        false => source.read()?,
+        false => source.read(output)?,
     };
     let synced = database.sync();
     output.problems(&database, Severity::Error);

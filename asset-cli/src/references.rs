@@ -7,7 +7,7 @@ use crate::output::Output;
 use crate::project::Source;
 
 pub fn deps(source: &Source, id: &str, is_reverse: bool, output: &mut Output) -> Result<()> {
-    let database = source.read()?;
+    let database = source.read(output)?;
     let ids = if is_reverse { database.dependents(&[id]) } else { database.dependencies(id)? };
     // Asking what still uses a removed asset is no typo.
     if ids.is_empty() {
@@ -33,7 +33,7 @@ pub fn deps(source: &Source, id: &str, is_reverse: bool, output: &mut Output) ->
 }
 
 pub fn unused(source: &Source, output: &mut Output) -> Result<()> {
-    let database = source.read()?;
+    let database = source.read(output)?;
     let assets: Vec<_> = database.unused().iter().filter_map(|id| database.info(id).ok()).collect();
     table(&assets, output);
     if database.roots().is_empty() {

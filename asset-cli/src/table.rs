@@ -8,7 +8,7 @@ use crate::output::Output;
 use crate::project::Source;
 
 pub fn run(source: &Source, verb: &Table, output: &mut Output) -> Result<()> {
-    let mut database = source.read()?;
+    let mut database = source.read(output)?;
     let (Table::Export(table) | Table::Import { table, .. }) = verb;
     let mut options = match table.decimal {
         Some(Decimal::Point) => TableOptions::default().decimal_mark(DecimalMark::Point),

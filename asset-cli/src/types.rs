@@ -12,7 +12,7 @@ const NO_TYPES: &str = "the game's types are not known: run `sync` once in the g
 
 /// Without a project the linked types will do, unless a project was asked for.
 fn project_if_any(source: &Source) -> Result<Option<Database>> {
-    match source.read() {
+    match source.open() {
         Err(error) if error.kind() == ErrorKind::NoProject && !source.was_named => Ok(None),
         opened => opened.map(Some),
     }

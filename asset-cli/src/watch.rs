@@ -12,13 +12,13 @@ const INTERVAL: Duration = Duration::from_millis(25);
 
 /// Runs until it is interrupted, or nobody reads its output.
 pub fn run(source: &Source, output: &mut Output) -> Result<()> {
-    let mut database = source.read()?;
+    let mut database = source.open()?;
     database.watch()?;
     #[cfg(feature = "import-core")]
     let mut sources = crate::media::Follower::new(&mut database)?;
-    // Reading everything first is what lets a change be told by field, and to its heirs.
-    let mut known = report_new_problems(&database, &[], output);
+    // An observed database keeps what it checks, which lets a change be told by field, and to its heirs.
     let changes = database.observe();
+    let mut known = report_new_problems(&database, &[], output);
     output.row(
         || Value::object([("event", "watching".into())]),
         || format!("watching {}", database.path().display()),

@@ -111,7 +111,7 @@ pub mod __private {
     pub use crate::suggest::{hint, nearest};
     pub use crate::trace::{Member, Node, Outline, rust_name, trace};
     pub use crate::value::marker;
-    pub use crate::value::parse::{mistake_at, syntax_tree, value_of};
+    pub use crate::value::parse::{mistake_at, syntax_tree};
     pub use crate::value::syntax_error::Position;
     pub use crate::view::*;
     pub use crate::{

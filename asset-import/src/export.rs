@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
+use asset_registry::__private::{Durability, write_file};
 use asset_registry::{Asset, AssetId, Database, Error, ErrorKind, Result};
 
 use crate::files::paths::{extension_of, names_of};
-use crate::files::staging::{Durability, write_file};
 use crate::graph::{CreationGraph, Evaluator};
 use crate::outcome::guarded;
 use crate::{Formats, Output};
@@ -52,8 +52,33 @@ impl Export {
     }
 
     /// Writes the file whole or not at all, in the format of its extension.
+    ///
+    /// A buffer of the cache that turns out to be damaged is made again from its source.
     pub fn write(&self, database: &Database, file: impl AsRef<Path>) -> Result<ExportReport> {
-        let (id, file) = (self.id.as_str(), file.as_ref());
+        match self.write_one_state(database, file.as_ref()) {
+            Err(error) if error.kind() == ErrorKind::Damaged && database.path().is_dir() => {
+                let obstacles = crate::Import::assets([&self.id]).rebuild(database)?;
+                self.write_one_state(database, file.as_ref()).map_err(|again| {
+                    // Why the buffer could not be made again says what to do.
+                    let obstacle =
+                        obstacles.into_iter().find(|_| again.kind() == ErrorKind::NotFound);
+                    obstacle.map_or(again, |obstacle| obstacle.error)
+                })
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn write_one_state(&self, database: &Database, file: &Path) -> Result<ExportReport> {
+        // One file is one state, and a look at the others would make a loop of exports quadratic.
+        if database.dependencies(&self.id)?.is_empty() {
+            return self.try_to_write(database, file);
+        }
+        database.with_one_state(|database| self.try_to_write(database, file))
+    }
+
+    fn try_to_write(&self, database: &Database, file: &Path) -> Result<ExportReport> {
+        let id = self.id.as_str();
         let formats = self.formats.clone().unwrap_or_else(Formats::linked);
         let evaluator = &Evaluator::cached(database).platform(&self.platform);
         let (stored, mut warnings) = (database.get::<dyn Asset>(id)?, Vec::new());

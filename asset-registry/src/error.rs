@@ -1,7 +1,9 @@
 //! What can go wrong, and where.
 
 use std::fmt;
+use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use asset_core::__private::Position;
 
@@ -26,7 +28,24 @@ struct Details {
     asset: Option<AssetId>,
     path: FieldPath,
     others: Vec<Error>,
+    cause: Cause,
 }
+
+/// The error underneath. The message repeats it, so it takes no part in comparisons.
+#[derive(Clone, Default)]
+struct Cause(Option<Arc<dyn std::error::Error + Send + Sync>>);
+
+impl PartialEq for Cause {
+    fn eq(&self, _: &Cause) -> bool {
+        true
+    }
+}
+
+impl Eq for Cause {}
+
+// It is never changed, so no panic can leave it half done.
+impl std::panic::UnwindSafe for Cause {}
+impl std::panic::RefUnwindSafe for Cause {}
 
 /// The kind of an [`Error`], for a program to act on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -60,9 +79,9 @@ pub enum ErrorKind {
     InUse,
     /// Another process is saving, or a transaction is open.
     Busy,
-    /// The caller has cancelled the work.
+    /// The caller has cancelled the work, or the resource manager has shut down before it was done.
     Cancelled,
-    /// A pack or a saved instance is cut short or altered, or has the wrong signature or key.
+    /// A pack, a buffer or a saved instance is cut short or altered, or has the wrong signature or key.
     Damaged,
     /// A stated limit was passed.
     Limit,
@@ -123,21 +142,41 @@ impl Error {
     /// A failure without a place. The message starts in lower case, and says what to do next.
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
-        let (message, path, others) = (message.into(), FieldPath::default(), Vec::new());
         Error(Box::new(Details {
             kind,
-            message,
+            message: message.into(),
             file: None,
             position: None,
             asset: None,
-            path,
-            others,
+            path: FieldPath::default(),
+            others: Vec::new(),
+            cause: Cause::default(),
         }))
     }
 
     #[doc(hidden)]
-    pub fn io(doing: &str, file: &Path, cause: &std::io::Error) -> Error {
-        Error::new(ErrorKind::Io, format!("cannot {doing}: {cause}")).in_file(file)
+    pub fn io(doing: &str, file: &Path, cause: &io::Error) -> Error {
+        // A stream, such as that of a pack's buffer, can fail only with an `io::Error`.
+        if let Some(inner) = cause.get_ref().and_then(|inner| inner.downcast_ref::<Error>()) {
+            return inner.clone().in_file(file);
+        }
+        let copy = match cause.raw_os_error() {
+            Some(code) => io::Error::from_raw_os_error(code),
+            None => io::Error::new(cause.kind(), cause.to_string()),
+        };
+        Error::new(ErrorKind::Io, format!("cannot {doing}: {cause}")).in_file(file).caused_by(copy)
+    }
+
+    /// Keeps the error underneath, which [`source`](std::error::Error::source) then gives.
+    #[must_use]
+    pub fn caused_by(mut self, cause: impl std::error::Error + Send + Sync + 'static) -> Error {
+        self.0.cause = Cause(Some(Arc::new(cause)));
+        self
+    }
+
+    /// An error of the same kind, with this one as its cause and at the end of its message.
+    pub(crate) fn leading_to(&self, consequence: &str) -> Error {
+        Error::new(self.kind(), format!("{consequence}{self}")).caused_by(self.clone())
     }
 
     /// Names the file, unless the error already names one.
@@ -190,7 +229,7 @@ impl From<ValueError> for Error {
             if cause.is_unknown_name() { ErrorKind::UnknownType } else { ErrorKind::Invalid };
         let mut error = Error::new(kind, cause.message());
         error.0.path = cause.path().clone();
-        error
+        error.caused_by(cause)
     }
 }
 
@@ -198,7 +237,7 @@ impl From<SyntaxError> for Error {
     fn from(cause: SyntaxError) -> Error {
         let mut error = Error::new(ErrorKind::Syntax, cause.message());
         error.0.path = cause.path().clone();
-        error.at(Some(cause.position().clone()))
+        error.at(Some(cause.position().clone())).caused_by(cause)
     }
 }
 
@@ -235,7 +274,11 @@ impl fmt::Debug for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.0.cause.0.as_deref().map(|cause| cause as _)
+    }
+}
 
 /// Something wrong that did not stop the call which found it.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -33,7 +33,11 @@ extern crate self as asset_registry;
 
 #[cfg(any(feature = "packs", feature = "saves"))]
 mod binary;
+mod content;
 mod database;
+mod debounce;
+#[cfg(feature = "csv")]
+mod delimited;
 mod entity;
 mod error;
 mod format;
@@ -46,11 +50,13 @@ pub mod pack;
 mod plugin;
 pub mod reflect;
 mod registry;
+mod resolve;
 #[cfg(feature = "resources")]
 pub mod resources;
-#[cfg(feature = "schema")]
-mod schema;
+mod source;
 mod store;
+mod tools;
+mod workspace;
 
 pub use asset_core::{
     AsKey, AsPath, Asset, AssetId, AssetRef, AssetType, Build, Bytes, Described, Descriptor,
@@ -61,34 +67,46 @@ pub use asset_registry_derive::{
     Asset, asset_actions, asset_selector, asset_trait, click_support, common_component_type,
     component_type, ignore_common_component_type, ignore_component_type,
 };
-#[cfg(feature = "adopt")]
-pub use database::adopt::{AdoptOptions, AdoptReport};
-#[cfg(feature = "saves")]
-pub use database::saves::{Encoding, Fingerprint};
-#[cfg(feature = "tables")]
-pub use database::table::{DecimalMark, ImportedRow, TableOptions, TableReport};
-pub use database::{
-    AssetInfo, Change, Choices, Database, GroupInfo, Instance, NewAsset, OpenOptions, Origin,
-    Override, OverrideKind, PackageInfo, Search, Shared,
-};
+pub use content::{AssetInfo, GroupInfo, PackageInfo, Search};
+pub use database::{Database, OpenOptions};
 pub use entity::Entity;
 pub use error::{Error, ErrorKind, Problem, Result, Severity};
 pub use reflect::Click;
 pub use registry::{Registry, deserialize};
+pub use resolve::choices::Choices;
+pub use resolve::instance::Instance;
+pub use resolve::origin::{Origin, Override, OverrideKind};
+pub use resolve::shared::Shared;
+#[cfg(feature = "adopt")]
+pub use tools::adopt::{AdoptOptions, AdoptReport};
+#[cfg(feature = "saves")]
+pub use tools::saves::{Encoding, Fingerprint};
+#[cfg(feature = "tables")]
+pub use tools::table::{DecimalMark, ImportedRow, TableOptions, TableReport};
+pub use workspace::add::NewAsset;
+pub use workspace::observe::Change;
 
 #[doc(hidden)]
+#[allow(missing_docs)]
 pub mod __private {
     pub use asset_core::__private::*;
 
     pub use crate::Entity;
-    pub use crate::database::ImportState;
     #[cfg(feature = "packs")]
-    pub use crate::database::packing::buffers::named_in as buffers_in;
+    pub use crate::content::buffers::named_in as buffers_in;
+    pub use crate::debounce::Debounce;
+    #[cfg(feature = "csv")]
+    pub use crate::delimited::{Delimited, Record as DelimitedRecord};
     pub use crate::guard::panic_text;
     pub use crate::plugin::Hooks;
     #[cfg(feature = "packs")]
+    pub use crate::source::blobs::{Blobs, copy_hashed};
+    #[cfg(feature = "packs")]
     pub use crate::store::git_attributes::keep_bytes_in_git;
-    pub use crate::store::system::{flush, rename};
+    #[cfg(feature = "packs")]
+    pub use crate::store::loose::{Durability, Staged, write_file};
+    pub use crate::store::system::flush;
+    pub use crate::workspace::imported::ImportState;
 }
 
 /// The macros, and the types that most programs name.

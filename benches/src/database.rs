@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
-use std::time::{Instant, SystemTime};
+use std::time::SystemTime;
 
 use asset_registry::{Database, Search, Value, reflect};
 
 use crate::Outcome;
 use crate::report::Peer::{Floor, Ours};
 use crate::report::{median, row};
-use crate::timing::{contender, race};
+use crate::timing::{contender, milliseconds, race};
 use crate::workload::ours::{Car, sample};
 
 const OPENINGS: usize = 11;
@@ -75,13 +75,6 @@ fn list_and_parse(root: &Path) -> Outcome<(Vec<std::ffi::OsString>, Manifest)> {
     let manifest =
         serde_json::from_str(&fs::read_to_string(root.join("main/main.manifest.json"))?)?;
     Ok((names.collect::<Outcome<_>>()?, manifest))
-}
-
-/// The result is dropped after the clock has stopped.
-fn milliseconds<T>(job: impl FnOnce() -> Outcome<T>) -> Outcome<f64> {
-    let start = Instant::now();
-    let _result = black_box(job()?);
-    Ok(start.elapsed().as_secs_f64() * 1e3)
 }
 
 fn open(root: &Path, count: usize, label: &str) -> Outcome {

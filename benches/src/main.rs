@@ -1,10 +1,11 @@
 //! Measures asset-registry beside serde, bevy_reflect, facet and typetag, in one run.
 //!
-//! `cargo run --release --manifest-path benches/Cargo.toml [-- runtime | database | loading | importing | rigging | editor | scale | builds [PEER..]]`
+//! `cargo run --release --manifest-path benches/Cargo.toml [-- runtime | database | loading | scenes | changes | importing | rigging | editor | scale | builds [PEER..]]`
 
 #![forbid(unsafe_code)]
 
 mod builds;
+mod changes;
 mod database;
 mod editor;
 mod importing;
@@ -13,6 +14,7 @@ mod report;
 mod rigging;
 mod runtime;
 mod scale;
+mod scenes;
 mod shapes;
 mod timing;
 mod workload;
@@ -36,12 +38,17 @@ fn run() -> Outcome {
             reflection();
             runtime::run().and_then(|()| database::run()).and_then(|()| builds::run(&[]))?;
             loading::run()
+                .and_then(|()| scenes::run())
+                .and_then(|()| changes::run())
                 .and_then(|()| importing::run())
                 .and_then(|()| rigging::run())
                 .and_then(|()| editor::run())
                 .and_then(|()| scale::run(&[]))
         }
         Some((part, [])) if part == "loading" => loading::run(),
+        Some((part, [])) if part == "scenes" => scenes::run(),
+        Some((part, [])) if part == "changes" => changes::run(),
+        Some((part, [job])) if part == scenes::TRIAL => scenes::trial(job),
         Some((part, [])) if part == "importing" => importing::run(),
         Some((part, [])) if part == "rigging" => rigging::run(),
         Some((part, [])) if part == "editor" => editor::run(),
@@ -55,7 +62,7 @@ fn run() -> Outcome {
                 ("runtime", []) => runtime::run(),
                 ("builds", peers) => builds::run(peers),
                 _ => Err(
-                    "expected `runtime`, `database`, `loading`, `importing`, `rigging`, `editor`, `scale`, or `builds` and the names of peers"
+                    "expected `runtime`, `database`, `loading`, `scenes`, `changes`, `importing`, `rigging`, `editor`, `scale`, or `builds` and the names of peers"
                         .into(),
                 ),
             }

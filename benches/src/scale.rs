@@ -41,7 +41,7 @@ impl Crate {
 type Job = fn(usize) -> Outcome;
 
 /// In this order, since later jobs read what earlier ones wrote.
-const JOBS: [(&str, Job); 10] = [
+const JOBS: [(&str, Job); 11] = [
     ("Add and save, 100,000 at a time", add),
     ("Open", |_| Ok(Database::open("content").map(drop)?)),
     ("Rename one and save", |_| {
@@ -50,6 +50,7 @@ const JOBS: [(&str, Job); 10] = [
     }),
     ("Sync", |_| Ok(Database::open("content")?.sync()?)),
     ("Find the unused", |count| expect(Database::open("content")?.unused().len() >= count)),
+    ("Check", |_| expect(Database::open("content")?.check().is_empty())),
     ("Remove one in 100, and check", remove_and_check),
     ("Load all, and ask for one missing id in 100", |count| load("content", count)),
     ("Pack, with a build step", |_| {

@@ -34,3 +34,10 @@ pub fn race(contenders: &[Contender<'_>]) -> Vec<(Peer, f64)> {
     }
     contenders.iter().zip(samples).map(|((peer, _), samples)| (*peer, median(samples))).collect()
 }
+
+/// The result is dropped after the clock has stopped.
+pub fn milliseconds<T>(job: impl FnOnce() -> crate::Outcome<T>) -> crate::Outcome<f64> {
+    let start = Instant::now();
+    let _result = black_box(job()?);
+    Ok(start.elapsed().as_secs_f64() * 1e3)
+}

@@ -9,6 +9,7 @@ use asset_registry::resources::{Event, Resources};
 
 use crate::packs::{mount, packed};
 use crate::project::{Project, assert_mentions, id, json, lines, registry};
+use crate::resources::changes;
 
 /// Its format has no room for the title.
 #[derive(Asset, Clone, Debug, Default, PartialEq)]
@@ -145,6 +146,21 @@ fn a_data_file_that_changed_on_disk_is_merged_or_conflicts() {
 }
 
 #[test]
+fn an_asset_moves_to_another_package_and_back_with_its_data_file() {
+    let (project, file) = mazes();
+    let mut db = project.open();
+    db.create_package("other", "other").unwrap();
+    db.move_to_package("one", "other").unwrap();
+    db.set("one", "rows", json(r#"["moved"]"#)).unwrap();
+    db.save().unwrap();
+    db.move_to_package("one", "main").unwrap();
+    db.save().unwrap();
+    assert_eq!(project.open().get::<Maze>("one").unwrap().rows, ["moved"]);
+    // The file that stayed behind is nobody's, and may be the user's original.
+    assert_eq!(fs::read_to_string(file).unwrap(), "MAZE\n#.\n.#");
+}
+
+#[test]
 fn it_reloads_and_ships_but_a_tool_without_the_loader_keeps_its_hands_off() {
     let (project, file) = mazes();
     let resources = Resources::new(project.open());
@@ -153,7 +169,7 @@ fn it_reloads_and_ships_but_a_tool_without_the_loader_keeps_its_hands_off() {
     fs::write(&file, "MAZE\nnew").unwrap();
     let mut updates = (0..6000)
         .map(|_| std::thread::sleep(std::time::Duration::from_millis(10)))
-        .flat_map(|()| resources.update());
+        .flat_map(|()| changes(resources.update()));
     assert_eq!(
         (updates.next(), &*maze.get().unwrap().rows[0]),
         (Some(Event::Reloaded("one".into())), "new")

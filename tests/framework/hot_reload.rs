@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use asset_registry::resources::{Event, Handle, LoadState, Resources};
 
 use crate::project::{Project, assert_mentions};
-use crate::resources::{Room, manual, rooms, write_room};
+use crate::resources::{Room, changes, manual, rooms, write_room};
 
-fn watching(project: &Project) -> Resources {
+pub fn watching(project: &Project) -> Resources {
     let resources = manual(project);
     resources.watch().unwrap();
     resources
@@ -16,10 +16,10 @@ fn watching(project: &Project) -> Resources {
 
 /// The events of the next update that has any.
 #[track_caller]
-fn next_batch(resources: &Resources) -> Vec<Event> {
+pub fn next_batch(resources: &Resources) -> Vec<Event> {
     let start = Instant::now();
     loop {
-        let events = resources.update();
+        let events = changes(resources.update());
         if !events.is_empty() {
             return events;
         }
@@ -28,11 +28,11 @@ fn next_batch(resources: &Resources) -> Vec<Event> {
     }
 }
 
-fn size(room: &Handle<Room>) -> u32 {
+pub fn size(room: &Handle<Room>) -> u32 {
     room.get().unwrap().size
 }
 
-fn reloaded(id: &str) -> Event {
+pub fn reloaded(id: &str) -> Event {
     Event::Reloaded(id.into())
 }
 
@@ -159,7 +159,7 @@ fn a_checkout_is_one_batch_even_if_git_pauses_or_replaces_the_folder() {
         for half in ids.chunks(200) {
             half.iter().for_each(|id| write_room(&project, id, &format!("'size': {new}")));
             std::thread::sleep(Duration::from_millis(200));
-            assert_eq!(resources.update(), []);
+            assert_eq!(changes(resources.update()), []);
         }
         fs::remove_file(&lock).unwrap();
         assert_eq!(next_batch(&resources).len(), 400);
@@ -173,7 +173,7 @@ fn a_reload_loads_new_preloads_first_and_lets_old_ones_go() {
     let _room = resources.load_now::<Room>("a").unwrap();
     let old = resources.load::<Room>("old").downgrade();
     write_room(&project, "a", "'needs': ['new']");
-    assert_eq!(resources.reload()[0], reloaded("a"));
+    assert_eq!(changes(resources.reload())[0], reloaded("a"));
     assert_eq!((old.upgrade(), resources.load::<Room>("new").state()), (None, LoadState::Loaded));
 }
 
@@ -184,7 +184,10 @@ fn edits_and_packages_reach_handles_too() {
     let (room, extra) = (resources.load_now::<Room>("a").unwrap(), resources.load::<Room>("extra"));
     assert!(extra.wait().is_err());
     resources.with_database_mut(|db| db.set("a", "size", 2)).unwrap();
-    assert_eq!((size(&room), resources.update(), size(&room)), (1, vec![reloaded("a")], 2));
+    assert_eq!(
+        (size(&room), changes(resources.update()), size(&room)),
+        (1, vec![reloaded("a")], 2)
+    );
 
     let mut other = project.open();
     other.create_package("more", "more").unwrap();

@@ -6,7 +6,7 @@ use std::task::{Context, Poll, Wake, Waker};
 
 use asset_registry::pack::PackOptions;
 use asset_registry::prelude::*;
-use asset_registry::resources::{Group, Handle, LoadState, Loaded, Resources};
+use asset_registry::resources::{Event, Group, Handle, LoadState, Loaded, Resources};
 use asset_registry::{ErrorKind, reflect};
 use fastrand::Rng;
 
@@ -43,6 +43,12 @@ pub fn write_room(project: &Project, id: &str, data: &str) {
 /// Nothing loads but in a call, so a test sees each step.
 pub fn manual(project: &Project) -> Resources {
     Resources::options().threads(0).start(project.open())
+}
+
+/// Without those that tell of a first load.
+pub fn changes(mut events: Vec<Event>) -> Vec<Event> {
+    events.retain(|event| !matches!(event, Event::Loaded(_) | Event::LoadFailed(..)));
+    events
 }
 
 fn is_loaded(resources: &Resources, id: &str) -> bool {
@@ -249,7 +255,10 @@ fn a_memory_only_asset_is_found_replaced_and_never_saved() {
     let made = resources.insert("made", Room { size: 1, ..Room::default() }).unwrap();
     let room = resources.load_now::<Room>("a").unwrap();
     drop(resources.insert("made", Room { size: 2, ..Room::default() }).unwrap());
-    assert_eq!((made.get().unwrap().size, made.revision(), resources.reload()), (2, 1, vec![]));
+    assert_eq!(
+        (made.get().unwrap().size, made.revision(), changes(resources.reload())),
+        (2, 1, vec![])
+    );
     drop(made);
     assert_eq!(resources.load::<Room>(&room.get().unwrap().needs[0]).get().unwrap().size, 2);
     assert_eq!(resources.insert("a", Room::default()).unwrap_err().kind(), ErrorKind::Duplicate);

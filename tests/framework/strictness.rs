@@ -6,6 +6,7 @@ use asset_registry::resources::{Event, Resources};
 
 use crate::packs::{mount, packed};
 use crate::project::{Project, assert_mentions, id, lines, registry};
+use crate::resources::changes;
 
 #[derive(Asset, Clone, Debug, Default, PartialEq)]
 enum Element {
@@ -118,20 +119,20 @@ fn a_lenient_project_loads_as_before_and_everyone_is_told() {
         let project = wands(false);
         let resources = Resources::new(project.open());
         let _held = resources.load_now::<Wand>("oak").unwrap();
-        assert_eq!(resources.update(), []);
+        assert_eq!(changes(resources.update()), []);
         project.asset("oak", rest);
         let is_told = |events: Vec<Event>| {
             events.iter().any(|it| matches!(it, Event::Warning(id, warning) if id.as_str() == "oak" && warning.to_string().contains(cause)))
         };
-        assert!(is_told(resources.reload()), "{cause}");
-        assert_eq!(resources.reload(), []);
+        assert!(is_told(changes(resources.reload())), "{cause}");
+        assert_eq!(changes(resources.reload()), []);
 
         let (db, file) = (project.open(), project.root().join("game.pack"));
         assert_mentions(lines(db.check()), &["warning", cause]);
         assert_mentions(lines(db.pack(&file, &PackOptions::default()).unwrap().warnings), &[cause]);
         let resources = Resources::new(mount(&project.registry, &[&std::fs::read(file).unwrap()]));
         let _held = resources.load_now::<Wand>("oak").unwrap();
-        assert!(is_told(resources.update()), "{cause}");
+        assert!(is_told(changes(resources.update())), "{cause}");
     }
 }
 
@@ -144,7 +145,7 @@ fn a_strict_project_refuses_and_the_last_good_value_stays() {
         let held = resources.load_now::<Wand>("oak").unwrap();
         project.asset("oak", rest);
         assert!(
-            matches!(&resources.reload()[..], [Event::Failed(_, error)] if error.to_string().contains(cause))
+            matches!(&changes(resources.reload())[..], [Event::Failed(_, error)] if error.to_string().contains(cause))
         );
         assert_eq!(
             *held.get().unwrap(),

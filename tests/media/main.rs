@@ -2,6 +2,7 @@
 
 mod archives;
 mod bad_input;
+mod damaged_cache;
 mod data;
 mod fuzzed;
 mod graphs;
@@ -10,6 +11,7 @@ mod maps;
 mod models;
 mod nodes;
 mod own_formats;
+mod processes;
 mod reimporting;
 mod rig_checks;
 mod rig_packs;

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use asset_import::{Import, Job, Report, SourceWatcher, Status};
-use asset_registry::{Database, Result, Severity};
+use asset_registry::{AssetId, Database, ErrorKind, Result, Severity};
 use clap::Subcommand;
 use export::{export, formats};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -81,7 +81,7 @@ pub fn run(source: &Source, verb: &Media, output: &mut Output) -> Result<()> {
             self::import(source, import.confirmed(*yes).force(*force), false, output)
         }
         Media::Export { id, file, entry, platform } => export(
-            &source.read()?,
+            &source.read(output)?,
             id,
             file,
             entry.as_deref(),
@@ -101,12 +101,12 @@ fn import(
     shows_unchanged: bool,
     output: &mut Output,
 ) -> Result<()> {
-    let mut database = source.read()?;
-    let mut job = import.start(&database)?;
-    let was_cancelled = follow(&mut job, &mut database)?;
-    let reports = job.finish(&mut database)?;
-    if database.has_unsaved_changes() {
-        database.save()?;
+    let mut database = source.read(output)?;
+    let (mut reports, mut was_cancelled) = run_to_its_end(import.clone(), &mut database)?;
+    if !save_imports(&mut database, &reports)? && !was_cancelled {
+        // Now it finds the other process's assets.
+        (reports, was_cancelled) = run_to_its_end(import, &mut database)?;
+        save_if_changed(&mut database)?;
     }
     for report in &reports {
         match report.status {
@@ -141,6 +141,39 @@ fn import(
         );
     }
     Ok(())
+}
+
+/// Returns the reports, and whether Ctrl-C has cancelled it.
+fn run_to_its_end(import: Import, database: &mut Database) -> Result<(Vec<Report>, bool)> {
+    let mut job = import.start(database)?;
+    let was_cancelled = follow(&mut job, database)?;
+    Ok((job.finish(database)?, was_cancelled))
+}
+
+fn save_if_changed(database: &mut Database) -> Result<()> {
+    if database.has_unsaved_changes() { database.save() } else { Ok(()) }
+}
+
+/// Says whether the reports still hold. They do not if another process has imported one of their sources first.
+fn save_imports(database: &mut Database, reports: &[Report]) -> Result<bool> {
+    match save_if_changed(database) {
+        Ok(()) => Ok(reports
+            .iter()
+            .filter_map(|report| report.id.as_ref())
+            .all(|id| database.info(id).is_ok())),
+        // Nothing here is anyone's work, since an import gives it again.
+        Err(error) if error.kind() == ErrorKind::Duplicate => {
+            let unsaved = database.unsaved();
+            let is_new = |id: &&AssetId| {
+                database.info(id).is_ok_and(|asset| !database.path().join(asset.file).exists())
+            };
+            let new: Vec<&AssetId> = unsaved.iter().filter(is_new).collect();
+            database.remove_forced(&new)?;
+            database.unsaved().iter().try_for_each(|id| database.discard(id))?;
+            Ok(false)
+        }
+        Err(error) => Err(error),
+    }
 }
 
 /// Shows progress on a terminal until the job ends, and says whether Ctrl-C has cancelled it.
@@ -183,10 +216,10 @@ impl Follower {
 
     /// Says whether it has imported anything.
     pub fn update(&mut self, database: &mut Database, output: &mut Output) -> Result<bool> {
-        let reports =
+        let mut reports =
             self.0.as_mut().map(|it| it.update(database)).transpose()?.unwrap_or_default();
-        if !reports.is_empty() && database.has_unsaved_changes() {
-            database.save()?;
+        if !reports.is_empty() && !save_imports(database, &reports)? {
+            reports.retain(|report| report.id.as_ref().is_none_or(|id| database.info(id).is_ok()));
         }
         reports.iter().for_each(|report| print(report, output));
         Ok(reports.iter().any(Report::has_changed_assets))

@@ -20,6 +20,8 @@ pub struct Notation {
     pub write: fn(Value) -> Value,
     /// Reads that form, by handing its fields to the function that it is given.
     pub read: fn(&mut dyn Reflect, &Value, Fill<'_>) -> Result<(), ValueError>,
+    /// The field that is a map whose keys stand for the types of its values, unless those name one.
+    pub slots: &'static str,
 }
 
 /// A type's own file format. `Ok(None)` declines, and the next one is tried.
@@ -103,6 +105,8 @@ pub enum TypeOption {
     Ordered,
     /// The leaf is written as a number of this type, and is never zero.
     NonZero(Describe),
+    /// It has fields that are not saved.
+    SkipsFields,
 }
 
 pub enum VariantOption {

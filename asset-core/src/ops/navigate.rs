@@ -283,16 +283,18 @@ impl Value {
     /// The key of this object that `step` names: a user's, an id, or one of the notation.
     pub fn key_at(&self, step: &Step) -> Outcome<Key> {
         let object = self.as_object().ok_or_else(|| ValueError::expected("an object", self))?;
+        self.find_key(step).ok_or_else(|| {
+            let keys = object.keys().filter_map(Key::text);
+            ValueError::no_such("the object", "key", step.text(), keys)
+        })
+    }
+
+    /// Like `key_at`, without the search for a similar key that its error needs.
+    pub fn find_key(&self, step: &Step) -> Option<Key> {
+        let object = self.as_object()?;
         let spellings = [Key::new, Key::for_id, Key::from_written].map(|spell| spell(step.text()));
         let variant = variant_key::parse(step.text()).map(|key| key_for(&key));
-        spellings.into_iter().chain(variant).find(|key| object.contains(key)).ok_or_else(|| {
-            ValueError::no_such(
-                "the object",
-                "key",
-                step.text(),
-                object.keys().filter_map(Key::text),
-            )
-        })
+        spellings.into_iter().chain(variant).find(|key| object.contains(key))
     }
 
     pub fn step(&self, step: &Step) -> Outcome<&Value> {

@@ -9,7 +9,9 @@ pub(crate) mod parse;
 pub(crate) mod print;
 mod serde_impls;
 pub(crate) mod serializer;
+mod stream;
 pub(crate) mod syntax_error;
+mod visit;
 
 pub use key::{AsKey, Key};
 pub use number::Number;

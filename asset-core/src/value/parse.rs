@@ -14,7 +14,8 @@ impl FromStr for Value {
     type Err = SyntaxError;
 
     fn from_str(text: &str) -> Result<Value, SyntaxError> {
-        value_of(&syntax_tree(text)?, text, 0)
+        // Only a text with a mistake pays for a syntax tree, which can say what the mistake is.
+        super::stream::read(text).map_or_else(|| value_of(&syntax_tree(text)?, text, 0), Ok)
     }
 }
 
@@ -90,7 +91,11 @@ fn too_deep() -> String {
 }
 
 /// The value of a node of `text` that lies `depth` levels down.
-pub fn value_of(node: &ast::Value<'_>, text: &str, depth: usize) -> Result<Value, SyntaxError> {
+pub(super) fn value_of(
+    node: &ast::Value<'_>,
+    text: &str,
+    depth: usize,
+) -> Result<Value, SyntaxError> {
     let error = |message| SyntaxError::at(text, node.start(), message);
     Ok(match node {
         ast::Value::NullKeyword(_) => Value::Null,

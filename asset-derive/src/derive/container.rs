@@ -118,6 +118,9 @@ impl<'a> Container<'a> {
         if is_supported(input, mistakes) {
             container.body = container.body(layout, mistakes);
         }
+        if container.records().iter().any(|record| !record.skipped.is_empty()) {
+            container.options.push(quote!(__a::TypeOption::SkipsFields));
+        }
         container
     }
 

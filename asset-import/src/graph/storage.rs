@@ -8,7 +8,7 @@ use asset_registry::{Asset, Database, Result, Value};
 
 use crate::digest::Digest;
 #[cfg(feature = "pipeline")]
-use crate::files::{staging, store::Store};
+use crate::files::store::{Proof, Store};
 use crate::outcome::lock;
 
 /// What a node gave.
@@ -27,7 +27,7 @@ pub(crate) struct Storage {
     /// With one, nothing is kept in memory.
     #[cfg(feature = "pipeline")]
     pub(crate) disk: Option<Store>,
-    /// Whether earlier results on disk are passed over, and their buffers written again.
+    /// Whether earlier results on disk are passed over.
     #[cfg(feature = "pipeline")]
     pub(crate) is_forced: bool,
 }
@@ -64,7 +64,7 @@ impl Storage {
     pub(crate) fn store(&self, bytes: &[u8]) -> Result<Buffer> {
         #[cfg(feature = "pipeline")]
         if let Some(disk) = &self.disk {
-            return disk.put(bytes, self.is_forced);
+            return disk.blobs.add_to_cache(bytes).map(Buffer::of);
         }
         let buffer = Buffer::of(blake3::hash(bytes));
         lock(&self.buffers).entry(buffer.clone()).or_insert_with(|| bytes.into());
@@ -74,9 +74,9 @@ impl Storage {
     pub(super) fn find(&self, key: Digest) -> Option<Made> {
         #[cfg(feature = "pipeline")]
         if let Some(disk) = self.disk.as_ref().filter(|_| !self.is_forced) {
-            let text = std::fs::read_to_string(file_of(disk, key)).ok()?;
+            let text = disk.blobs.record(&record_path(key))?;
             let made: Made = asset_registry::reflect::from_value(&text.parse().ok()?).ok()?;
-            return disk.has_all(&made.value, &[]).then_some(made);
+            return disk.has_all(&made.value, &[], Proof::Content).then_some(made);
         }
         lock(&self.made).get(&key).cloned()
     }
@@ -84,13 +84,8 @@ impl Storage {
     pub(super) fn put(&self, key: Digest, made: &Made) {
         #[cfg(feature = "pipeline")]
         if let Some(disk) = &self.disk {
-            // If this fails, the node only runs again.
             let text = asset_registry::reflect::to_value(made).unwrap_or_default().to_string();
-            let _ = staging::write_file(
-                &file_of(disk, key),
-                text.as_bytes(),
-                staging::Durability::Loose,
-            );
+            disk.blobs.put_record(&record_path(key), &text);
             if !self.is_forced {
                 return;
             }
@@ -100,6 +95,6 @@ impl Storage {
 }
 
 #[cfg(feature = "pipeline")]
-fn file_of(disk: &Store, key: Digest) -> std::path::PathBuf {
-    disk.cached.with_file_name("nodes").join(format!("{key}.json"))
+fn record_path(key: Digest) -> String {
+    format!("nodes/{key}")
 }

@@ -8,7 +8,7 @@ use asset_registry::{
 };
 
 use super::{Import, Report, Status, What};
-use crate::files::store::Store;
+use crate::files::store::{Proof, Store};
 use crate::graph::evaluator::one_error;
 use crate::graph::plan::{GRAPH, Plan};
 use crate::graph::run::{Finished, Runner};
@@ -127,8 +127,9 @@ impl Building {
         let outdated = || -> Result<Option<Plan>> {
             let (plan, stored) =
                 (Plan::of_asset(database, id).map_err(one_error)?, Stored::of(database, id)?);
-            let is_current =
-                self.is_whole(&stored) && is_current(&plan, &stored) && !self.storage.is_forced;
+            let is_current = self.is_whole(&stored, Proof::Name)
+                && is_current(&plan, &stored)
+                && !self.storage.is_forced;
             if is_current {
                 keep_buffers(database, id, &stored)?;
             }
@@ -140,8 +141,8 @@ impl Building {
         }
     }
 
-    fn is_whole(&self, stored: &Stored) -> bool {
-        self.storage.disk.as_ref().is_none_or(|it| it.has_all(&stored.results(), &[]))
+    fn is_whole(&self, stored: &Stored, proof: Proof) -> bool {
+        self.storage.disk.as_ref().is_none_or(|it| it.has_all(&stored.results(), &[], proof))
     }
 
     pub(super) fn count(&self) -> usize {
@@ -205,7 +206,7 @@ impl Building {
             else {
                 continue;
             };
-            if !is_current(&plan, &stored) || !building.is_whole(&stored) {
+            if !is_current(&plan, &stored) || !building.is_whole(&stored, Proof::Content) {
                 building.plans.push((id.clone(), 0, plan));
                 known.insert(id, stored);
             }
@@ -223,7 +224,7 @@ impl Building {
                 Ok(_) if !is_current(plan, &known[id]) => {
                     Some(warning("it has changed since it was built; run `asset reimport`"))
                 }
-                Ok(_) if !building.is_whole(&known[id]) => {
+                Ok(_) if !building.is_whole(&known[id], Proof::Name) => {
                     Some(warning("it gives other bytes on this machine; run `asset reimport`"))
                 }
                 Ok(_) => None,

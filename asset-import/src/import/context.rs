@@ -56,10 +56,9 @@ pub(super) struct Context {
 
 impl Context {
     pub(super) fn new(options: Import, database: &Database, mode: Mode) -> Result<Context> {
-        let is_pack = !database.path().is_dir();
-        if is_pack && mode == Mode::Import {
-            return Err(Error::new(ErrorKind::ReadOnly, "a pack cannot be changed")
-                .in_file(database.path()));
+        if mode == Mode::Import && !database.path().is_dir() {
+            let message = "an import needs a project's folder, and a pack cannot be changed";
+            return Err(Error::new(ErrorKind::ReadOnly, message).in_file(database.path()));
         }
         let project = Project::of(database);
         let name = options

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::SystemTime;
 
+use asset_registry::__private::copy_hashed;
 use asset_registry::{Error, ErrorKind, Result};
 
 use super::stamps::Stamps;
 use crate::digest::Digest;
-use crate::files::staging::copy_hashed;
 use crate::limits;
 
 /// A file up to this size is read once, for its hash, its importer and its copy.

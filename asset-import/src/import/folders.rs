@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use asset_registry::__private::Debounce;
 use asset_registry::{Error, ErrorKind, Result};
 use notify::{
     Config, Event, EventKindMask, PollWatcher, RecommendedWatcher, RecursiveMode, Watcher,
@@ -15,11 +16,7 @@ use crate::outcome::lock;
 
 /// Art tools write a file in several steps.
 const QUIET: Duration = Duration::from_millis(250);
-const PATIENCE: Duration = Duration::from_secs(10);
 const POLLING: Duration = Duration::from_secs(1);
-
-/// Of the first and the last change that nobody has taken.
-type Times = Arc<Mutex<Option<(Instant, Instant)>>>;
 
 /// A folder with two of these has the later one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,20 +31,15 @@ pub(super) struct Folders {
     /// macOS watches only some twenty folders for a process, so there the originals are polled.
     poller: Option<PollWatcher>,
     watched: BTreeMap<PathBuf, Role>,
-    times: Times,
+    changes: Arc<Mutex<Debounce>>,
 }
 
-fn note(times: &Times) {
-    let mut times = lock(times);
-    *times = Some((times.map_or_else(Instant::now, |(first, _)| first), Instant::now()));
-}
-
-fn listener(times: &Times) -> impl Fn(notify::Result<Event>) + use<> {
-    let times = Arc::clone(times);
+fn listener(changes: &Arc<Mutex<Debounce>>) -> impl Fn(notify::Result<Event>) + use<> {
+    let changes = Arc::clone(changes);
     move |event| {
         let is_hidden = |path: &PathBuf| name_of(path).starts_with('.');
         if !event.is_ok_and(|it| !it.need_rescan() && it.paths.iter().all(is_hidden)) {
-            note(&times);
+            lock(&changes).note();
         }
     }
 }
@@ -58,16 +50,16 @@ fn failed(cause: &notify::Error, folder: &Path) -> Error {
 
 impl Folders {
     pub(super) fn new(root: &Path) -> Result<Folders> {
-        let times = Times::default();
+        let changes = Arc::default();
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
-        let native = RecommendedWatcher::new(listener(&times), config.clone());
+        let native = RecommendedWatcher::new(listener(&changes), config.clone());
         let poller = cfg!(target_os = "macos")
-            .then(|| PollWatcher::new(listener(&times), config.with_poll_interval(POLLING)));
+            .then(|| PollWatcher::new(listener(&changes), config.with_poll_interval(POLLING)));
         Ok(Folders {
             native: native.map_err(|it| failed(&it, root))?,
             poller: poller.transpose().map_err(|it| failed(&it, root))?,
             watched: BTreeMap::new(),
-            times,
+            changes,
         })
     }
 
@@ -94,7 +86,7 @@ impl Folders {
             added.or_else(|it| if folder.exists() { Err(failed(&it, &folder)) } else { Ok(()) })?;
         }
         // A folder that cannot be watched, such as a link in a circle, is an error at every try.
-        *lock(&self.times) = None;
+        *lock(&self.changes) = Debounce::default();
         Ok(())
     }
 
@@ -107,18 +99,20 @@ impl Folders {
 
     /// Counts something else as a change.
     pub(super) fn note(&self) {
-        note(&self.times);
+        lock(&self.changes).note();
     }
 
     pub(super) fn has_changed(&self) -> bool {
-        lock(&self.times).is_some()
+        lock(&self.changes).has_changes()
     }
 
     /// Whether there were changes that have come to an end.
     pub(super) fn take_settled(&self) -> bool {
-        let is_due = |(first, last): &mut (Instant, Instant)| {
-            last.elapsed() > QUIET || first.elapsed() > PATIENCE
-        };
-        lock(&self.times).take_if(is_due).is_some()
+        let mut changes = lock(&self.changes);
+        let is_due = changes.is_due(QUIET, || false);
+        if is_due {
+            *changes = Debounce::default();
+        }
+        is_due
     }
 }

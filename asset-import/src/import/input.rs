@@ -10,6 +10,7 @@ use asset_registry::{Error, ErrorKind, Object, Result, Value};
 use super::cache::Decoded;
 use super::links::Links;
 use super::locate::is_remote;
+use crate::files::store::Proof;
 use crate::files::text::decode_text;
 use crate::limits;
 use crate::outcome::lock;
@@ -103,14 +104,15 @@ impl<'a> Input<'a> {
         self.go_on()?;
         self.count_stored(bytes.len() as u64)?;
         let context = self.links.context;
-        self.noted(context.store.put(bytes, context.options.is_forced))
+        self.noted(context.store.blobs.add_to_cache(bytes).map(Buffer::of))
     }
 
     /// Stores the file as it is, without holding it in memory.
     pub fn store_file(&self) -> Result<Buffer> {
         let context = self.links.context;
-        let hash =
-            self.noted(context.store.put_stream(&mut self.open()?, &|| !context.is_cancelled()))?;
+        let hash = self.noted(
+            context.store.blobs.stream_to_cache(&mut self.open()?, &|| !context.is_cancelled()),
+        )?;
         self.links.main.source.check(hash.into()).map(|()| Buffer::of(hash))
     }
 
@@ -172,7 +174,7 @@ impl<'a> Input<'a> {
         );
         let file = |reference: String| self.links.hash_of(&reference).map(|hash| (reference, hash));
         let files = references.into_iter().map(file).collect::<Result<_>>()?;
-        let mut lookalikes: Vec<_> = self.links.context.store.lacking(&data).collect();
+        let mut lookalikes: Vec<_> = self.links.context.store.lacking(&data, Proof::Name).collect();
         lookalikes.sort();
         Ok(Decoded { files, facts: facts.into(), warnings, lookalikes, data })
     }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use asset_registry::__private::{Durability, Staged, flush};
 use asset_registry::{Error, ErrorKind, Result};
 
 use super::context::{Context, Mode};
@@ -15,7 +16,6 @@ use super::record::FileRecord;
 use super::torn::{belies_its_stamp, is_torn};
 use crate::digest::Digest;
 use crate::files::paths::{name_of, normalised, numbered, portable, relative};
-use crate::files::staging::{Durability, commit, staged_in};
 use crate::outcome::lock;
 
 pub(super) struct Found {
@@ -230,9 +230,9 @@ impl<'a> Links<'a> {
             return Ok(None);
         }
         let folder = link.copy.parent().expect("it lies in `sources`");
-        let mut staged = staged_in(folder).map_err(failed)?;
-        disk.copy(source, staged.as_file_mut(), &|| !self.context.is_cancelled())?;
-        let file = staged.as_file();
+        let mut staged = Staged::in_folder(folder).map_err(failed)?;
+        disk.copy(source, &mut staged.file, &|| !self.context.is_cancelled())?;
+        let file = &staged.file;
         let is_dated = source.modified.is_some_and(|time| {
             file.set_modified(time)
                 .and_then(|()| file.metadata()?.modified())
@@ -240,7 +240,7 @@ impl<'a> Links<'a> {
         });
         // A new copy replaces nothing, and by that time it is known again if it is torn.
         if before.is_some() || !is_dated {
-            asset_registry::__private::flush(file).map_err(failed)?;
+            flush(file).map_err(failed)?;
         }
         let is_torn = before.is_some_and(|it| is_torn(disk, &it, source));
 
@@ -268,7 +268,7 @@ impl<'a> Links<'a> {
             }
             _ => {}
         }
-        commit(staged, &link.copy, Durability::Loose).map_err(failed)?;
+        staged.commit(&link.copy, Durability::Loose).map_err(failed)?;
         let facts = link.copy.metadata().map_err(failed)?;
         disk.stamps.note(&link.copy, &facts, || Ok(source.hash)).map(|_| warning)
     }

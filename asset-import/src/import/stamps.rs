@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+use asset_registry::__private::{Durability, write_file};
+
 use crate::digest::Digest;
-use crate::files::staging::{Durability, write_file};
 use crate::outcome::lock;
 
 const HEADING: &str = "stamps 1";

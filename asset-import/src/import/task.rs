@@ -13,6 +13,7 @@ use super::record::Record;
 use super::{Input, Report, Status, scene_keys};
 use crate::digest::Digest;
 use crate::files::paths::extension_of;
+use crate::files::store::Proof;
 use crate::formats::{SETTINGS, choose};
 use crate::outcome::guarded;
 use crate::{Importer, limits};
@@ -70,8 +71,10 @@ impl Run<'_> {
         known.and_then(|it| it.fault.clone()).map_or(Ok(()), Err)?;
         let package_number = known.map_or(task.home, |it| it.package);
         let package = &project.packages[package_number];
+        // A rebuild comes just before the buffers are used.
+        let proof = if context.mode == Mode::Rebuild { Proof::Content } else { Proof::Name };
         let is_whole = known.is_some_and(|it| {
-            !it.imported.is_null() && store.has_all(&it.imported, &it.record.lookalikes)
+            !it.imported.is_null() && store.has_all(&it.imported, &it.record.lookalikes, proof)
         });
         let Some(links) = Links::open(context, task)? else {
             // The users of such a package need no sources.
@@ -132,7 +135,7 @@ impl Run<'_> {
         let mut data = None;
         if !is_current || !is_whole || options.is_forced {
             let filing = Filing::new(
-                &project.cache,
+                &store.blobs,
                 &importer,
                 &extension,
                 [settings, links.main.source.hash],
@@ -141,7 +144,8 @@ impl Run<'_> {
                 |it: &Decoded| it.files.iter().all(|(reference, hash)| fits(reference, hash));
             let decoded = match filing.find(usable) {
                 Ok((_, decoded))
-                    if !options.is_forced && store.has_all(&decoded.data, &decoded.lookalikes) =>
+                    if !options.is_forced
+                        && store.has_all(&decoded.data, &decoded.lookalikes, Proof::Content) =>
                 {
                     decoded
                 }
@@ -165,8 +169,8 @@ impl Run<'_> {
         (report.facts, report.warnings) = (record.facts.clone(), record.warnings.clone());
         if is_frozen {
             let message = "it decodes to other bytes on this machine; run `asset reimport`";
-            let is_whole =
-                known.is_some_and(|it| store.has_all(&it.imported, &it.record.lookalikes));
+            let is_whole = known
+                .is_some_and(|it| store.has_all(&it.imported, &it.record.lookalikes, Proof::Name));
             return if is_whole {
                 self.up_to_date()
             } else {

@@ -1,77 +1,26 @@
-//! A project's assets.
+//! The public face of a project. Each call hands on to the resolver, the workspace or a tool.
 
-mod add;
-#[cfg(feature = "adopt")]
-pub(crate) mod adopt;
-mod archive;
-mod cache;
-mod check;
-mod conflicts;
-mod data_files;
-mod demands;
-mod edit;
-mod fix;
-mod folders;
-#[cfg(feature = "git")]
-mod git_drivers;
-mod history;
-mod imported;
-mod index;
-mod info;
-mod inheritance;
-mod instance;
-mod live;
-#[cfg(feature = "resources")]
-pub(crate) mod loader;
-mod observe;
-mod once_map;
+mod editing;
+mod importing;
+mod instances;
 mod open;
-mod organise;
-mod origin;
-mod packages;
-#[cfg(feature = "packs")]
-pub(crate) mod packing;
-mod prototypes;
-mod read;
-mod references;
-mod reload;
-mod resolve;
-mod resolved;
-mod save;
-#[cfg(feature = "saves")]
-pub(crate) mod saves;
-mod scenes;
-mod select;
-mod set;
-mod shared;
-#[cfg(feature = "tables")]
-pub(crate) mod table;
-mod unchecked;
-#[cfg(feature = "watch")]
-mod watch;
+mod organising;
+mod reading;
+mod saving;
+mod settings;
+mod tools;
 
 use std::fmt;
-use std::path::{Path, PathBuf};
-use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::path::Path;
+use std::sync::Arc;
 
-pub use add::NewAsset;
-use cache::Cache;
-pub use folders::GroupInfo;
-use history::History;
-pub use imported::ImportState;
-use index::Index;
-pub use info::{AssetInfo, Search};
-pub use instance::Instance;
-pub use observe::Change;
 pub use open::OpenOptions;
-pub use origin::{Origin, Override, OverrideKind};
-pub use packages::PackageInfo;
-pub use select::Choices;
-pub use shared::Shared;
 
-use crate::store::archive::Archive;
-use crate::{AssetId, Problem, Registry};
+use crate::content::Snapshot;
+use crate::resolve::Resolver;
+use crate::workspace::Workspace;
+use crate::workspace::history::Owner;
+use crate::{AssetId, Registry};
 
 /// The assets of one project folder.
 ///
@@ -79,86 +28,59 @@ use crate::{AssetId, Problem, Registry};
 /// and edits reach the disk in [`save`](Self::save). The reading calls take `&self` and can be
 /// made from many threads.
 pub struct Database {
-    root: PathBuf,
-    cache_folder: PathBuf,
-    registry: Registry,
-    index: Arc<Mutex<Index>>,
-    archive: Option<Arc<dyn Archive>>,
-    /// Whether it shares another's index, and leaves nothing there that it reads.
-    is_scratch: bool,
-    cache: Cache,
-    history: History,
-    observers: Vec<Sender<Vec<Change>>>,
-    created: Vec<AssetId>,
-    /// Those met at start-up or in a save, outside the asset files.
-    problems: Vec<Problem>,
-    #[cfg(feature = "watch")]
-    watcher: Option<watch::Watcher>,
+    pub(crate) workspace: Workspace,
 }
 
 impl Database {
     /// The project's folder, or the file of its pack.
     pub fn path(&self) -> &Path {
-        &self.root
+        self.workspace.path()
     }
 
     /// Where derived data is kept, such as what importers have decoded. It is safe to delete.
     pub fn cache_folder(&self) -> &Path {
-        &self.cache_folder
+        self.workspace.cache_folder()
     }
 
     /// The linked types, and those that the project's `asset-types.json` describes.
     pub fn registry(&self) -> &Registry {
-        &self.registry
+        &self.resolver().registry
     }
 
     /// The prototypes that this start-up made.
     pub fn created(&self) -> &[AssetId] {
-        &self.created
+        self.workspace.created()
     }
 
-    /// No method of the user's runs while this is held, so the index is whole even if poisoned.
-    fn index(&self) -> MutexGuard<'_, Index> {
-        let mut index = self.index.lock().unwrap_or_else(PoisonError::into_inner);
-        index.list_archive();
-        index
+    /// The content as it is now, with a cache of its own. What it reads goes when it does.
+    #[doc(hidden)]
+    pub fn scratch(&self) -> Database {
+        Database::viewing(self.resolver())
     }
 
-    fn new(
-        root: PathBuf,
-        registry: Registry,
-        index: Arc<Mutex<Index>>,
-        capacity: usize,
-    ) -> Database {
-        Database {
-            cache_folder: root.join(".cache"),
-            root,
-            registry,
-            index,
-            archive: None,
-            is_scratch: false,
-            cache: Cache::with_capacity(capacity),
-            history: History::default(),
-            observers: Vec::new(),
-            created: Vec::new(),
-            problems: Vec::new(),
-            #[cfg(feature = "watch")]
-            watcher: None,
-        }
+    /// What a resolver sees, for a plugin.
+    pub(crate) fn viewing(resolver: &Resolver) -> Database {
+        Database { workspace: Workspace::new(Resolver::pinned(resolver.content().unlisted())) }
     }
 
-    #[cfg(any(feature = "packs", feature = "resources", feature = "saves"))]
-    fn with_index(&self, index: Arc<Mutex<Index>>) -> Database {
-        Database {
-            archive: self.archive.clone(),
-            cache_folder: self.cache_folder.clone(),
-            ..Database::new(self.root.clone(), self.registry.clone(), index, 0)
-        }
+    #[inline]
+    fn resolver(&self) -> &Resolver {
+        &self.workspace.resolver
+    }
+
+    fn snapshot(&self) -> Arc<Snapshot> {
+        self.workspace.snapshot()
+    }
+}
+
+impl Owner for Database {
+    fn workspace(&mut self) -> &mut Workspace {
+        &mut self.workspace
     }
 }
 
 impl fmt::Debug for Database {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Database").field("root", &self.root).finish_non_exhaustive()
+        formatter.debug_struct("Database").field("root", &self.path()).finish_non_exhaustive()
     }
 }

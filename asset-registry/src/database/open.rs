@@ -1,12 +1,14 @@
 //! Start-up.
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::Arc;
 
 use super::Database;
-use super::index::Index;
-use crate::store::files::Files;
+use crate::content::{Content, Tracker};
+use crate::resolve::Resolver;
+use crate::source::{Folder, Memory, Source};
 use crate::store::project::{PROJECT_FILE, Settings, TYPES_FILE};
+use crate::workspace::Workspace;
 use crate::{Entity, Error, ErrorKind, Problem, Registry, Result};
 
 /// How to open a [`Database`]. [`Database::options`] makes one.
@@ -31,6 +33,23 @@ impl Database {
     /// Like [`open`](Self::open), but first writes an empty project if the folder has none.
     pub fn open_or_create(folder: impl AsRef<Path>) -> Result<Database> {
         Database::options().create(true).open(folder)
+    }
+
+    /// An empty project that is in memory only, with the prototypes of the linked types. It suits tests.
+    ///
+    /// Every call works as on a folder, `save` included, and none touches the disk. It cannot import files.
+    ///
+    /// ```
+    /// use asset_registry::{Database, Entity};
+    ///
+    /// let mut db = Database::in_memory()?;
+    /// let orc = db.add(Entity::new(), "Orc")?;
+    /// let chief = db.derive(&orc, "Chief")?;
+    /// assert_eq!(db.dependents(&[orc]), [chief]);
+    /// # Ok::<(), asset_registry::Error>(())
+    /// ```
+    pub fn in_memory() -> Result<Database> {
+        Database::options().open_in_memory()
     }
 
     /// Further choices for opening.
@@ -66,7 +85,32 @@ impl OpenOptions {
         self.open_folder(folder.as_ref())
     }
 
-    pub(super) fn types(&self) -> Result<Registry> {
+    /// Like [`Database::in_memory`], with these choices.
+    pub fn open_in_memory(self) -> Result<Database> {
+        self.open_project(Arc::new(Memory::new()?))
+    }
+
+    /// Opens packs in layers, the game's own first. An asset in a later pack replaces the one with
+    /// its id, for that asset's descendants too.
+    ///
+    /// The reading calls work as on a project. Nothing can be edited, and no prototype is created.
+    #[cfg(feature = "packs")]
+    pub fn open_packs(
+        self,
+        packs: impl IntoIterator<Item = crate::pack::Pack>,
+    ) -> Result<Database> {
+        let mut registry = self.types()?;
+        let layers = crate::source::Layers::new(packs.into_iter().collect())?;
+        for facts in layers.facts() {
+            registry.import_types(&facts["types"]).map_err(|error| error.in_file(layers.root()))?;
+        }
+        let capacity = layers.asset_count();
+        let settings = layers.settings()?;
+        let content = Content::new(Tracker::open(Arc::new(layers), registry, settings, &[]));
+        Ok(Database { workspace: Workspace::new(Resolver::new(content.into(), capacity)) })
+    }
+
+    fn types(&self) -> Result<Registry> {
         let mut registry = self.registry.clone().map_or_else(Registry::current, Ok)?;
         registry.register::<Entity>().map(|()| registry)
     }
@@ -76,41 +120,48 @@ impl OpenOptions {
         if folder.is_file() {
             return self.open_packs([crate::pack::Pack::open(folder)?]);
         }
-        let mut registry = self.types()?;
+        // Clashing types must be reported before anything is written.
+        self.types()?;
         // Absolute, so that a later change of the working folder does not move the project.
         let root = std::path::absolute(folder)
             .map_err(|cause| Error::io("find the folder", folder, &cause))?;
         if self.create && !root.join(PROJECT_FILE).exists() {
             Settings::create(&root)?;
         }
-        let (files, mut problems) = (Files::new(&root, &mut Vec::new()), Vec::new());
-        let settings = Settings::read(&files)?;
-        if let Err(error) = import_types(&mut registry, &files) {
+        let named =
+            self.cache_folder.clone().or_else(|| Some(std::env::var_os("ASSET_CACHE")?.into()));
+        let cache_folder = named
+            .and_then(|named| std::path::absolute(named).ok())
+            .unwrap_or_else(|| root.join(".cache"));
+        self.open_project(Arc::new(Folder::new(root, cache_folder)))
+    }
+
+    fn open_project(self, source: Arc<dyn Source>) -> Result<Database> {
+        let mut registry = self.types()?;
+        let settings = source.settings()?;
+        let unusable_types = import_types(&mut registry, &*source).err().map(|error| {
             let advice =
                 "the saved types are not used; `asset sync` in the game's binary writes them again";
-            let error = Error::new(ErrorKind::Invalid, format!("{error}; {advice}"));
-            problems.push(Problem::warning(error));
-        }
+            Problem::warning(
+                Error::new(ErrorKind::Invalid, format!("{error}; {advice}")).caused_by(error),
+            )
+        });
         let built_in: Vec<&str> =
-            registry.hooks().iter().flat_map(|it| it.built_in).copied().collect();
-        let index = Index::open(files, settings, None, &built_in);
-        let count = index.entries.len();
-        let mut database =
-            Database { problems, ..Database::new(root, registry, Mutex::new(index).into(), count) };
-        let shared = self.cache_folder.or_else(|| Some(std::env::var_os("ASSET_CACHE")?.into()));
-        if let Some(Ok(folder)) = shared.map(std::path::absolute) {
-            database.cache_folder = folder;
-        }
+            registry.hooks().iter().flat_map(|hooks| hooks.built_in).copied().collect();
+        let content = Content::new(Tracker::open(source, registry, settings, &built_in));
+        let capacity = content.snapshot().asset_count();
+        let mut workspace = Workspace::new(Resolver::new(content.into(), capacity));
+        workspace.problems.extend(unusable_types);
         if !self.without_prototypes {
-            database.create_prototypes();
+            workspace.create_prototypes();
         }
-        Ok(database)
+        Ok(Database { workspace })
     }
 }
 
-fn import_types(registry: &mut Registry, files: &Files) -> Result<()> {
-    let Some(text) = files.text(TYPES_FILE)? else { return Ok(()) };
+fn import_types(registry: &mut Registry, source: &dyn Source) -> Result<()> {
+    let Some(text) = source.text(TYPES_FILE)? else { return Ok(()) };
     text.parse()
         .and_then(|saved| registry.import_types(&saved))
-        .map_err(|error| error.in_file(&files.root.join(TYPES_FILE)))
+        .map_err(|error| error.in_file(&source.root().join(TYPES_FILE)))
 }

@@ -5,19 +5,20 @@ mod notation;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use asset_core::__private::{TypeOption, marker, part_as_mut};
+use asset_core::__private::{TypeOption, part_as_mut};
 
 use crate::plugin::Hooks;
-use crate::{Asset, AssetId, AssetType, Value, reflect};
+use crate::{Asset, AssetId, AssetType, reflect};
 
 /// The stored name of [`Entity`].
 pub(crate) const ENTITY: &str = "std.Entity";
 /// The saved name of the field whose keys stand for types.
 pub(crate) const COMPONENTS: &str = "components";
+pub(crate) const CHILDREN: &str = "children";
 
 /// Components of any asset type, and child entities. A scene is an entity too.
 ///
-/// Each component sits in a named slot. One whose type is not linked is kept as a [`Value`].
+/// Each component sits in a named slot. One whose type is not linked is kept as a [`Value`](crate::Value).
 ///
 /// ```
 /// use asset_registry::{Asset, Entity};
@@ -196,9 +197,4 @@ impl fmt::Debug for Entity {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         (self as &dyn Asset).fmt(formatter)
     }
-}
-
-/// Whether a component's data names the type that its slot stands for anyway.
-pub(crate) fn repeats_slot(component: &Value, slot: &str) -> bool {
-    component.get(marker::TYPE).and_then(Value::as_str) == Some(slot)
 }

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use asset_core::__private::{Fill, Notation, marker, receiver_mut};
 
-use super::{COMPONENTS, Entity, repeats_slot};
+use super::{COMPONENTS, Entity};
 use crate::guard::guarded;
+use crate::inherit::repeats_slot;
 use crate::{Key, Object, Reflect, Value, ValueError};
 
-pub(super) const NOTATION: Notation = Notation { write, read };
+pub(super) const NOTATION: Notation = Notation { write, read, slots: COMPONENTS };
 
 fn prototype_field() -> Key {
     Key::new(marker::PROTOTYPE.written())

@@ -46,18 +46,12 @@ pub(super) fn link(object: &Value) -> Option<&str> {
 
 /// The prototype of each instance in `value`, with repeats, and the number of values in it.
 pub(crate) fn instance_links(value: &Value) -> (Vec<AssetId>, u64) {
-    fn visit(value: &Value, found: &mut (Vec<AssetId>, u64)) {
-        found.1 += 1;
-        match value {
-            Value::List(items) => items.iter().for_each(|item| visit(item, found)),
-            Value::Object(object) => {
-                found.0.extend(link(value).map(AssetId::from));
-                object.iter().for_each(|(_, item)| visit(item, found));
-            }
-            _ => {}
-        }
-    }
-    let mut found = (Vec::new(), 0);
-    visit(value, &mut found);
-    found
+    let mut links = Vec::new();
+    let mut count = 0;
+    value.visit(&mut |_, inner| {
+        count += 1;
+        links.extend(link(inner).map(AssetId::from));
+        true
+    });
+    (links, count)
 }

@@ -3,7 +3,6 @@
 use asset_core::__private::marker;
 
 use super::bases::{Bases, NO_BASES};
-use crate::entity::{COMPONENTS, ENTITY};
 use crate::metadata::{Constraint, FieldInfo, Layout, Shape, TypeInfo};
 use crate::{Key, MAX_DEPTH, Registry, Value};
 
@@ -37,7 +36,7 @@ pub(crate) struct Guide<'a> {
     pub(super) stand_ins: u8,
 }
 
-/// Which part of an entity a place is.
+/// Whether a place is a map of slots, such as the components of an entity, or one slot in that.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Part {
     Components,
@@ -245,8 +244,8 @@ impl<'a> Guide<'a> {
                 }
             }
             (Content::Other(Shape::Map { item, .. }), Some(_)) => self.bare().with(item, true),
-            (Content::Struct(info), Some(COMPONENTS)) if info.name == ENTITY => {
-                Guide { part: Part::Components, ..self.at_field(info.field(COMPONENTS)) }
+            (Content::Struct(info), Some(name)) if info.slots.0 == Some(name) => {
+                Guide { part: Part::Components, ..self.at_field(info.field(name)) }
             }
             (Content::Enum(info), Some(name)) if info.in_serde_form => {
                 self.at_field(info.variant(name).and_then(|variant| variant.fields.first()))

@@ -8,7 +8,6 @@ use super::overlay::is_partial;
 use super::serde_form::{converted, tagged, unflatten};
 use super::versions::Versions;
 use super::{opaque, ordered};
-use crate::entity::repeats_slot;
 use crate::metadata::{Layout, Shape, TypeInfo};
 use crate::{Key, Object, Value, ValueError};
 
@@ -203,4 +202,9 @@ fn drop_repeated_type(
     if repeats_slot(component, slot) && inherited.is_none_or(|it| it.get(marker::TYPE).is_none()) {
         component.as_object_mut().and_then(|fields| fields.remove(marker::TYPE));
     }
+}
+
+/// Whether a component's data names the type that its slot stands for anyway.
+pub(crate) fn repeats_slot(component: &Value, slot: &str) -> bool {
+    component.get(marker::TYPE).and_then(Value::as_str) == Some(slot)
 }

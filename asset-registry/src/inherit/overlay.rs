@@ -7,7 +7,7 @@ use asset_core::__private::{key_for, marker};
 use super::bases::Bases;
 use super::guide::base_of;
 use super::keyed;
-use crate::{Key, Value};
+use crate::{Key, Object, Value};
 
 /// The result, or `None` if `layer` is a partial override whose base is gone.
 pub(crate) fn overlay(inherited: Option<&Value>, layer: &Value, bases: &Bases) -> Option<Value> {
@@ -55,6 +55,25 @@ pub(crate) fn overlay(inherited: Option<&Value>, layer: &Value, bases: &Bases) -
     }
     order.inspect(|order| super::ordered::reorder(&mut merged, order));
     Some(merged.into())
+}
+
+/// Like `overlay`, and in time that follows the layer's size rather than the data's.
+pub(crate) fn overlay_in_place(data: &mut Option<Value>, layer: &Value, bases: &Bases) {
+    let only_merges = |object: &Object| object.keys().all(|key| key.text().is_some());
+    match (data.as_mut(), layer.as_object()) {
+        (Some(Value::Object(merged)), Some(object)) if only_merges(object) => {
+            for (key, value) in object.iter() {
+                let mut inner = merged.get_mut(key).map(std::mem::take);
+                overlay_in_place(&mut inner, value, bases);
+                merged.extend(inner.map(|inner| (key.clone(), inner)));
+            }
+        }
+        _ => {
+            if let Some(merged) = overlay(data.as_ref(), layer, bases) {
+                *data = Some(merged);
+            }
+        }
+    }
 }
 
 pub(crate) fn is_partial(layer: &Value) -> bool {

@@ -18,6 +18,8 @@ enum Hop {
 #[derive(Clone, Copy, PartialEq)]
 enum New {
     Nothing,
+    /// Nothing, and nobody reads the error, so it need not search for a similar name.
+    NothingAndNoHint,
     Entry,
     EntryOrItem,
 }
@@ -49,6 +51,10 @@ impl<'a> Route<'a> {
         Route::follow(data, steps, guide, if may_add { New::Entry } else { New::Nothing })
     }
 
+    pub(crate) fn existing(data: &Value, steps: &[Step], guide: Guide<'a>) -> Option<Route<'a>> {
+        Route::follow(data, steps, guide, New::NothingAndNoHint).ok()
+    }
+
     /// The last step may also be a key that a keyed list lacks, or the position after a list's end.
     pub(crate) fn to_set(
         data: &Value,
@@ -75,8 +81,8 @@ impl<'a> Route<'a> {
         };
         let mut value = data;
         for (taken, step) in steps.iter().enumerate() {
-            let next =
-                route.step(value, step, if taken + 1 == steps.len() { new } else { New::Nothing });
+            let applies = taken + 1 == steps.len() || new == New::NothingAndNoHint;
+            let next = route.step(value, step, if applies { new } else { New::Nothing });
             value = next.map_err(|error| error.under(&steps[..taken]))?;
         }
         Ok(route)
@@ -136,15 +142,16 @@ impl<'a> Route<'a> {
             let inner = self.step(value, &(&*field.name).into(), New::Nothing)?;
             return self.step(inner, step, new);
         }
-        let key = match (value.get(&key), value.key_at(step), is_field) {
+        let key = match (value.get(&key), value.find_key(step), is_field) {
             (Some(_), ..) => key,
-            (_, Ok(found), _) => found,
+            (_, Some(found), _) => found,
+            _ if new == New::NothingAndNoHint => return Err(ValueError::new("no such key")),
             (.., Some(false)) => {
                 let owner = guide.type_info(value).map_or("", |info| &info.name);
                 return Err(no_such_field(owner, fields.unwrap_or_default(), step.text(), guide));
             }
             _ if new != New::Nothing && value.as_object().is_some() => key,
-            (_, Err(error), _) => return Err(error),
+            _ => value.key_at(step)?,
         };
         self.guide = guide.entry(value, &key);
         self.has_on_change |= self.guide.field.is_some_and(|field| field.has_on_change);
@@ -203,7 +210,12 @@ impl<'a> Route<'a> {
     /// `data`, in which the route was found, with `new` here.
     pub(crate) fn put(&self, data: &Value, new: Value) -> Value {
         let mut changed = data.clone();
-        let place = self.hops.iter().try_fold(&mut changed, |value, hop| match (hop, value) {
+        self.put_in_place(&mut changed, new);
+        changed
+    }
+
+    pub(crate) fn put_in_place(&self, data: &mut Value, new: Value) {
+        let place = self.hops.iter().try_fold(data, |value, hop| match (hop, value) {
             (Hop::Key(key), Value::Object(object)) => {
                 if !object.contains(key) {
                     object.insert(key, Value::Null);
@@ -217,7 +229,6 @@ impl<'a> Route<'a> {
             _ => None,
         });
         *place.expect("the route was found in this data") = new;
-        changed
     }
 }
 

@@ -87,6 +87,7 @@ pub(super) fn declared(descriptor: &'static Descriptor) -> TypeInfo {
                 info.default_group = (!group.is_empty()).then(|| group.into());
             }
             TypeOption::FileFormat(format) => info.file_formats.push(format.extension.into()),
+            TypeOption::Notation(notation) => info.slots.0 = Some(notation.slots),
             TypeOption::Build(_) => info.has_build_step = true,
             TypeOption::NoGenericEditor => info.no_generic_editor = true,
             TypeOption::Validate(_) => info.has_validation = true,

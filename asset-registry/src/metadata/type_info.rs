@@ -92,6 +92,19 @@ pub struct TypeInfo {
     pub inner_types: Vec<TypeInfo>,
     #[asset(skip)]
     pub(crate) code: SerdeCode,
+    #[asset(skip)]
+    pub(crate) slots: Slots,
+}
+
+/// The field whose keys stand for the types of its values, if the type's notation has one.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Slots(pub(crate) Option<&'static str>);
+
+/// It is not saved, and saved metadata equals that of the linked type.
+impl PartialEq for Slots {
+    fn eq(&self, _: &Slots) -> bool {
+        true
+    }
 }
 
 impl TypeInfo {

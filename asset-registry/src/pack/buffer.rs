@@ -4,6 +4,7 @@ use std::fmt;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::Pack;
 use super::blocks::BLOCK;
@@ -32,7 +33,11 @@ impl Buffer {
 
     #[doc(hidden)]
     pub fn hash(&self) -> Option<blake3::Hash> {
-        blake3::Hash::from_hex(self.0.strip_prefix(PREFIX)?).ok()
+        Buffer::hash_in(&self.0)
+    }
+
+    pub(crate) fn hash_in(name: &str) -> Option<blake3::Hash> {
+        blake3::Hash::from_hex(name.strip_prefix(PREFIX)?).ok()
     }
 
     /// Whether it names no data.
@@ -56,12 +61,17 @@ pub struct BufferReader {
 
 enum Origin {
     File(File),
+    Memory(io::Cursor<Arc<[u8]>>),
     Pack { pack: Pack, start: u64, position: u64, block: Option<(u64, Vec<u8>)> },
 }
 
 impl BufferReader {
     pub(crate) fn loose(file: File) -> io::Result<BufferReader> {
         Ok(BufferReader { size: file.metadata()?.len(), origin: Origin::File(file) })
+    }
+
+    pub(crate) fn in_memory(bytes: Arc<[u8]>) -> BufferReader {
+        BufferReader { size: bytes.len() as u64, origin: Origin::Memory(io::Cursor::new(bytes)) }
     }
 
     pub(super) fn packed(pack: &Pack, range: Range<u64>) -> BufferReader {
@@ -80,6 +90,7 @@ impl Read for BufferReader {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         let (pack, start, position, block) = match &mut self.origin {
             Origin::File(file) => return file.read(out),
+            Origin::Memory(bytes) => return bytes.read(out),
             Origin::Pack { position, .. } if *position >= self.size => return Ok(0),
             Origin::Pack { pack, start, position, block } => (pack, *start, position, block),
         };
@@ -102,6 +113,7 @@ impl Seek for BufferReader {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         let position = match &mut self.origin {
             Origin::File(file) => return file.seek(to),
+            Origin::Memory(bytes) => return bytes.seek(to),
             Origin::Pack { position, .. } => position,
         };
         let new = match to {

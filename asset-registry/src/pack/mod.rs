@@ -9,18 +9,15 @@ mod contents;
 mod header;
 #[cfg(feature = "crypto")]
 mod keys;
-mod layers;
 mod read;
 mod seal;
 mod write;
 
-#[cfg(feature = "resources")]
 pub(crate) use blocks::Recent;
 pub(crate) use buffer::BUFFER_TYPE;
 pub use buffer::{Buffer, BufferReader};
 #[cfg(feature = "crypto")]
 pub use keys::{EncryptionKey, PublicKey, SigningKey};
-pub(crate) use layers::Layers;
 pub use read::{Pack, PackReader};
 pub(crate) use seal::Seals;
 pub(crate) use write::Writer;
@@ -43,6 +40,10 @@ impl PackOptions {
     pub fn package(mut self, name: &str) -> PackOptions {
         self.packages.push(name.to_owned());
         self
+    }
+
+    pub(crate) fn takes(&self, package: &str) -> bool {
+        self.packages.is_empty() || self.packages.iter().any(|name| name == package)
     }
 
     /// Only these assets, and what they refer to or inherit from at any distance.

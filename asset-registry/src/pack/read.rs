@@ -8,10 +8,10 @@ use std::sync::Arc;
 use super::blocks::{Blocks, Recent, Source};
 use super::contents::Contents;
 use super::header::{Header, LARGEST_INDEX, SIZE};
-use super::{PackInfo, Seals, damaged};
+use super::{BufferReader, PackInfo, Seals, damaged};
 use crate::binary::Decoder;
 use crate::store::document::Document;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, Value};
 
 /// An open pack. Copies share it.
 ///
@@ -112,7 +112,52 @@ impl Pack {
         (0..contents.assets.len()).try_for_each(|index| self.document(index, &mut recent).map(drop))
     }
 
-    pub(super) fn document(&self, index: usize, recent: &mut Recent) -> Result<Document> {
+    pub(crate) fn path(&self) -> &Path {
+        &self.0.blocks.path
+    }
+
+    pub(crate) fn facts(&self) -> &Value {
+        &self.0.contents.facts
+    }
+
+    /// An asset's place. `likely` is tried first.
+    pub(crate) fn find(&self, id: &str, likely: usize) -> Option<usize> {
+        self.0.contents.find(id, likely)
+    }
+
+    pub(crate) fn ids_in(&self, package: &str) -> impl Iterator<Item = &str> {
+        let contents = &self.0.contents;
+        let packages = contents.facts["packages"].as_list().unwrap_or_default();
+        let is_in_it = move |place: &usize| {
+            packages[contents.assets[*place].package as usize]["name"].as_str() == Some(package)
+        };
+        (0..contents.assets.len()).filter(is_in_it).map(|place| contents.id(place))
+    }
+
+    pub(crate) fn buffer(&self, hash: blake3::Hash) -> Option<BufferReader> {
+        Some(BufferReader::packed(self, self.0.contents.buffer(hash.as_bytes())?))
+    }
+
+    /// An asset's encoding. One that spans blocks is put together in `spare`.
+    #[cfg(feature = "resources")]
+    pub(crate) fn decoder<'a>(
+        &'a self,
+        place: usize,
+        recent: &'a mut Recent,
+        spare: &'a mut Vec<u8>,
+    ) -> Option<Decoder<'a>> {
+        let Parts { contents, blocks, .. } = &*self.0;
+        let bytes = match blocks.read(contents.record(place), recent).ok()? {
+            std::borrow::Cow::Borrowed(bytes) => bytes,
+            std::borrow::Cow::Owned(bytes) => {
+                *spare = bytes;
+                spare
+            }
+        };
+        Some(Decoder::new(bytes, &contents.keys))
+    }
+
+    pub(crate) fn document(&self, index: usize, recent: &mut Recent) -> Result<Document> {
         let Parts { contents, blocks, .. } = &*self.0;
         let file =
             Decoder::new(&blocks.read(contents.record(index), recent)?, &contents.keys).whole();

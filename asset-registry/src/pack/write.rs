@@ -146,7 +146,7 @@ impl<'a> Writer<'a> {
             .and_then(|()| self.out.write_all(&header.to_bytes()))
             .and_then(|()| self.out.flush())
             .map_err(failed(self.path))?;
-        self.staged.commit(self.path).map(|()| super::read::info(&header, &self.contents))
+        self.staged.replace(self.path).map(|()| super::read::info(&header, &self.contents))
     }
 }
 

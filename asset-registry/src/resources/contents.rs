@@ -49,14 +49,14 @@ impl Contents {
                     Some(number) => self.bytes += size_of_val(number) * list.length(),
                     None => (0..list.length())
                         .filter_map(|index| list.item(index))
-                        .for_each(|it| self.visit_owned(it, load, depth)),
+                        .for_each(|part| self.visit_owned(part, load, depth)),
                 }
             }
             (View::Map(map) | View::Set(map), _) => {
                 map.entries()
                     .into_iter()
                     .flat_map(<[_; 2]>::from)
-                    .for_each(|it| self.visit_owned(it, load, depth));
+                    .for_each(|part| self.visit_owned(part, load, depth));
             }
             (View::Record(_), Part::Reflect(value)) => {
                 let Some(record) = record_of(value) else { return };
@@ -74,13 +74,11 @@ impl Contents {
 }
 
 fn size_of_value(value: &Value) -> usize {
-    let inside = match value {
-        Value::String(text) => text.len(),
-        Value::List(items) => items.iter().map(size_of_value).sum(),
-        Value::Object(object) => {
-            object.iter().map(|(key, item)| size_of_val(key) + size_of_value(item)).sum()
-        }
-        _ => 0,
-    };
-    size_of::<Value>() + inside
+    let mut bytes = 0;
+    value.visit(&mut |key, inner| {
+        bytes +=
+            size_of::<Value>() + key.map_or(0, size_of_val) + inner.as_str().map_or(0, str::len);
+        true
+    });
+    bytes
 }

@@ -92,7 +92,7 @@ impl<T: AssetType + ?Sized> Handle<T> {
     #[inline(always)]
     pub fn get(&self) -> Option<Loaded<'_, T>> {
         // Only the exact type is inlined. A base, a trait and a reload take one call more.
-        let exact = self.slot.first_value().and_then(|it| T::reflect_downcast(it));
+        let exact = self.slot.first_value().and_then(|value| T::reflect_downcast(value));
         match exact.or_else(|| self.first_as_supertype()) {
             Some(value) => Some(Loaded(Access::Lent(value, &self.slot))),
             None => self.replaced_or_fallback().map(|version| Loaded(Access::Owned(version))),
@@ -151,7 +151,8 @@ impl<T: AssetType + ?Sized> Handle<T> {
         }
         // Under the lock, so that the value and the error are of one moment.
         let table = self.slot.manager.lock();
-        let (version, error) = (self.slot.current(), table[self.slot.place].error().cloned());
+        let version = self.slot.current();
+        let error = table[self.slot.place].error().cloned();
         drop(table);
         let Some(found) = version.as_ref().map(Version::value) else { return error.map(Err) };
         if T::reflect_from_asset(found).is_some() {
@@ -210,7 +211,8 @@ impl<T: AssetType + ?Sized> Future for Loading<T> {
     type Output = Result<Loaded<'static, T>>;
 
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
-        let (slot, waker) = (&self.0.slot, context.waker().clone());
+        let slot = &self.0.slot;
+        let waker = context.waker().clone();
         let mut table = slot.manager.lock();
         let node = &mut table[slot.place];
         if node.stage != Stage::Settled

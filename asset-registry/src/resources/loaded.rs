@@ -18,8 +18,8 @@ pub(super) enum Access<'a, T: ?Sized> {
 impl<T: AssetType + ?Sized> Loaded<'_, T> {
     pub(super) fn of(version: Option<Version>) -> Option<Loaded<'static, T>> {
         version
-            .filter(|it| T::reflect_from_asset(it.value()).is_some())
-            .map(|it| Loaded(Access::Owned(it)))
+            .filter(|version| T::reflect_from_asset(version.value()).is_some())
+            .map(|version| Loaded(Access::Owned(version)))
     }
 
     /// The same value, free of its handle. It keeps the value, but not the asset loaded. This is no

@@ -18,10 +18,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod changes;
 mod contents;
 mod group;
 mod handle;
 mod loaded;
+mod loader;
 mod readiness;
 mod reload;
 mod slot;
@@ -39,10 +41,10 @@ use std::thread::JoinHandle;
 pub use group::{Group, Progress};
 pub use handle::{Handle, LoadState, Loading, WeakHandle};
 pub use loaded::Loaded;
+use loader::Built;
 pub use reload::Event;
 use work::Manager;
 
-use crate::database::loader::Built;
 use crate::{
     Asset, AssetId, AssetType, Change, Database, Error, ErrorKind, IdOf, Instance, Result,
 };
@@ -72,9 +74,9 @@ impl ResourceOptions {
     /// A resource manager for this project or these packs.
     pub fn start(self, mut database: Database) -> Resources {
         let count = self.threads.unwrap_or_else(|| {
-            std::thread::available_parallelism().map_or(0, |it| it.get().min(4))
+            std::thread::available_parallelism().map_or(0, |cores| cores.get().min(4))
         });
-        let manager = Arc::new(Manager::new(&database, self.memory_budget));
+        let manager = Arc::new(Manager::new(database.workspace.published(), self.memory_budget));
         let spawn = |_| {
             let manager = Arc::clone(&manager);
             std::thread::Builder::new()
@@ -83,6 +85,8 @@ impl ResourceOptions {
                 .ok()
         };
         let threads = (0..count).filter_map(spawn).collect();
+        manager.lock().untold_problems =
+            database.interrupted_saves().into_iter().map(|problem| problem.error).collect();
         let changes = Mutex::new(database.observe());
         Resources(Arc::new(Owner { manager, threads, database: RwLock::new(database), changes }))
     }
@@ -107,8 +111,10 @@ impl Drop for Owner {
     fn drop(&mut self) {
         self.manager.close();
         // An asset may hold a copy, and so be the last on a loading thread.
-        let others =
-            self.threads.drain(..).filter(|it| it.thread().id() != std::thread::current().id());
+        let others = self
+            .threads
+            .drain(..)
+            .filter(|worker| worker.thread().id() != std::thread::current().id());
         others.for_each(|thread| drop(thread.join()));
     }
 }
@@ -162,7 +168,8 @@ impl Resources {
     pub fn load_group(&self, ids: impl IntoIterator<Item = impl AsRef<str>>) -> Group {
         /// The loading threads get the table in between.
         const AT_ONCE: usize = 256;
-        let (mut ids, mut group) = (ids.into_iter(), Group::default());
+        let mut ids = ids.into_iter();
+        let mut group = Group::default();
         group.0.reserve(ids.size_hint().0);
         self.0.manager.lock().reserve(group.0.capacity());
         loop {
@@ -184,7 +191,7 @@ impl Resources {
     /// References to `id` find it, and its own references load. An id of the content is refused.
     pub fn insert<T: Asset>(&self, id: impl Into<AssetId>, value: T) -> Result<Handle<T>> {
         let id = id.into();
-        if id.is_empty() || self.0.manager.content.lists(id.as_str()) {
+        if id.is_empty() || self.0.manager.library.lists(id.as_str()) {
             let message = "a memory-only asset needs an id that no other asset has";
             return Err(Error::new(ErrorKind::Duplicate, message).in_asset(&id));
         }
@@ -195,7 +202,7 @@ impl Resources {
                 handle.slot(),
                 Ok(Built {
                     value: Box::new(value),
-                    sources: Vec::new(),
+                    sources: None,
                     may_refer: true,
                     findings: None,
                 }),

@@ -6,15 +6,16 @@ use std::sync::atomic::Ordering::Release;
 use foldhash::HashSet;
 
 use super::contents::Contents;
+use super::loader::Sources;
 use super::slot::Place;
 use super::table::{Stage, Table};
-use crate::{Asset, AssetId, Error, Result};
+use crate::{Asset, Error, Result};
 
 /// An asset as a thread has built it.
 pub(super) struct Outcome {
     pub(super) value: Box<dyn Asset>,
     pub(super) contents: Contents,
-    pub(super) sources: Vec<AssetId>,
+    pub(super) sources: Sources,
 }
 
 impl Table {
@@ -31,7 +32,7 @@ impl Table {
                 };
                 self.after.values.extend(old);
             }
-            Err(error) => self[place].more().error = Some(error),
+            Err(error) => self.set_error(place, Some(error)),
         }
         self.settle_from(place);
         if self.bytes > self.budget {
@@ -40,17 +41,15 @@ impl Table {
     }
 
     /// Gives a node the references, size and sources of its new value, and starts to load the references.
-    pub(super) fn describe(&mut self, place: Place, contents: Contents, sources: Vec<AssetId>) {
+    pub(super) fn describe(&mut self, place: Place, contents: Contents, sources: Sources) {
         let Contents { references, bytes, warnings } = contents;
         self.note_warnings(place, warnings);
-        if self[place].more.is_none()
-            && references.is_empty()
-            && sources.is_empty()
-            && self.budget == 0
-        {
+        self.set_sources(place, sources);
+        if self[place].more.is_none() && references.is_empty() && self.budget == 0 {
             return;
         }
-        let (manager, priority) = (Arc::clone(&self[place].slot.manager), self[place].priority);
+        let manager = Arc::clone(&self[place].slot.manager);
+        let priority = self[place].priority;
         let old = std::mem::take(&mut self[place].more().holds);
         for held in &old {
             self[*held].more().held_by.remove(&place);
@@ -70,7 +69,7 @@ impl Table {
         }
         let bytes = if self.budget > 0 { bytes } else { 0 };
         self.bytes = self.bytes + bytes - std::mem::replace(&mut self[place].more().bytes, bytes);
-        (self[place].more().sources, self[place].more().error) = (sources, None);
+        self.set_error(place, None);
         self.after.unheld.extend(old);
     }
 
@@ -94,7 +93,8 @@ impl Table {
     /// A waiting node and all that it waits for, innermost first, if those are all built. A ring is ready as one.
     fn built_closure(&self, start: Place) -> Option<Vec<Place>> {
         (self[start].stage == Stage::Waiting).then_some(())?;
-        let (mut seen, mut order) = (HashSet::from_iter([start]), Vec::new());
+        let mut seen = HashSet::from_iter([start]);
+        let mut order = Vec::new();
         let mut way = vec![(start, self[start].awaited())];
         while let Some((_, awaited)) = way.last_mut() {
             match awaited.next() {
@@ -107,12 +107,13 @@ impl Table {
     }
 
     fn settle(&mut self, place: Place) {
+        self.note_settled(place);
         let node = &mut self[place];
         node.stage = Stage::Settled;
         let (value, wakers) = node
             .more
             .as_mut()
-            .map(|it| (it.unpublished.take(), std::mem::take(&mut it.wakers)))
+            .map(|more| (more.unpublished.take(), std::mem::take(&mut more.wakers)))
             .unwrap_or_default();
         let old = value.and_then(|value| node.slot.publish(Some(value)));
         node.slot.is_loading.store(false, Release);
@@ -123,7 +124,7 @@ impl Table {
     /// Fails every node that no thread has started on.
     pub(super) fn fail_queued(&mut self, error: &Error) {
         for slot in std::iter::repeat_with(|| self.claim_next(usize::MAX))
-            .take_while(|it| !it.is_empty())
+            .take_while(|batch| !batch.is_empty())
             .flatten()
             .collect::<Vec<_>>()
         {

@@ -11,6 +11,7 @@ use std::task::Waker;
 
 use foldhash::{HashMap, HashSet};
 
+use super::loader::Sources;
 use super::slot::{ById, Place, Replacement, Slot};
 use super::work::Manager;
 use super::{Handle, Usage};
@@ -31,6 +32,9 @@ pub(super) struct Node {
     pub(super) slot: Arc<Slot>,
     pub(super) stage: Stage,
     pub(super) priority: i32,
+    /// Whether it has settled since the last update.
+    pub(super) is_untold: bool,
+    pub(super) sources: Sources,
     /// Boxed, because most assets have none of it.
     pub(super) more: Option<Box<More>>,
 }
@@ -43,7 +47,6 @@ pub(super) struct More {
     /// What it preloads and is not settled yet.
     pub(super) awaited: HashSet<Place>,
     pub(super) unpublished: Option<Box<dyn Asset>>,
-    pub(super) sources: Vec<AssetId>,
     /// Beside a value, it is why the last reload failed.
     pub(super) error: Option<Error>,
     /// Those of its present value, which the game has been told or will be.
@@ -71,8 +74,15 @@ pub(super) struct Table {
     pub(super) generation: u64,
     /// Assets that were being built during an update, and so perhaps from old files.
     pub(super) doubtful: HashSet<AssetId>,
-    /// The warnings for the next update.
-    pub(super) untold: Vec<(AssetId, Error)>,
+    /// For the next update.
+    pub(super) untold_warnings: Vec<(AssetId, Error)>,
+    pub(super) untold_problems: Vec<Error>,
+    /// It may name nodes that have gone since.
+    pub(super) newly_settled: Vec<Place>,
+    /// The nodes that have an error.
+    pub(super) failed: HashSet<Place>,
+    /// The nodes that are made from each asset. It is built by the first change, which a shipped game never has.
+    pub(super) heirs: Option<HashMap<AssetId, HashSet<Place>>>,
     pub(super) is_closed: bool,
     pub(super) idle_workers: usize,
     pub(super) blocked_callers: usize,
@@ -98,6 +108,10 @@ impl Node {
 
     pub(super) fn error(&self) -> Option<&Error> {
         self.more.as_ref()?.error.as_ref()
+    }
+
+    pub(super) fn sources(&self) -> &[AssetId] {
+        self.sources.as_deref().map_or(&[], Vec::as_slice)
     }
 
     pub(super) fn holds(&self) -> &[Place] {
@@ -166,7 +180,14 @@ impl Table {
         let place = self.vacant.pop().unwrap_or_else(end);
         let slot = Arc::new(Slot::new(id, place, manager));
         self.by_id.insert(ById(Arc::clone(&slot)));
-        let node = Some(Node { slot, stage: Stage::Queued, priority, more: None });
+        let node = Some(Node {
+            slot,
+            stage: Stage::Queued,
+            priority,
+            is_untold: false,
+            sources: None,
+            more: None,
+        });
         match self.nodes.get_mut(place as usize) {
             Some(vacant) => *vacant = node,
             None => self.nodes.push(node),
@@ -250,7 +271,7 @@ impl Table {
             {
                 if self
                     .get(place)
-                    .is_some_and(|it| it.stage == Stage::Queued && it.priority == priority)
+                    .is_some_and(|entry| entry.stage == Stage::Queued && entry.priority == priority)
                 {
                     claimed.push(self.claim(place));
                 }
@@ -272,8 +293,36 @@ impl Table {
         }
     }
 
+    pub(super) fn set_error(&mut self, place: Place, error: Option<Error>) {
+        if error.is_some() {
+            self.failed.insert(place);
+        } else {
+            self.failed.remove(&place);
+        }
+        self[place].more().error = error;
+    }
+
+    pub(super) fn set_sources(&mut self, place: Place, sources: Sources) {
+        let old = std::mem::replace(&mut self[place].sources, sources);
+        let Some(heirs) = &mut self.heirs else { return };
+        for source in old.iter().flat_map(|old| old.iter()) {
+            if heirs
+                .get_mut(source)
+                .is_some_and(|places| places.remove(&place) && places.is_empty())
+            {
+                heirs.remove(source);
+            }
+        }
+        let node = self.nodes[place as usize].as_ref();
+        for source in node.into_iter().flat_map(Node::sources) {
+            heirs.entry(source.clone()).or_default().insert(place);
+        }
+    }
+
     /// Takes a node out, and returns what it held.
     pub(super) fn remove(&mut self, place: Place) -> Vec<Place> {
+        self.set_sources(place, None);
+        self.failed.remove(&place);
         let mut node =
             self.nodes[place as usize].take().expect("only nodes that exist are unloaded");
         self.by_id.remove(node.slot.id.as_str());
@@ -282,12 +331,13 @@ impl Table {
         let (holds, bytes) = node
             .more
             .as_mut()
-            .map(|it| (std::mem::take(&mut it.holds), it.bytes))
+            .map(|entry| (std::mem::take(&mut entry.holds), entry.bytes))
             .unwrap_or_default();
         self.bytes -= bytes;
         self.after.nodes.push(node);
         if self.by_id.is_empty() {
-            (self.nodes, self.vacant, self.by_id, self.queue) = Default::default();
+            (self.nodes, self.vacant, self.by_id, self.queue, self.newly_settled) =
+                Default::default();
         }
         holds
     }

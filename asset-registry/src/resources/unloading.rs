@@ -57,13 +57,14 @@ impl Table {
     fn unheld_around(&self, start: Place) -> Option<Vec<Place>> {
         let is_kept = |place: Place| {
             self[place].slot.handles.load(Acquire) > 0
-                || self[place].more.as_ref().is_some_and(|it| it.cached_at.is_some())
+                || self[place].more.as_ref().is_some_and(|more| more.cached_at.is_some())
         };
         if is_kept(start) || self[start].held_by().next().is_none() {
             return (!is_kept(start)).then(|| vec![start]);
         }
         // Depth first and lazily, so that one of a texture's many users ends the search.
-        let (mut seen, mut way) = (HashSet::from_iter([start]), vec![self[start].held_by()]);
+        let mut seen = HashSet::from_iter([start]);
+        let mut way = vec![self[start].held_by()];
         while let Some(holders) = way.last_mut() {
             match holders.next() {
                 Some(holder) if is_kept(holder) => return None,

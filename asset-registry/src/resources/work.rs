@@ -7,12 +7,13 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::contents::Contents;
+use super::loader::{Built, Library, Loader};
 use super::readiness::Outcome;
 use super::slot::Slot;
 use super::table::{Stage, Table};
 use super::turn::Turn;
-use crate::database::loader::{Built, Loader};
-use crate::{Database, Error, ErrorKind, Result};
+use crate::content::Published;
+use crate::{Error, ErrorKind, Result};
 
 /// A thread claims up to this many assets at once while they are quick, to spare the lock.
 const LARGEST_BATCH: usize = 128;
@@ -26,8 +27,7 @@ pub(super) struct Manager {
     table: Mutex<Table>,
     work_has_come: Condvar,
     progress_was_made: Condvar,
-    /// A scratch database, from which each loader makes its own.
-    pub(super) content: Database,
+    pub(super) library: Library,
     has_budget: bool,
 }
 
@@ -55,7 +55,7 @@ impl Drop for Locked<'_> {
         let Some(mut table) = self.table.take() else { return };
         if table.is_closed {
             table.fail_queued(&Error::new(
-                ErrorKind::NotFound,
+                ErrorKind::Cancelled,
                 "the resource manager was dropped before this loaded",
             ));
         }
@@ -64,7 +64,8 @@ impl Drop for Locked<'_> {
             table.unload_unheld(unheld);
         }
         let after = std::mem::take(&mut table.after);
-        let (has_workers, has_callers) = (table.idle_workers > 0, table.blocked_callers > 0);
+        let has_workers = table.idle_workers > 0;
+        let has_callers = table.blocked_callers > 0;
         drop(table);
         if after.has_new_work && has_workers {
             self.manager.work_has_come.notify_all();
@@ -89,7 +90,7 @@ impl Locked<'_> {
 }
 
 impl Manager {
-    pub(super) fn new(database: &Database, budget: usize) -> Manager {
+    pub(super) fn new(published: Arc<Published>, budget: usize) -> Manager {
         let mut table = Table::default();
         table.budget = budget;
         let (work_has_come, progress_was_made) = Default::default();
@@ -97,7 +98,7 @@ impl Manager {
             table: table.into(),
             work_has_come,
             progress_was_made,
-            content: database.scratch(),
+            library: Library::new(published),
             has_budget: budget > 0,
         }
     }
@@ -120,11 +121,9 @@ impl Manager {
 
     /// A loading thread's life.
     pub(super) fn work(&self) {
-        let mut loader = Loader::new(&self.content);
         loop {
             // An asset's `Drop` may panic here, and the others must still load.
-            let _ = catch_unwind(AssertUnwindSafe(|| self.drain(&mut loader, &|| true)));
-            loader.forget();
+            let _ = catch_unwind(AssertUnwindSafe(|| self.drain(&|| true)));
             let mut table = self.lock();
             if table.is_closed {
                 return;
@@ -135,31 +134,36 @@ impl Manager {
     }
 
     /// Builds what is queued, for as long as there is any and `goes_on`.
-    pub(super) fn drain(&self, loader: &mut Loader, goes_on: &dyn Fn() -> bool) {
-        let (mut size, mut known_generation) = (1, None);
+    pub(super) fn drain(&self, goes_on: &dyn Fn() -> bool) {
+        let mut loader = None;
+        let mut size = 1;
         while goes_on() {
             let mut table = self.lock();
-            let (batch, generation) = (table.claim_next(size), table.generation);
+            let batch = table.claim_next(size);
+            let generation = table.generation;
             drop(table);
             if batch.is_empty() {
                 return;
-            } else if known_generation.replace(generation) != Some(generation) {
-                loader.forget();
             }
+            let loader = loader.get_or_insert_with(|| Loader::new(&self.library));
             let is_quick = self.build_all(&batch, generation, loader);
             size = if is_quick { LARGEST_BATCH.min(2 * size) } else { size.div_ceil(2) };
         }
     }
 
     /// Builds claimed assets for one turn, puts the rest back, and says whether there was none.
-    fn build_all(&self, batch: &[Arc<Slot>], generation: u64, loader: &mut Loader) -> bool {
-        let (turn, mut outcomes) = (Turn::of(TURN), Vec::with_capacity(batch.len()));
+    fn build_all(&self, batch: &[Arc<Slot>], generation: u64, loader: &mut Loader<'_>) -> bool {
+        // Only after the generation was read, so that no change falls between the two.
+        loader.catch_up();
+        let turn = Turn::of(TURN);
+        let mut outcomes = Vec::with_capacity(batch.len());
         while outcomes.len() < batch.len() && (outcomes.len() % CLOCK_STRIDE != 1 || turn.goes_on())
         {
             let slot = &batch[outcomes.len()];
             outcomes.push(load(loader, slot).map(|built| self.outcome(built)));
         }
-        let (done, mut unwanted) = (outcomes.len(), Vec::new());
+        let done = outcomes.len();
+        let mut unwanted = Vec::new();
         let mut table = self.lock();
         batch[done..].iter().rev().for_each(|slot| table.unclaim(slot));
         for (slot, outcome) in batch.iter().zip(outcomes) {
@@ -189,15 +193,16 @@ impl Manager {
     pub(super) fn help_until_settled(&self, slot: &Arc<Slot>) {
         let is_loading = || slot.is_loading.load(Acquire);
         if is_loading() {
-            self.drain(&mut Loader::new(&self.content), &is_loading);
+            self.drain(&is_loading);
             self.wait_for(slot);
         }
     }
 
     /// Returns once a held slot is settled. Meanwhile this thread builds it and what it preloads.
     pub(super) fn wait_for(&self, slot: &Arc<Slot>) {
-        let (mut loader, mut known_generation) = (None, None);
-        let (mut wanted, mut opened) = (vec![Arc::clone(slot)], foldhash::HashSet::default());
+        let mut loader = None;
+        let mut wanted = vec![Arc::clone(slot)];
+        let mut opened = foldhash::HashSet::default();
         let mut others = Vec::new();
         while slot.is_loading.load(Acquire) {
             // What other threads have taken comes last, so that this one works while it can.
@@ -208,12 +213,10 @@ impl Manager {
             let mut table = self.lock();
             match table.node_of(&next).map(|node| node.stage) {
                 Some(Stage::Queued) => {
-                    let (claimed, generation) = (table.claim(next.place), table.generation);
+                    let claimed = table.claim(next.place);
+                    let generation = table.generation;
                     drop(table);
-                    let loader = loader.get_or_insert_with(|| Loader::new(&self.content));
-                    if known_generation.replace(generation) != Some(generation) {
-                        loader.forget();
-                    }
+                    let loader = loader.get_or_insert_with(|| Loader::new(&self.library));
                     self.build_all(&[claimed], generation, loader);
                     wanted.push(next);
                 }
@@ -240,7 +243,7 @@ impl Manager {
     }
 }
 
-pub(super) fn load(loader: &mut Loader, slot: &Slot) -> Result<Built> {
+pub(super) fn load(loader: &mut Loader<'_>, slot: &Slot) -> Result<Built> {
     let panicked = |_| Err(Error::new(ErrorKind::Panic, "loading it panicked").in_asset(&slot.id));
     catch_unwind(AssertUnwindSafe(|| loader.load(&slot.id))).unwrap_or_else(panicked)
 }

@@ -1,5 +1,6 @@
 //! An asset's file: a header and data.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use asset_core::__private::hint;
@@ -7,7 +8,8 @@ use asset_core::__private::hint;
 use super::header::{Header, KEYS, put_in_order};
 use super::text::Text;
 use crate::format::{FORMAT, check_format};
-use crate::{Error, Key, Object, Result, Value, ValueError};
+use crate::inherit::instance_links;
+use crate::{AssetId, Error, Key, Object, Result, Value, ValueError};
 
 #[derive(Clone)]
 pub(crate) struct Document {
@@ -58,6 +60,20 @@ impl Document {
         self.file == other.file && self.attached == other.attached
     }
 
+    /// A hash of the bytes that it was read from. It holds only within one process.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let text = self.origin.as_ref().map(|text| &text.content);
+        foldhash::quality::FixedState::default().hash_one((text, &self.attached))
+    }
+
+    /// Its prototypes, and then those of its instances.
+    pub(crate) fn sources(&self) -> Vec<AssetId> {
+        let mut instances = self.data().map(instance_links).unwrap_or_default().0;
+        instances.sort_unstable();
+        instances.dedup();
+        [self.header.prototypes.clone(), instances].concat()
+    }
+
     pub(crate) fn data(&self) -> Option<&Value> {
         self.file.get("data")
     }
@@ -105,11 +121,12 @@ impl Document {
         put_in_order(self.file.as_object_mut().expect("a header was read from it"), key, value);
     }
 
-    /// The text to save.
-    pub(crate) fn text(&self) -> Result<Text> {
-        match &self.origin {
-            Some(text) => text.edited(&self.file),
-            None => Ok(Text::canonical(&self.file)),
+    /// The text to save. `saved` is the document as its file has it.
+    pub(crate) fn text(&self, saved: Option<&Document>) -> Result<Text> {
+        match (&self.origin, saved.filter(|saved| saved.origin == self.origin)) {
+            (Some(text), Some(saved)) => Ok(text.edited_from(&saved.file, &self.file)),
+            (Some(text), None) => text.edited(&self.file),
+            (None, _) => Ok(Text::canonical(&self.file)),
         }
     }
 
@@ -134,7 +151,7 @@ pub(crate) fn quoted_texts(bytes: &[u8]) -> Vec<String> {
 }
 
 /// The id in a file that does not parse, so that no other asset is given it meanwhile.
-pub(crate) fn salvage_id(bytes: &[u8]) -> Option<crate::AssetId> {
+pub(crate) fn salvage_id(bytes: &[u8]) -> Option<AssetId> {
     let texts = quoted_texts(bytes);
     let found = texts.windows(3).find(|it| it[0] == "id" && it[1].trim() == ":")?;
     (!found[2].is_empty()).then(|| found[2].as_str().into())

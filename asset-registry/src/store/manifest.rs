@@ -14,15 +14,31 @@ pub(crate) fn opening() -> String {
     format!("{{\n  \"format\": {FORMAT},\n  \"assets\": [")
 }
 
-/// What `keep` makes of each row.
-pub(crate) fn read<T>(text: &Text, keep: impl Fn(Row) -> T) -> Result<Vec<T>> {
-    let by_lines = || -> Option<Vec<T>> {
+/// Hands on each row, without holding them all. A row that has a line to itself, as ours do, is
+/// read without the others.
+pub(crate) fn for_each_row(text: &Text, found: &mut dyn FnMut(Row)) -> Result<()> {
+    let mut by_lines = || -> Option<()> {
         let inside = text.content.trim_ascii_end().strip_suffix('}')?.trim_ascii_end();
         let mut lines = inside.strip_suffix(']')?.trim_ascii_end().lines();
         opening().lines().eq(lines.by_ref().take(3)).then_some(())?;
-        lines.map(|line| row_on(line).map(&keep)).collect()
+        // Conflict markers must be noticed before any row is believed.
+        let is_whole_row = |line: &str| {
+            let line = line.trim_ascii().trim_end_matches(',');
+            line.starts_with("{\"") && line.ends_with('}')
+        };
+        lines.clone().all(is_whole_row).then_some(())?;
+        lines.filter_map(row_on).for_each(&mut *found);
+        Some(())
     };
-    by_lines().map_or_else(|| Ok(parse(text)?.into_iter().map(&keep).collect()), Ok)
+    if by_lines().is_none() {
+        parse(text)?.into_iter().for_each(found);
+    }
+    Ok(())
+}
+
+pub(crate) fn read(text: &Text) -> Result<Vec<Row>> {
+    let mut rows = Vec::new();
+    for_each_row(text, &mut |row| rows.push(row)).map(|()| rows)
 }
 
 /// The rows, however they are laid out. The manifest is only a hint, so a bad row is passed over.
@@ -130,7 +146,7 @@ mod tests {
         let layouts =
             [&ours.content, &pretty.content].map(|it| [it.clone(), it.replace('\n', "\r\n")]);
         for layout in layouts.concat() {
-            assert!(read(&layout.into(), |row| row).unwrap() == rows);
+            assert!(read(&layout.into()).unwrap() == rows);
         }
     }
 }

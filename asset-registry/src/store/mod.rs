@@ -1,16 +1,16 @@
 //! A project's files: their formats, and how they are read and replaced.
 
-pub(crate) mod archive;
 pub(crate) mod document;
-pub(crate) mod files;
 #[cfg(any(feature = "git", feature = "packs"))]
 pub(crate) mod git_attributes;
+pub(crate) mod git_folder;
 pub(crate) mod header;
 pub(crate) mod journal;
 #[cfg(any(feature = "git", feature = "packs", feature = "tables"))]
 pub(crate) mod loose;
 pub(crate) mod manifest;
 pub(crate) mod names;
+pub(crate) mod outline;
 pub(crate) mod project;
 pub(crate) mod splice;
 pub(crate) mod system;

@@ -5,14 +5,19 @@ use std::hash::{BuildHasher, RandomState};
 use crate::AssetId;
 
 const LONGEST_STEM_BYTES: usize = 80;
+const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
 
 /// Random letters and digits. The standard library seeds each `RandomState` from the system.
 pub(crate) fn random_part(length: usize) -> String {
-    const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
     let state = RandomState::new();
     (0..length)
         .map(|index| ALPHABET[state.hash_one(index) as usize % ALPHABET.len()] as char)
         .collect()
+}
+
+#[cfg(any(feature = "git", feature = "packs", feature = "tables"))]
+pub(crate) fn is_random_part(text: &str) -> bool {
+    text.bytes().all(|byte| ALPHABET.contains(&byte))
 }
 
 /// The words of `name` and a random part, so that two branches do not assign the same id.
@@ -52,4 +57,8 @@ mod tests {
         assert_eq!(texts.map(super::file_stem), stems);
         assert_eq!(super::file_stem(&"é".repeat(500)).len(), 80);
     }
+}
+
+pub(crate) fn is_json(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("json"))
 }

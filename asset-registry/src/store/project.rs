@@ -1,11 +1,11 @@
 //! `asset-project.json`.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use asset_core::__private::hint;
 
-use super::files::Files;
-use super::journal::{Expected, RealDisk, Writer};
+use super::journal::{FileChange, RealDisk, Writer};
 use super::text::Text;
 use crate::format::{FORMAT, check_format};
 use crate::inherit::{Carrier, Guide};
@@ -69,9 +69,29 @@ pub(crate) struct Settings {
 }
 
 impl Package {
-    pub(crate) fn folder(&self) -> String {
-        let folder = self.path.as_ref().unwrap_or(&self.name).replace('\\', "/");
-        if folder.is_empty() { ".".to_owned() } else { folder.trim_end_matches('/').to_owned() }
+    pub(crate) fn folder(&self) -> Cow<'_, str> {
+        match self.path.as_ref().unwrap_or(&self.name) {
+            folder if folder.is_empty() => ".".into(),
+            folder if folder.contains('\\') => {
+                folder.replace('\\', "/").trim_end_matches('/').to_owned().into()
+            }
+            folder => folder.trim_end_matches('/').into(),
+        }
+    }
+
+    /// Whether both have the same files, whatever their other settings.
+    pub(crate) fn is_same_place(&self, other: &Package) -> bool {
+        self.name == other.name && self.folder() == other.folder()
+    }
+
+    pub(crate) fn check_is_writable(&self) -> Result<()> {
+        if self.read_only {
+            return Err(Error::new(
+                ErrorKind::ReadOnly,
+                format!("the package `{}` is read-only", self.name),
+            ));
+        }
+        Ok(())
     }
 
     pub(crate) fn assets_folder(&self) -> String {
@@ -84,39 +104,36 @@ impl Package {
 }
 
 impl Settings {
-    /// Writes an empty project, unless another process has been quicker.
-    pub(crate) fn create(root: &Path) -> Result<()> {
-        let package = Package { name: FIRST_PACKAGE.into(), ..Package::default() };
-        let assets = root.join(package.assets_folder());
-        std::fs::create_dir_all(&assets)
-            .map_err(|cause| Error::io("create the folder", &assets, &cause))?;
+    /// The project file of a new project.
+    pub(crate) fn first_text() -> Result<Text> {
         let project = Project {
             format: FORMAT,
-            packages: vec![package],
+            packages: vec![Package { name: FIRST_PACKAGE.into(), ..Package::default() }],
             default_package: Some(FIRST_PACKAGE.into()),
             ..Project::default()
         };
-        let files = [
-            (".gitignore", IGNORED_BY_GIT.to_owned().into()),
-            (PROJECT_FILE, Text::canonical(&reflect::to_value(&project)?)),
-        ];
-        let (mut disk, mut warnings) = (RealDisk, Vec::new());
-        let mut writer = Writer::begin(root, Vec::new(), &mut disk, &mut warnings)?;
-        for (path, text) in files.iter().filter(|(path, _)| !root.join(path).exists()) {
-            writer.replace(path, Some(text), Expected::Exactly(None))?;
-        }
-        writer.commit()
+        Ok(Text::canonical(&reflect::to_value(&project)?))
     }
 
-    pub(crate) fn read(files: &Files) -> Result<Settings> {
-        let origin = files.text(PROJECT_FILE)?.ok_or_else(|| {
-            let message = match files.root.exists() {
-true => format!("this folder has no {PROJECT_FILE}; create a project with `asset init` or `Database::open_or_create`"),
-false => "there is no project or pack here: the path does not exist".to_owned(),
-};
-            Error::new(ErrorKind::NoProject, message).in_file(&files.root)
-        })?;
-        Settings::parse(origin, &files.root)
+    /// Writes an empty project, unless another process has been quicker.
+    pub(crate) fn create(root: &Path) -> Result<()> {
+        let assets = root.join(FIRST_PACKAGE).join("assets");
+        std::fs::create_dir_all(&assets)
+            .map_err(|cause| Error::io("create the folder", &assets, &cause))?;
+        let files = [
+            (".gitignore", IGNORED_BY_GIT.into()),
+            (PROJECT_FILE, Settings::first_text()?.to_bytes()),
+        ];
+        let mut disk = RealDisk;
+        let mut writer = Writer::begin(root, Vec::new(), &mut disk, &mut Vec::new())?;
+        let lacking = files.into_iter().filter(|(path, _)| !root.join(path).exists());
+        let create = |(path, bytes): (&str, Vec<u8>)| FileChange {
+            path: path.to_owned(),
+            old: None,
+            new: Some(bytes),
+            is_derived: true,
+        };
+        writer.write(lacking.map(create).collect(), &mut Vec::new())
     }
 
     pub(crate) fn parse(origin: Text, root: &Path) -> Result<Settings> {

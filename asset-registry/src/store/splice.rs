@@ -1,19 +1,19 @@
 //! Writes an edit into a file's text, so that its comments, order and layout survive.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
-use asset_core::__private::{syntax_tree, value_of};
-use jsonc_parser::common::{Range, Ranged};
 use jsonc_parser::tokens::Token;
-use jsonc_parser::{Scanner, ScannerOptions, ast};
+use jsonc_parser::{Scanner, ScannerOptions};
 
-use crate::{Key, Object, Result, Value};
+use super::outline::{Node, outline_of_differences};
+use crate::{Key, Object, Value};
 
-pub(super) fn splice(text: &str, new: &Value) -> Result<String> {
-    let tree = syntax_tree(text)?;
+/// `text` says `old`, though perhaps with its keys in another order.
+pub(super) fn splice(text: &str, old: &Value, new: &Value) -> String {
+    let tree = outline_of_differences(text, old, new);
     let splicer = Splicer { text, line_end: super::text::line_end(text) };
-    let body = splicer.value(&tree, &value_of(&tree, text, 0)?, new);
-    Ok([&text[..tree.start()], &body, &text[tree.end()..]].concat())
+    [&text[..tree.start], &splicer.value(&tree, old, new), &text[tree.end..]].concat()
 }
 
 struct Splicer<'a> {
@@ -39,35 +39,29 @@ struct Gap {
 }
 
 impl Splicer<'_> {
-    fn value(&self, node: &ast::Value<'_>, old: &Value, new: &Value) -> String {
-        let (ranges, members): (Vec<Range>, _) = match (node, old, new) {
-            _ if old == new => return node.text(self.text).to_owned(),
-            (ast::Value::Object(node), Value::Object(old), Value::Object(new)) => {
-                (node.properties.iter().map(Ranged::range).collect(), self.entries(node, old, new))
+    fn value(&self, node: &Node, old: &Value, new: &Value) -> String {
+        let written = &self.text[node.start..node.end];
+        let members = match (old, new) {
+            _ if old == new => return written.to_owned(),
+            (Value::Object(old), Value::Object(new)) => {
+                self.entries(node, &in_written_order(old, node), new)
             }
-            (ast::Value::Array(node), Value::List(old), Value::List(new)) => {
-                (node.elements.iter().map(Ranged::range).collect(), self.items(node, old, new))
-            }
+            (Value::List(old), Value::List(new)) => self.items(node, old, new),
             _ => {
-                let indent = self.indent_at(node.start());
-                let comments = comments_in(node.text(self.text))
-                    .map(|it| [it, self.line_end, indent].concat());
+                let indent = self.indent_at(node.start);
+                let comments =
+                    comments_in(written).map(|comment| [comment, self.line_end, indent].concat());
                 return comments.collect::<String>() + &self.fresh(new, indent);
             }
         };
-        let inside = &self.text[node.start() + 1..node.end() - 1];
-        if ranges.is_empty() && inside.trim().is_empty() {
-            return self.fresh(new, self.indent_at(node.start()));
+        if written[1..written.len() - 1].trim().is_empty() {
+            return self.fresh(new, self.indent_at(node.start));
         }
-        self.join(node.range(), &ranges, members)
+        let ranges: Vec<Range<usize>> = node.members.iter().map(|member| member.range()).collect();
+        self.join(node.start..node.end, &ranges, members)
     }
 
-    fn entries<'v>(
-        &self,
-        node: &ast::Object<'_>,
-        old: &Object,
-        new: &'v Object,
-    ) -> Vec<Member<'v>> {
+    fn entries<'v>(&self, node: &Node, old: &Object, new: &'v Object) -> Vec<Member<'v>> {
         if new.is_ordered()
             && !new
                 .names()
@@ -89,14 +83,14 @@ impl Splicer<'_> {
         };
         let (mut members, mut pending) =
             (Vec::new(), added_after.remove(&None).unwrap_or_default());
-        for (index, (property, (key, old))) in node.properties.iter().zip(old.iter()).enumerate() {
+        for (index, (property, (key, old))) in node.members.iter().zip(old.iter()).enumerate() {
             let (name, value) = match new.get(key) {
                 Some(value) => {
                     members.extend(added(std::mem::replace(
                         &mut pending,
                         added_after.remove(&Some(index)).unwrap_or_default(),
                     )));
-                    (property.name.text(self.text).to_owned(), value)
+                    (self.text[property.name.clone()].to_owned(), value)
                 }
                 None if pending.is_empty() => continue,
                 // A key that comes where another goes is most likely its new name.
@@ -105,7 +99,7 @@ impl Splicer<'_> {
                     (Value::from(key.written()).to_string(), value)
                 }
             };
-            let colon = &self.text[property.name.end()..property.value.start()];
+            let colon = &self.text[property.name.end..property.value.start];
             members
                 .push(Member::Kept(index, name + colon + &self.value(&property.value, old, value)));
         }
@@ -113,28 +107,23 @@ impl Splicer<'_> {
         members
     }
 
-    fn reordered<'v>(
-        &self,
-        node: &ast::Object<'_>,
-        old: &Object,
-        new: &'v Object,
-    ) -> Vec<Member<'v>> {
+    fn reordered<'v>(&self, node: &Node, old: &Object, new: &'v Object) -> Vec<Member<'v>> {
         let member = |(key, value): (&'v Key, &'v Value)| {
             let Some((index, old)) = old.position(key).zip(old.get(key)) else {
                 return Member::Added(Some(key), value);
             };
-            let property = &node.properties[index];
-            let head = &self.text[property.name.start()..property.value.start()];
+            let property = &node.members[index];
+            let head = &self.text[property.name.start..property.value.start];
             Member::Kept(index, head.to_owned() + &self.value(&property.value, old, value))
         };
         new.iter().map(member).collect()
     }
 
-    fn items<'v>(&self, node: &ast::Array<'_>, old: &[Value], new: &'v [Value]) -> Vec<Member<'v>> {
+    fn items<'v>(&self, node: &Node, old: &[Value], new: &'v [Value]) -> Vec<Member<'v>> {
         let origins = crate::inherit::origins(old, new, None);
         let member = |(item, origin): (&'v Value, Option<usize>)| match origin {
             Some(index) => {
-                Member::Kept(index, self.value(&node.elements[index], &old[index], item))
+                Member::Kept(index, self.value(&node.members[index].value, &old[index], item))
             }
             None => Member::Added(None, item),
         };
@@ -142,7 +131,7 @@ impl Splicer<'_> {
     }
 
     /// Puts the members between the old brackets, each kept one with the comments around it.
-    fn join(&self, outer: Range, old: &[Range], members: Vec<Member<'_>>) -> String {
+    fn join(&self, outer: Range<usize>, old: &[Range<usize>], members: Vec<Member<'_>>) -> String {
         let starts = [outer.start + 1].into_iter().chain(old.iter().map(|range| range.end));
         let ends = old.iter().map(|range| range.start).chain([outer.end - 1]);
         let gaps: Vec<Gap> =
@@ -218,6 +207,14 @@ impl Splicer<'_> {
     }
 }
 
+fn in_written_order(object: &Object, node: &Node) -> Object {
+    let keys = node.members.iter().filter_map(|member| member.key.as_ref());
+    if keys.clone().eq(object.keys()) {
+        return object.clone();
+    }
+    keys.map(|key| (key.clone(), object.get(key).cloned().unwrap_or_default())).collect()
+}
+
 struct Output {
     text: String,
     /// Whether the text ends inside a `//` comment, which would swallow whatever came next.
@@ -262,7 +259,7 @@ fn comments_in(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Where the comments stand in a text that is JSON, or a part of it between tokens.
-pub(crate) fn comment_ranges(text: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
+pub(crate) fn comment_ranges(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
     let next = move || loop {
         if let Token::CommentLine(_) | Token::CommentBlock(_) = scanner.scan().ok()?? {

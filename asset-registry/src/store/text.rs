@@ -127,7 +127,12 @@ impl Text {
 
     /// This text, changed only as far as it takes to say `value`.
     pub(crate) fn edited(&self, value: &Value) -> Result<Text> {
-        Ok(self.with_content(super::splice::splice(&self.content, value)?))
+        Ok(self.edited_from(&self.parse()?, value))
+    }
+
+    /// Like `edited`, for a text that is known to say `old`.
+    pub(crate) fn edited_from(&self, old: &Value, new: &Value) -> Text {
+        self.with_content(super::splice::splice(&self.content, old, new))
     }
 
     /// Another text in this one's encoding.

@@ -69,23 +69,31 @@ pub fn run() -> Outcome {
         let loose_times =
             [(Ours, loose), (Floor, floor), (AssetsManager, manager), (BevyAsset, bevy)]
                 .map(|(peer, it)| (peer, it.load_ms));
-        row(&format!("Load {label} loose files (ms)"), &loose_times, &[(Floor, 1.25)]);
+        row(
+            &format!("Load {label} loose files (ms)"),
+            &loose_times,
+            &[(Floor, 1.15), (AssetsManager, 1.0)],
+        );
         let packed =
             [(Ours, whole(pack)), (AssetsManager, whole(manager)), (AssetsManagerZip, whole(zip))];
         row(
             &format!("Open a pack and load {label} (ms)"),
             &packed,
-            &[(AssetsManager, 0.2), (AssetsManagerZip, 1.0)],
+            &[(AssetsManager, 1.0 / 6.0), (AssetsManagerZip, 1.0)],
         );
-        row("Three in four derived, loose (ms)", &[(Ours, derived.load_ms)], &[]);
-        row("The same from a pack, with opening (ms)", &[(Ours, whole(derived_pack))], &[]);
+        row(
+            "Three in four derived, and none, loose (ms)",
+            &[(Ours, derived.load_ms), (Floor, loose.load_ms)],
+            &[(Floor, 1.3)],
+        );
+        row(
+            "The same from a pack, with opening (ms)",
+            &[(Ours, whole(derived_pack)), (Floor, whole(pack))],
+            &[(Floor, 1.5)],
+        );
         row("Peak memory, loose (MiB; at most 80)", &column(|it| it.peak_mib), &[]);
         row("Peak memory, from a pack (MiB)", &[(Ours, pack.peak_mib)], &[]);
-        row(
-            "Get by handle (ns)",
-            &column(|it| it.get_ns),
-            &[(AssetsManager, 1.0), (BevyAsset, 1.0)],
-        );
+        row("Get by handle (ns)", &column(|it| it.get_ns), &[(BevyAsset, 1.0)]);
         row(
             &format!("Loads that failed with {OPEN_FILES} open files"),
             &column(|it| it.failed),

@@ -1,5 +1,6 @@
 //! CSV and TSV as data.
 
+use asset_registry::__private::{Delimited, DelimitedRecord};
 use asset_registry::{Key, Value};
 
 use crate::media::Data;
@@ -8,36 +9,29 @@ use crate::{Input, Outcome, importer, limits};
 
 /// Of those that fit equally well, the last is taken. A decimal comma is likelier than a stray semicolon.
 const DELIMITERS: [u8; 4] = *b"|,;\t";
-/// A last row, which only a quote that is never closed can swallow.
-const END: &str = "\0";
 
 /// A table, as a list of its rows. Blank rows are left out.
 #[importer(name = "std.table", extensions("csv", "tsv"), folder = "Media/Data")]
 fn read_table(input: &Input<'_>, data: &mut Data) -> Outcome {
-    let text = super::text(input)?;
-    // Excel takes a first line `sep=;` as a hint.
-    let hint = text
-        .split_once('\n')
-        .and_then(|(first, rest)| Some((first.trim_matches('"').strip_prefix("sep=")?, rest)));
-    let text = format!("{}\n{END}", hint.map_or(&*text, |(_, rest)| rest));
-    let delimiter = match data.settings.delimiter.or(hint.and_then(|(it, _)| it.chars().next())) {
+    let table = Delimited::new(&super::text(input)?);
+    let delimiter = match data.settings.delimiter.or(table.hinted_delimiter) {
         Some(given) if given.is_ascii() => given as u8,
         Some(given) => {
             return Err(format!("`{given}` cannot be a delimiter, since it is no ASCII").into());
         }
         None if input.extension() == "tsv" => b'\t',
-        None => likeliest_delimiter(&text),
+        None => likeliest_delimiter(&table),
     };
-    let mut rows: Vec<_> = rows(&text, delimiter).collect();
-    if let Some(last) = rows.pop().filter(|it| it != [END].as_slice()) {
-        let line = last.position().map_or(0, csv::Position::line);
-        return Err(format!("line {line}: a quote is opened and never closed").into());
+    let mut rows: Vec<DelimitedRecord> = table.records(delimiter).collect();
+    if let Some(last) = rows.last().filter(|last| last.is_unclosed) {
+        return Err(format!("line {}: a quote is opened and never closed", last.line).into());
     }
-    let is_used =
-        |row: &csv::StringRecord| row.iter().rev().skip_while(|it| it.trim().is_empty()).count();
-    let width = rows.iter().map(is_used).max().unwrap_or_default();
+    let used_width = |row: &DelimitedRecord| {
+        row.cells.iter().rev().skip_while(|cell| cell.trim().is_empty()).count()
+    };
+    let width = rows.iter().map(used_width).max().unwrap_or_default();
     limits::check(width as u64 * rows.len() as u64, limits::VALUES, "cells")?;
-    let headings = (data.settings.headings && !rows.is_empty()).then(|| rows.remove(0));
+    let headings = (data.settings.headings && !rows.is_empty()).then(|| rows.remove(0).cells);
     let is_named = |place: &usize| {
         headings.as_ref().is_none_or(|it| it.get(*place).is_some_and(|it| !it.trim().is_empty()))
     };
@@ -49,10 +43,10 @@ fn read_table(input: &Input<'_>, data: &mut Data) -> Outcome {
         .as_ref()
         .is_some_and(|it| it.len() > 1 && it.iter().skip(1).all(|it| it.starts_with(' ')));
     input.fact("rows", rows.len());
-    input.fact("columns", width.max(headings.as_ref().map_or(0, csv::StringRecord::len)));
+    input.fact("columns", width.max(headings.as_ref().map_or(0, |row| row.len())));
 
     let column = |place: usize| {
-        let cells = rows.iter().map(|row| row.get(place).unwrap_or_default());
+        let cells = rows.iter().map(|row| row.cells.get(place).unwrap_or_default());
         let cells = cells.map(|it| it.strip_prefix(' ').filter(|_| is_spaced).unwrap_or(it));
         let (texts, figures): (Vec<_>, Vec<_>) = cells
             .clone()
@@ -62,7 +56,7 @@ fn read_table(input: &Input<'_>, data: &mut Data) -> Outcome {
         if let Some((text, row)) =
             texts.first().filter(|_| data.settings.numbers && figures.len() > texts.len())
         {
-            let line = row.position().map_or(0, csv::Position::line);
+            let line = row.line;
             input.warn(format!(
                 "line {line}: `{text}` is no number, so all of column {} stays text",
                 place + 1
@@ -99,9 +93,10 @@ fn read_table(input: &Input<'_>, data: &mut Data) -> Outcome {
 }
 
 /// The one that gives the first row several cells, and most rows as many.
-fn likeliest_delimiter(text: &str) -> u8 {
+fn likeliest_delimiter(table: &Delimited) -> u8 {
     let fit = |delimiter: &u8| {
-        let widths: Vec<usize> = rows(text, *delimiter).take(50).map(|it| it.len()).collect();
+        let widths: Vec<usize> =
+            table.records(*delimiter).take(50).map(|row| row.cells.len()).collect();
         let first = widths.first().copied().filter(|it| *it > 1);
         (
             first.map(|first| (widths.iter().filter(|it| **it == first).count(), first)),
@@ -109,19 +104,6 @@ fn likeliest_delimiter(text: &str) -> u8 {
         )
     };
     DELIMITERS.into_iter().max_by_key(fit).unwrap_or(b',')
-}
-
-fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = csv::StringRecord> {
-    let reader = csv::ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(delimiter)
-        .from_reader(text.as_bytes());
-    // Text in memory, read with rows of any length, gives no errors.
-    reader
-        .into_records()
-        .map_while(Result::ok)
-        .filter(|row| row.iter().any(|it| !it.trim().is_empty()))
 }
 
 /// `null` for a blank cell. What JSON would not take, such as `007`, is no number.

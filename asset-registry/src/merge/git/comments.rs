@@ -2,12 +2,10 @@
 
 use std::ops::Range;
 
-use asset_core::__private::{syntax_tree, value_of};
 use foldhash::{HashMap, HashSet};
-use jsonc_parser::ast;
-use jsonc_parser::common::Ranged;
 
 use crate::inherit::{key_field, key_of};
+use crate::store::outline::{Node, outline};
 use crate::store::splice::comment_ranges;
 use crate::store::text::line_end;
 use crate::{FieldPath, Result, Step, Value};
@@ -33,15 +31,14 @@ struct Comment {
 
 struct Commented<'a> {
     text: &'a str,
-    /// In order of offset.
-    anchors: Vec<(usize, Anchor)>,
     comments: Vec<Comment>,
 }
 
 /// `merged`, whose comments are ours, with what `theirs` has done to those of `base`.
 pub(super) fn carried(base: Option<&str>, theirs: &str, merged: String) -> Result<String> {
-    let (base, theirs) = (Commented::read(base.unwrap_or("{}"))?, Commented::read(theirs)?);
-    let (old, new) = (base.identities(), theirs.identities());
+    let theirs = Commented::read(theirs)?;
+    let old = Commented::read(base.unwrap_or("{}"))?.identities();
+    let new = theirs.identities();
     if old == new {
         return Ok(merged);
     }
@@ -50,7 +47,7 @@ pub(super) fn carried(base: Option<&str>, theirs: &str, merged: String) -> Resul
     let merged = Commented::read(&merged)?;
     let present = merged.identities();
     let added = theirs.comments.iter().map(|comment| theirs.identity(comment));
-    Ok(merged.with(added.filter(|it| !old.contains(it) && !present.contains(it))))
+    merged.with(added.filter(|added| !old.contains(added) && !present.contains(added)).collect())
 }
 
 /// A comment's anchor, and its text with plain line ends.
@@ -58,21 +55,25 @@ type Identity = (Anchor, String);
 
 impl<'a> Commented<'a> {
     fn read(text: &'a str) -> Result<Commented<'a>> {
-        let (tree, mut anchors) = (syntax_tree(text)?, Vec::new());
-        let root = FieldPath::default();
-        find_anchors(tree.start(), &tree, &value_of(&tree, text, 0)?, &root, None, &mut anchors);
-        anchors.push((text.len(), (root, Spot::EndOfFile)));
-        let comment = |range: Range<usize>| {
-            let next = anchors.partition_point(|(offset, _)| *offset <= range.start);
-            let trails = |(offset, (_, spot)): &&(usize, Anchor)| {
-                matches!(spot, Spot::Opening | Spot::After)
-                    && !text[*offset..range.start].contains('\n')
-            };
-            let (_, anchor) = anchors[..next].last().filter(trails).unwrap_or(&anchors[next]);
-            Comment { anchor: anchor.clone(), range }
-        };
-        let comments = comment_ranges(text).map(comment).collect();
-        Ok(Commented { text, anchors, comments })
+        let mut waiting = comment_ranges(text).peekable();
+        let mut comments = Vec::new();
+        if waiting.peek().is_none() {
+            return Ok(Commented { text, comments });
+        }
+        // The last anchor that a comment could trail on its line, and its offset.
+        let mut trailed: Option<(usize, Anchor)> = None;
+        for_each_anchor(text, &mut |offset, path, spot| {
+            let here = || (path.iter().cloned().collect(), spot);
+            while let Some(range) = waiting.next_if(|range| range.start < offset) {
+                let on_its_line =
+                    trailed.as_ref().filter(|(start, _)| !text[*start..range.start].contains('\n'));
+                let anchor = on_its_line.map_or_else(here, |(_, anchor)| anchor.clone());
+                comments.push(Comment { anchor, range });
+            }
+            let can_be_trailed = matches!(spot, Spot::Opening | Spot::After);
+            trailed = (can_be_trailed && waiting.peek().is_some()).then(|| (offset, here()));
+        })?;
+        Ok(Commented { text, comments })
     }
 
     fn identity(&self, comment: &Comment) -> Identity {
@@ -102,20 +103,23 @@ impl<'a> Commented<'a> {
         kept + &self.text[copied..]
     }
 
-    fn with(&self, comments: impl Iterator<Item = Identity>) -> String {
-        let offsets: HashMap<&Anchor, usize> =
-            self.anchors.iter().map(|(at, it)| (it, *at)).collect();
-        let insertion = |((path, spot), comment): Identity| {
-            // A comment outlives the value that it was about.
-            let around = (0..path.steps().len())
-                .rev()
-                .map(|length| (path.steps()[..length].iter().cloned().collect(), Spot::Closing));
-            let mut anchors = [(path.clone(), spot)].into_iter().chain(around);
-            let found = anchors.find_map(|anchor| Some((*offsets.get(&anchor)?, anchor.1)));
+    fn with(&self, comments: Vec<Identity>) -> Result<String> {
+        let mut offsets: HashMap<Vec<Step>, HashMap<Spot, usize>> = HashMap::default();
+        for (path, _) in comments.iter().flat_map(|(anchor, _)| places_for(anchor)) {
+            offsets.insert(path.to_vec(), HashMap::default());
+        }
+        for_each_anchor(self.text, &mut |offset, path, spot| {
+            if let Some(spots) = offsets.get_mut(path) {
+                spots.insert(spot, offset);
+            }
+        })?;
+        let insertion = |(anchor, comment): &Identity| {
+            let found = places_for(anchor)
+                .find_map(|(path, spot)| Some((*offsets[path].get(&spot)?, spot)));
             let (offset, spot) = found.unwrap_or((self.text.len(), Spot::EndOfFile));
-            self.insertion(offset, spot, &comment)
+            self.insertion(offset, spot, comment)
         };
-        let mut insertions: Vec<(usize, String)> = comments.map(insertion).collect();
+        let mut insertions: Vec<(usize, String)> = comments.iter().map(insertion).collect();
         insertions.sort_by_key(|(offset, _)| *offset);
         let (mut merged, mut copied) = (String::new(), 0);
         let mut ends_in_comment = false;
@@ -129,7 +133,7 @@ impl<'a> Commented<'a> {
             merged.push_str(&text.replace('\n', line_end(self.text)));
             copied = offset;
         }
-        merged + &self.text[copied..]
+        Ok(merged + &self.text[copied..])
     }
 
     /// Where to put what, so that `comment` stands at an anchor and swallows nothing.
@@ -155,40 +159,44 @@ impl<'a> Commented<'a> {
     }
 }
 
-/// Adds the anchors of a member that starts at `start`, and of those in it.
-fn find_anchors(
-    start: usize,
-    node: &ast::Value<'_>,
+/// An anchor, and then the ends of what lies around it. A comment outlives the value that it was about.
+fn places_for((path, spot): &Anchor) -> impl Iterator<Item = (&[Step], Spot)> {
+    let steps = path.steps();
+    let around = (0..steps.len()).rev().map(|length| (&steps[..length], Spot::Closing));
+    [(steps, *spot)].into_iter().chain(around)
+}
+
+/// Is given an anchor with its offset.
+type Visitor<'a> = dyn FnMut(usize, &[Step], Spot) + 'a;
+
+/// In order of offset. A large scene has too many anchors to keep.
+fn for_each_anchor(text: &str, visitor: &mut Visitor<'_>) -> Result<()> {
+    let value: Value = text.parse()?;
+    let tree = outline(text);
+    visitor(tree.start, &[], Spot::Before);
+    visit_inside(&tree, &value, &mut Vec::new(), None, visitor);
+    visitor(text.len(), &[], Spot::EndOfFile);
+    Ok(())
+}
+
+/// `list_key` is the field that names the items, if `value` is a keyed list.
+fn visit_inside(
+    node: &Node,
     value: &Value,
-    path: &FieldPath,
+    path: &mut Vec<Step>,
     list_key: Option<&str>,
-    anchors: &mut Vec<(usize, Anchor)>,
+    visitor: &mut Visitor<'_>,
 ) {
-    let is_container = matches!(value, Value::Object(_) | Value::List(_));
-    anchors.push((start, (path.clone(), Spot::Before)));
-    anchors.extend(is_container.then(|| (node.start() + 1, (path.clone(), Spot::Opening))));
-    match (node, value) {
-        (ast::Value::Object(node), Value::Object(object)) => {
-            for (it, (key, inner)) in node.properties.iter().zip(object.iter()) {
-                find_anchors(
-                    it.start(),
-                    &it.value,
-                    inner,
-                    &path.join(key),
-                    key_field(value),
-                    anchors,
-                );
-            }
+    if matches!(value, Value::Object(_) | Value::List(_)) {
+        visitor(node.start + 1, path, Spot::Opening);
+        for (index, (member, inner)) in node.members.iter().zip(value.children()).enumerate() {
+            let key = member.key.clone().or_else(|| key_of(inner, list_key?));
+            path.push(key.as_ref().map_or(index.into(), Step::from));
+            visitor(member.name.start, path, Spot::Before);
+            visit_inside(&member.value, inner, path, key_field(value), visitor);
+            path.pop();
         }
-        (ast::Value::Array(node), Value::List(items)) => {
-            for (index, (it, item)) in node.elements.iter().zip(items).enumerate() {
-                let key = list_key.and_then(|field| key_of(item, field));
-                let step = key.as_ref().map_or(index.into(), Step::from);
-                find_anchors(it.start(), it, item, &path.join(step), None, anchors);
-            }
-        }
-        _ => {}
+        visitor(node.end - 1, path, Spot::Closing);
     }
-    anchors.extend(is_container.then(|| (node.end() - 1, (path.clone(), Spot::Closing))));
-    anchors.push((node.end(), (path.clone(), Spot::After)));
+    visitor(node.end, path, Spot::After);
 }

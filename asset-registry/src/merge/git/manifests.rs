@@ -16,7 +16,7 @@ pub(super) fn is_manifest(text: &Text) -> bool {
 /// The rows by id. Between conflict markers, each line that is a row still counts.
 pub(super) fn rows(text: &Text) -> Value {
     let by_line = |_| text.content.lines().filter_map(manifest::row_on).collect();
-    let rows = manifest::read(text, |row| row).unwrap_or_else(by_line);
+    let rows = manifest::read(text).unwrap_or_else(by_line);
     Value::Object(
         rows.iter().map(|row| (Key::new(row.1.id.as_str()), manifest::row_value(row))).collect(),
     )

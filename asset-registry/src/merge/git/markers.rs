@@ -2,13 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use asset_core::__private::{syntax_tree, value_of};
-use jsonc_parser::ast;
-use jsonc_parser::common::Ranged;
 use similar::{Algorithm, DiffOp, DiffTag};
 
+use crate::Value;
+use crate::store::outline::{Node, outline_of_differences};
 use crate::store::text::{Text, line_end};
-use crate::{Result, Value};
 
 /// After this long the comparison of lines settles for larger hunks.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -23,10 +21,11 @@ pub(super) fn compare_lines(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
     )
 }
 
-/// `ours`, with the lines that would have to change for it to say `theirs` shown both ways.
-pub(super) fn marked(ours: &str, theirs: &Value, size: usize) -> Result<String> {
-    let ours = spread(ours, theirs)?;
-    let theirs = Text::from(ours.clone()).edited(theirs)?.content;
+/// `text`, which says `ours`, with the lines that would have to change for it to say `theirs` shown both ways.
+pub(super) fn marked(text: &str, ours: &Value, theirs: &Value, size: usize) -> String {
+    let spread = Text::from(spread(text, ours, theirs));
+    let theirs = spread.edited_from(ours, theirs).content;
+    let ours = spread.content;
     let end = line_end(&ours);
     let [our_lines, their_lines] = [&ours, &theirs].map(|it| it.lines().collect::<Vec<_>>());
     let [open, middle, close] = ["<", "=", ">"].map(|sign| sign.repeat(size));
@@ -44,13 +43,13 @@ pub(super) fn marked(ours: &str, theirs: &Value, size: usize) -> Result<String> 
             );
         }
     }
-    Ok(lines.join(end) + end)
+    lines.join(end) + end
 }
 
 /// `text` with each member around a conflict on a line of its own, so that markers hold nothing else.
-fn spread(text: &str, other: &Value) -> Result<String> {
-    let (tree, mut breaks) = (syntax_tree(text)?, Vec::new());
-    find_breaks(&tree, &value_of(&tree, text, 0)?, other, 1, &mut breaks);
+fn spread(text: &str, own: &Value, other: &Value) -> String {
+    let mut breaks = Vec::new();
+    find_breaks(&outline_of_differences(text, own, other), own, other, 1, &mut breaks);
     breaks.sort_unstable();
     let (mut spread, mut copied) = (String::new(), 0);
     for (offset, depth) in breaks {
@@ -60,35 +59,38 @@ fn spread(text: &str, other: &Value) -> Result<String> {
             copied = offset;
         }
     }
-    Ok(spread + &text[copied..])
+    spread + &text[copied..]
 }
 
 /// Adds the offsets that should start a line, each with its depth.
 fn find_breaks(
-    node: &ast::Value<'_>,
+    node: &Node,
     own: &Value,
     other: &Value,
     depth: usize,
     breaks: &mut Vec<(usize, usize)>,
 ) {
-    let members: Vec<_> = match (node, own, other) {
+    let sides: Vec<Option<(&Value, &Value)>> = match (own, other) {
         _ if own == other => return,
-        (ast::Value::Object(node), Value::Object(own), Value::Object(other)) => {
-            let members = node.properties.iter().zip(own.iter());
-            members.map(|(it, (key, own))| (it.start(), &it.value, own, other.get(key))).collect()
+        (Value::Object(own), Value::Object(other)) => {
+            let keys = node.members.iter().filter_map(|member| member.key.as_ref());
+            keys.map(|key| own.get(key).zip(other.get(key))).collect()
         }
-        (ast::Value::Array(node), Value::List(own), Value::List(other))
+        (Value::List(own), Value::List(other))
             if own.iter().any(|item| item.as_object().is_some()) =>
         {
             let origins = crate::inherit::origins(other, own, None);
-            let members = node.elements.iter().zip(own).zip(origins);
-            members.map(|((it, own), at)| (it.start(), it, own, at.map(|at| &other[at]))).collect()
+            own.iter().zip(origins).map(|(own, origin)| Some((own, &other[origin?]))).collect()
         }
         _ => return,
     };
-    breaks.extend((!members.is_empty()).then(|| (node.end() - 1, depth - 1)));
-    for (start, inner, own, other) in members {
-        breaks.push((start, depth));
-        other.inspect(|other| find_breaks(inner, own, other, depth + 1, breaks));
+    if !sides.is_empty() {
+        breaks.push((node.end - 1, depth - 1));
+    }
+    for (member, sides) in node.members.iter().zip(sides) {
+        breaks.push((member.name.start, depth));
+        if let Some((own, other)) = sides {
+            find_breaks(&member.value, own, other, depth + 1, breaks);
+        }
     }
 }

@@ -92,6 +92,7 @@ fn merge_texts(
     (their_text, theirs): (&Text, &Value),
     options: &MergeOptions,
 ) -> Result<(Text, Vec<Conflict>)> {
+    let as_written = ours;
     let base_value = base_text.and_then(|text| parse(text).ok());
     let aligned = base_value.as_ref().and_then(|base| versions::aligned([base, ours, theirs]));
     let (base_value, ours, theirs) = match &aligned {
@@ -105,8 +106,8 @@ fn merge_texts(
     };
     let (with_ours, conflicts) = merge_file(base, ours, theirs, Side::Ours);
     let old = base_text.filter(|_| base_value.is_some()).map(|text| &*text.content);
-    let mut merged =
-        comments::carried(old, &their_text.content, our_text.edited(&with_ours)?.content)?;
+    let edited = our_text.edited_from(as_written, &with_ours);
+    let mut merged = comments::carried(old, &their_text.content, edited.content)?;
     // A comment in the wrong place could swallow a value, and no such text may be written.
     if merged.parse::<Value>().as_ref() != Ok(&with_ours) {
         let message =
@@ -115,7 +116,7 @@ fn merge_texts(
     }
     if !conflicts.is_empty() {
         let (with_theirs, _) = merge_file(base, ours, theirs, Side::Theirs);
-        merged = markers::marked(&merged, &with_theirs, options.marker_size)?;
+        merged = markers::marked(&merged, &with_ours, &with_theirs, options.marker_size);
     }
     Ok((our_text.with_content(merged), conflicts))
 }

@@ -72,7 +72,9 @@ impl Disk for RealDisk {
             };
             let shares: Vec<_> = files.chunks(share).zip((0..).step_by(share)).map(start).collect();
             shares.into_iter().try_for_each(|share| match share {
-                Ok(thread) => thread.join().unwrap_or_else(|it| std::panic::resume_unwind(it)),
+                Ok(thread) => {
+                    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                }
                 Err(work) => work(),
             })
         })
@@ -93,8 +95,11 @@ impl Disk for RealDisk {
     fn flush_folder(&mut self, path: &Path) -> io::Result<()> {
         use io::ErrorKind::{InvalidInput, NotFound, Unsupported};
         // Windows cannot open a folder, and some network file systems refuse to flush one.
-        let flushed =
-            if cfg!(unix) { File::open(path).and_then(|it| system::flush(&it)) } else { Ok(()) };
+        let flushed = if cfg!(unix) {
+            File::open(path).and_then(|folder| system::flush(&folder))
+        } else {
+            Ok(())
+        };
         unless(flushed, &[InvalidInput, NotFound, Unsupported])
     }
 }

@@ -1,4 +1,6 @@
-//! Keeps two processes from saving at once. The system frees a lock when its process dies.
+//! Lets one process save at a time, and none while another reads the whole project.
+//!
+//! The system frees a lock when its process dies.
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -7,47 +9,87 @@ use std::time::{Duration, Instant};
 use crate::{Error, ErrorKind, Result};
 
 const PATIENCE: Duration = Duration::from_secs(30);
+/// Stands in for a folder that cannot be locked itself.
+const LOCK_FILE: &str = ".save.lock";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Access {
+    Read,
+    Write,
+}
 
 /// Locks those of the folders that exist, until the result is dropped.
-pub(super) fn lock(folders: impl Iterator<Item = PathBuf>) -> Result<Vec<File>> {
-    // Some Windows drives give no canonical path, and their folders need the lock all the same.
-    let real = |folder: PathBuf| fs::canonicalize(&folder).unwrap_or(folder);
-    let mut folders: Vec<PathBuf> = folders.filter(|folder| folder.exists()).map(real).collect();
+pub(super) fn lock_to_write(folders: Vec<PathBuf>) -> Result<Vec<File>> {
+    lock_all(folders, Access::Write)
+}
+
+/// Like `lock_to_write`, but readers share it, and it writes nothing.
+pub(crate) fn lock_to_read(folders: Vec<PathBuf>) -> Result<Vec<File>> {
+    lock_all(folders, Access::Read)
+}
+
+/// Whether some process is saving in this folder just now.
+pub(super) fn has_writer(folder: &Path) -> bool {
+    matches!(lock_one(folder, Access::Read, Instant::now()), Err(TryLockError::WouldBlock))
+}
+
+fn lock_all(mut folders: Vec<PathBuf>, access: Access) -> Result<Vec<File>> {
+    folders.retain(|folder| folder.exists());
+    for folder in &mut folders {
+        // Some Windows drives give no canonical path, and their folders need the lock all the same.
+        if let Ok(real) = fs::canonicalize(&folder) {
+            *folder = real;
+        }
+    }
     // Everyone takes them in one order, so nobody waits in a circle.
-    folders.sort();
+    folders.sort_unstable();
     folders.dedup();
     let deadline = Instant::now() + PATIENCE;
-    folders.iter().map(|folder| lock_one(folder, deadline)).collect()
-}
-
-fn lock_one(folder: &Path, deadline: Instant) -> Result<File> {
-    // Where the folder itself can be locked, nothing is left behind.
-    let itself = File::open(folder).ok().filter(|_| cfg!(unix)).map(|it| wait_for(it, deadline));
-    let outcome =
-        itself.filter(|it| !matches!(it, Err(TryLockError::Error(_)))).unwrap_or_else(|| {
-            // Windows cannot lock a file that is open only for appending.
-            let file = File::options()
-                .create(true)
-                .read(true)
-                .append(true)
-                .open(folder.join(".save.lock"));
-            wait_for(file.map_err(TryLockError::Error)?, deadline)
-        });
-    outcome.map_err(|cause| match cause {
-        TryLockError::Error(cause) => Error::io("lock the folder", folder, &cause),
-        TryLockError::WouldBlock => {
-            let message = format!(
-                "another process has been saving here for {} seconds; try again",
-                PATIENCE.as_secs()
-            );
-            Error::new(ErrorKind::Busy, message).in_file(folder)
+    let mut locks = Vec::new();
+    for folder in &folders {
+        match lock_one(folder, access, deadline) {
+            Ok(lock) => locks.push(lock),
+            Err(TryLockError::WouldBlock) => return Err(busy(folder, access)),
+            // Where a reader finds nothing to lock, no writer has ever been.
+            Err(TryLockError::Error(_)) if access == Access::Read => {}
+            Err(TryLockError::Error(cause)) => {
+                return Err(Error::io("lock the folder", folder, &cause));
+            }
         }
-    })
+    }
+    Ok(locks)
 }
 
-fn wait_for(file: File, deadline: Instant) -> Result<File, TryLockError> {
+fn busy(folder: &Path, access: Access) -> Error {
+    let doing = if access == Access::Read { "saving" } else { "saving, checking or packing" };
+    let message = format!(
+        "another process has been {doing} here for {} seconds; try again",
+        PATIENCE.as_secs()
+    );
+    Error::new(ErrorKind::Busy, message).in_file(folder)
+}
+
+fn lock_one(folder: &Path, access: Access, deadline: Instant) -> Result<File, TryLockError> {
+    // Where the folder itself can be locked, nothing is left behind.
+    if cfg!(unix)
+        && let Ok(itself) = File::open(folder)
+    {
+        match wait_for(itself, access, deadline) {
+            Err(TryLockError::Error(_)) => {}
+            outcome => return outcome,
+        }
+    }
+    // Windows cannot lock a file that is open only for appending.
+    let is_writer = access == Access::Write;
+    let file =
+        File::options().read(true).append(is_writer).create(is_writer).open(folder.join(LOCK_FILE));
+    wait_for(file.map_err(TryLockError::Error)?, access, deadline)
+}
+
+fn wait_for(file: File, access: Access, deadline: Instant) -> Result<File, TryLockError> {
     loop {
-        match file.try_lock() {
+        let outcome = if access == Access::Read { file.try_lock_shared() } else { file.try_lock() };
+        match outcome {
             Err(TryLockError::WouldBlock) if Instant::now() < deadline => {
                 std::thread::sleep(Duration::from_millis(5))
             }

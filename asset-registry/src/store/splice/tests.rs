@@ -4,7 +4,7 @@ use super::splice;
 use crate::{Key, Value};
 
 fn edited(text: &str, new: &str) -> String {
-    splice(text, &new.parse().unwrap()).unwrap()
+    splice(text, &text.parse().unwrap(), &new.parse().unwrap())
 }
 
 #[test]
@@ -24,6 +24,13 @@ fn an_added_key_follows_the_files_indent_and_line_ends() {
 fn comments_follow_a_renamed_key_and_outlive_a_removed_one() {
     let text = "{\n  // kg\n  \"weight\": 1,\n  \"old\": 2 // why\n}";
     assert_eq!(edited(text, r#"{"mass": 1}"#), "{\n  // kg\n  \"mass\": 1\n  // why\n}");
+}
+
+#[test]
+fn the_old_value_may_have_its_keys_in_another_order_than_the_text() {
+    let old = r#"{"b": {"c": 2}, "a": 1}"#.parse().unwrap();
+    let new = r#"{"b": {"c": 3}, "a": 1}"#.parse().unwrap();
+    assert_eq!(splice(r#"{"a":1,"b":{"c":2}}"#, &old, &new), r#"{"a":1,"b":{"c":3}}"#);
 }
 
 fn random_value(rng: &mut Rng, depth: usize) -> Value {
@@ -53,7 +60,7 @@ fn any_edit_of_any_layout_reads_back() {
                 );
             }
         }
-        let result = splice(&text, &new).unwrap();
+        let result = splice(&text, &old, &new);
         assert_eq!(result.parse(), Ok(new), "{text}\nbecame\n{result}");
         let comments = |text: &str| super::comment_ranges(text).count();
         assert_eq!(comments(&result), comments(&text), "{text}\nbecame\n{result}");

@@ -1,0 +1,57 @@
+//! The calls for `asset-import`, which has the public ones.
+
+use crate::merge::Difference;
+use crate::workspace::Workspace;
+use crate::workspace::imported::ImportState;
+use crate::{AssetId, Database, Descriptor, NewAsset, Result, Value};
+
+impl Database {
+    /// Runs `read` on the files as they are now, with the unsaved edits, while no other process saves.
+    #[doc(hidden)]
+    pub fn with_one_state<R>(&self, read: impl FnOnce(&Database) -> Result<R>) -> Result<R> {
+        let (resolver, _lock) = self.workspace.partial_survey()?;
+        read(&Database { workspace: Workspace::new(resolver) })
+    }
+
+    #[doc(hidden)]
+    pub fn import_state(&self, id: &str) -> Result<Option<ImportState>> {
+        self.workspace.import_state(id)
+    }
+
+    #[doc(hidden)]
+    pub fn add_imported(
+        &mut self,
+        descriptor: &'static Descriptor,
+        prototype: Option<&AssetId>,
+        import: (Value, &Value),
+        new: NewAsset,
+    ) -> Result<AssetId> {
+        self.workspace.add_imported(descriptor, prototype, import, new)
+    }
+
+    #[doc(hidden)]
+    pub fn set_import(
+        &mut self,
+        id: &str,
+        source: Option<&str>,
+        record: Value,
+        data: Option<&Value>,
+    ) -> Result<()> {
+        self.workspace.set_import(id, source, record, data)
+    }
+
+    #[doc(hidden)]
+    pub fn make_plain(&mut self, id: &str, data: &Value) -> Result<()> {
+        self.workspace.make_plain(id, data)
+    }
+
+    #[doc(hidden)]
+    pub fn remove_unless_used(&mut self, ids: Vec<AssetId>) -> Result<Vec<AssetId>> {
+        self.workspace.remove_unless_used(ids)
+    }
+
+    #[doc(hidden)]
+    pub fn import_differences(&self, id: &str, data: &Value) -> Result<Vec<Difference>> {
+        self.workspace.import_differences(id, data)
+    }
+}

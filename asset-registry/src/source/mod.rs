@@ -1,0 +1,201 @@
+//! Where documents and buffers come from: a folder, packs in layers, or memory.
+//!
+//! A source knows nothing of types or inheritance. Paths are from the project's folder, with `/`
+//! between their parts.
+
+#[cfg(feature = "packs")]
+pub(crate) mod blobs;
+mod folder;
+mod listing;
+mod memory;
+#[cfg(feature = "packs")]
+mod packs;
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub(crate) use folder::Folder;
+pub(crate) use memory::Memory;
+#[cfg(feature = "packs")]
+pub(crate) use packs::Layers;
+use smol_str::SmolStr;
+
+#[cfg(feature = "packs")]
+use crate::pack::BufferReader;
+use crate::store::document::Document;
+use crate::store::journal::{Disk, FileChange, Recovery};
+use crate::store::names::is_json;
+use crate::store::project::{PROJECT_FILE, Package, Settings};
+use crate::store::text::Text;
+use crate::{Error, ErrorKind, Problem, Result};
+
+/// The paths of asset files under a package's `assets`.
+pub(crate) type FileNames = foldhash::HashSet<SmolStr>;
+
+pub(crate) trait Source: Send + Sync {
+    /// The project's folder, or what stands for it in messages.
+    fn root(&self) -> &Path;
+
+    /// `None` if there is no such file.
+    fn bytes(&self, path: &str) -> Result<Option<Vec<u8>>>;
+
+    fn list(&self, package: &Package, problems: &mut Vec<Problem>) -> FileNames;
+
+    /// Starts a save, and keeps all other writers out until the result is gone.
+    fn begin_save<'a>(
+        &self,
+        packages: &[&Package],
+        disk: &'a mut dyn Disk,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Box<dyn Save + 'a>>;
+
+    /// `None` if it has no such buffer.
+    #[cfg(feature = "packs")]
+    fn open_buffer(&self, packages: &[Package], hash: blake3::Hash)
+    -> Result<Option<BufferReader>>;
+
+    #[cfg(feature = "packs")]
+    fn add_buffer(&self, package: &Package, data: &mut dyn std::io::Read) -> Result<blake3::Hash>;
+
+    /// Whether it never changes and names each file by its asset's id. Such a source needs no
+    /// listing until a call asks for more than single assets.
+    fn is_sealed(&self) -> bool {
+        false
+    }
+
+    /// The folder in which other programs may change it.
+    fn folder(&self) -> Option<&Path> {
+        None
+    }
+
+    /// Where derived data is kept.
+    fn cache_folder(&self) -> PathBuf {
+        self.root().join(".cache")
+    }
+
+    /// The source as it is now, if a save by another process can change what it shows.
+    fn refreshed(&self) -> Option<Arc<dyn Source>> {
+        None
+    }
+
+    /// The saves that were interrupted, and are neither finished nor dropped.
+    fn interrupted_saves(&self) -> &[Problem] {
+        &[]
+    }
+
+    /// Finishes or drops those saves.
+    fn recover(&self, _: &[&Package], _: Recovery, _warnings: &mut Vec<Problem>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Keeps other processes from saving until the result is dropped.
+    fn hold_still(&self, _packages: &[Package]) -> Result<ReadLock> {
+        Ok(ReadLock::default())
+    }
+
+    fn has_package(&self, _: &Package) -> bool {
+        true
+    }
+
+    fn has_file(&self, path: &str) -> bool {
+        !matches!(self.bytes(path), Ok(None))
+    }
+
+    /// At least the first `length` bytes of a file, unless it is shorter.
+    fn head(&self, path: &str, _length: u64) -> Option<Vec<u8>> {
+        self.bytes(path).ok()?
+    }
+
+    fn text(&self, path: &str) -> Result<Option<Text>> {
+        let text = self.bytes(path)?.map(Text::decode).transpose();
+        text.map_err(|error| error.in_file(&self.root().join(path)))
+    }
+
+    fn settings(&self) -> Result<Settings> {
+        let root = self.root();
+        let Some(text) = self.text(PROJECT_FILE)? else {
+            let message = if root.exists() {
+                format!(
+                    "this folder has no {PROJECT_FILE}; create a project with `asset init` or `Database::open_or_create`"
+                )
+            } else {
+                "there is no project or pack here: the path does not exist".to_owned()
+            };
+            return Err(Error::new(ErrorKind::NoProject, message).in_file(root));
+        };
+        Settings::parse(text, root)
+    }
+
+    /// The path of one of a package's asset files.
+    fn relative_path(&self, package: &Package, file: &str) -> String {
+        format!("{}/{file}", package.assets_folder())
+    }
+
+    /// That file as messages name it.
+    fn path(&self, package: &Package, file: &str) -> PathBuf {
+        self.root().join(self.relative_path(package, file))
+    }
+
+    /// The asset in a file, with its data file. `None` if there is no such file.
+    fn document(&self, package: &Package, file: &str) -> Result<Option<Document>> {
+        let path = self.relative_path(package, file);
+        let Some(text) = self.text(&path)? else { return Ok(None) };
+        let mut document = Document::parse(text)?;
+        if let Some(name) = &document.header.data_file {
+            let missing =
+                || Error::new(ErrorKind::Io, format!("its data file `{name}` is missing"));
+            document.attached = Some(self.bytes(&beside(&path, name))?.ok_or_else(missing)?.into());
+        }
+        Ok(Some(document))
+    }
+
+    /// The same file undecoded, for a reader that builds no `Document`. `None` leaves it to `document`.
+    #[cfg(feature = "resources")]
+    fn encoded<'a>(&'a self, _: &Package, _file: &str, _: &'a mut Cursor) -> Option<Encoded<'a>> {
+        None
+    }
+}
+
+/// A save that holds the lock.
+pub(crate) trait Save {
+    /// After an error nothing has changed. Otherwise everything has.
+    fn commit(self: Box<Self>, changes: Vec<FileChange>, warnings: &mut Vec<Problem>)
+    -> Result<()>;
+}
+
+#[derive(Default)]
+pub(crate) struct ReadLock {
+    _files: Vec<File>,
+}
+
+#[cfg(feature = "resources")]
+pub(crate) enum Encoded<'a> {
+    Json(&'a str),
+    #[cfg(feature = "packs")]
+    Binary(crate::binary::Decoder<'a>),
+}
+
+/// What one reader keeps between files, so that the next costs less.
+#[cfg(feature = "resources")]
+#[derive(Default)]
+pub(crate) struct Cursor {
+    bytes: Vec<u8>,
+    path: PathBuf,
+    /// The place in a pack at which the next asset is likely to be.
+    #[cfg(feature = "packs")]
+    next: usize,
+    #[cfg(feature = "packs")]
+    recent: crate::pack::Recent,
+}
+
+/// The path of the file `name` in the folder of `path`.
+pub(crate) fn beside(path: &str, name: &str) -> String {
+    let folder_end = path.rfind('/').map_or(0, |slash| slash + 1);
+    [&path[..folder_end], name].concat()
+}
+
+/// The path under a package's `assets`, if `path` is that of one of its asset files.
+fn asset_file_in<'a>(package: &Package, path: &'a str) -> Option<&'a str> {
+    path.strip_prefix(&package.assets_folder())?.strip_prefix('/').filter(|file| is_json(file))
+}

@@ -1,0 +1,15 @@
+//! What works on the content from outside: it reads a snapshot, or edits as any caller does.
+
+#[cfg(feature = "adopt")]
+pub(crate) mod adopt;
+pub(crate) mod check;
+#[cfg(feature = "git")]
+pub(crate) mod git_drivers;
+#[cfg(feature = "packs")]
+pub(crate) mod packing;
+#[cfg(feature = "saves")]
+pub(crate) mod saves;
+#[cfg(feature = "schema")]
+pub(crate) mod schema;
+#[cfg(feature = "tables")]
+pub(crate) mod table;

@@ -1,0 +1,111 @@
+//! Edits one entity of a large scene without resolving the others.
+//!
+//! The edit is tried on a draft in which the scene has no other entities, and the entity is copied
+//! back. Whenever that could give another result, the edit is made on the whole scene after all.
+
+use std::sync::Arc;
+
+use super::Workspace;
+use crate::content::Placed;
+use crate::entity::{CHILDREN, ENTITY};
+use crate::store::document::Document;
+use crate::{AssetId, Key, Result, Step, Value};
+
+/// With no more other entities than this, a draft would save nothing.
+const FEW: usize = 64;
+
+pub(crate) struct Focus {
+    /// The scene in it has only the entity, and those that lead to it.
+    pub(crate) draft: Workspace,
+    whole: Placed,
+    narrowed: Arc<Document>,
+    /// The way to the entity in the scene's file.
+    way: Vec<Key>,
+}
+
+impl Workspace {
+    /// Runs `edit`, which changes the asset `id` at `steps` and nothing else, as a transaction.
+    pub(super) fn edit_at(
+        &mut self,
+        label: &str,
+        id: &str,
+        steps: &[Step],
+        edit: impl Fn(&mut Workspace) -> Result<()>,
+    ) -> Result<()> {
+        self.transaction(label, |workspace| {
+            match workspace.focus(id, steps).and_then(|focus| focus.edited(&edit)) {
+                Some(edited) => workspace.put(&id.into(), Some(edited)),
+                None => edit(workspace),
+            }
+        })
+    }
+
+    /// `None` unless `steps` lead into one of the many entities that the asset's own file has.
+    pub(crate) fn focus(&self, id: &str, steps: &[Step]) -> Option<Focus> {
+        steps.first().filter(|step| step.text() == CHILDREN)?;
+        let whole = self.resolver.placed(id).ok()?;
+        let is_plain_scene = self.snapshot().type_of(&whole.document.header) == Some(ENTITY)
+            && whole.document.attached.is_none();
+        let mut way = vec![Key::new("data")];
+        let (data, left_out) = narrowed(whole.document.data()?, steps, &mut way);
+        if !is_plain_scene || left_out <= FEW {
+            return None;
+        }
+        let mut narrowed = Document::clone(&whole.document);
+        *narrowed.file.get_mut("data")? = data;
+        // The draft takes its snapshot for the truth, so that must have seen these files.
+        for source in narrowed.sources() {
+            self.resolver.resolve(source.as_str()).ok()?;
+        }
+        let narrowed = Arc::new(narrowed);
+        let placed = Placed { location: whole.location.clone(), document: Arc::clone(&narrowed) };
+        let mut draft = Workspace::draft_of(self.snapshot());
+        draft.transaction("", |draft| draft.put(&AssetId::new(id), Some(placed))).ok()?;
+        Some(Focus { draft, whole, narrowed, way })
+    }
+}
+
+impl Focus {
+    /// The whole scene with the edit, if that succeeds and stays within the entity.
+    fn edited(mut self, edit: impl Fn(&mut Workspace) -> Result<()>) -> Option<Placed> {
+        self.draft.transaction("", edit).ok()?;
+        let edited = self.draft.resolver.document(self.narrowed.header.id.as_str()).ok()?;
+        let entity = self.way.iter().try_fold(&edited.file, |value, key| value.get(key))?;
+
+        // Loops, the size limit and versions concern all the entities of a file.
+        let expected = self.with_entity(&self.narrowed, entity)?;
+        let mut versions = edited.versions().as_object().into_iter().flat_map(|all| all.iter());
+        let stays_within = expected.data() == edited.data()
+            && edited.sources() == self.narrowed.sources()
+            && versions.all(|(name, version)| expected.versions().get(name) == Some(version));
+        let document = self.with_entity(&self.whole.document, entity).filter(|_| stays_within)?;
+        Some(Placed { location: self.whole.location, document: document.into() })
+    }
+
+    fn with_entity(&self, scene: &Document, entity: &Value) -> Option<Document> {
+        let mut scene = scene.clone();
+        let place = self.way.iter().try_fold(&mut scene.file, |value, key| value.get_mut(key))?;
+        place.clone_from(entity);
+        Some(scene)
+    }
+}
+
+/// `entity` with only the children that `steps` lead through, and how many others it had. Their keys are added to `way`.
+fn narrowed(entity: &Value, steps: &[Step], way: &mut Vec<Key>) -> (Value, usize) {
+    let next = || {
+        let [field, name, rest @ ..] = steps else { return None };
+        let children = entity.get(CHILDREN).filter(|_| field.text() == CHILDREN)?.as_object()?;
+        let name = Key::new(name.text());
+        Some((children, children.get(&name)?, name, rest))
+    };
+    let Some((children, child, name, rest)) = next() else { return (entity.clone(), 0) };
+    way.extend([Key::new(CHILDREN), name.clone()]);
+    let (child, left_out_below) = narrowed(child, rest, way);
+    let markers = children.iter().filter(|(key, _)| key.text().is_none());
+    let kept = markers.map(|(key, marker)| (key, marker.clone())).chain([(&name, child)]);
+    let mut entity = entity.clone();
+    if let Some(place) = entity.get_mut(CHILDREN) {
+        *place = Value::object(kept);
+    }
+    (entity, children.len() - 1 + left_out_below)
+}

@@ -1,0 +1,107 @@
+//! Renames, moves, excludes and removes assets.
+
+use std::collections::BTreeSet;
+
+use super::Workspace;
+use crate::content::Placed;
+use crate::store::header::{Header, present};
+use crate::{AssetId, Error, ErrorKind, Result};
+
+/// How many users a refusal names.
+const MOST_LISTED: usize = 10;
+
+impl Workspace {
+    pub(crate) fn rename(&mut self, id: impl AsRef<str>, name: &str) -> Result<()> {
+        self.change_header("Rename", id.as_ref(), |header| header.name = present(name))
+    }
+
+    pub(crate) fn move_to_folder(&mut self, id: impl AsRef<str>, folder: &str) -> Result<()> {
+        let asset = self.resolver.info(id)?;
+        self.snapshot()
+            .check_group_takes(folder, &asset.type_name)
+            .map_err(|error| error.in_asset(&asset.id))?;
+        self.change_header("Move", asset.id.as_str(), |header| header.set_folder(folder))
+    }
+
+    pub(crate) fn move_to_package(&mut self, id: impl AsRef<str>, package: &str) -> Result<()> {
+        self.transaction("Move", |workspace| {
+            let asset = workspace.resolver.info(id)?;
+            if asset.package == package {
+                return Ok(());
+            }
+            let extension = workspace
+                .resolver
+                .registry
+                .find(&asset.type_name)
+                .and_then(|info| info.extension.as_deref());
+            let mount = workspace.tracker().mount_of(package)?;
+            let location = workspace.tracker().free_location(mount, "", &asset.id, extension);
+            let document = workspace
+                .with_free_data_file(&location, workspace.resolver.document(asset.id.as_str())?);
+            workspace.put(&asset.id, Some(Placed { location, document }))
+        })
+    }
+
+    pub(crate) fn exclude(&mut self, id: impl AsRef<str>) -> Result<()> {
+        self.change_header("Exclude", id.as_ref(), |header| header.is_excluded = true)
+    }
+
+    pub(crate) fn restore(&mut self, id: impl AsRef<str>) -> Result<()> {
+        self.change_header("Restore", id.as_ref(), |header| header.is_excluded = false)
+    }
+
+    pub(crate) fn remove(&mut self, ids: &[impl AsRef<str>]) -> Result<()> {
+        let doomed: BTreeSet<AssetId> = ids.iter().map(|id| id.as_ref().into()).collect();
+        let mut users = self.survey().resolver.outside_users(&doomed);
+        doomed.iter().try_for_each(|id| self.resolver.document(id.as_str()).map(drop))?;
+        match users.pop_first() {
+            Some((id, users)) => {
+                Err(in_use(&id, &users, "change that first, or force the removal"))
+            }
+            None => self.remove_unused(doomed),
+        }
+    }
+
+    /// The next save checks again that nothing uses them.
+    pub(super) fn remove_unused(&mut self, ids: BTreeSet<AssetId>) -> Result<()> {
+        self.remove_forced(&Vec::from_iter(&ids))?;
+        self.guards.unused.extend(ids);
+        Ok(())
+    }
+
+    pub(crate) fn remove_forced(&mut self, ids: &[impl AsRef<str>]) -> Result<()> {
+        let doomed: BTreeSet<AssetId> = ids.iter().map(|id| id.as_ref().into()).collect();
+        self.transaction("Remove", |workspace| {
+            for id in &doomed {
+                workspace.resolver.placed(id.as_str())?;
+                workspace.put(id, None)?;
+            }
+            Ok(())
+        })?;
+        self.guards.unused.retain(|id| !doomed.contains(id));
+        Ok(())
+    }
+
+    pub(crate) fn change_header(
+        &mut self,
+        label: &str,
+        id: &str,
+        change: impl FnOnce(&mut Header),
+    ) -> Result<()> {
+        self.transaction(label, |workspace| {
+            let Placed { location, document } = workspace.resolver.placed(id)?;
+            let mut header = document.header.clone();
+            change(&mut header);
+            let document = (*document).clone().with_header(header).into();
+            workspace.put(&id.into(), Some(Placed { location, document }))
+        })
+    }
+}
+
+pub(super) fn in_use(id: &AssetId, users: &[String], advice: &str) -> Error {
+    let (listed, others) = users.split_at(users.len().min(MOST_LISTED));
+    let more =
+        if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+    Error::new(ErrorKind::InUse, format!("it is used by {}{more}; {advice}", listed.join(", ")))
+        .in_asset(id)
+}

@@ -1,0 +1,93 @@
+//! Between the entities of a scene and prototypes.
+
+use asset_core::__private::marker;
+
+use super::Workspace;
+use crate::entity::{CHILDREN, COMPONENTS, ENTITY};
+use crate::inherit::repeats_slot;
+use crate::{AsPath, AssetId, Error, ErrorKind, FieldPath, NewAsset, Object, Result, Value};
+
+impl Workspace {
+    pub(crate) fn place(
+        &mut self,
+        scene: impl AsRef<str>,
+        parent: impl AsPath,
+        asset: impl AsRef<str>,
+    ) -> Result<FieldPath> {
+        let scene = scene.as_ref();
+        let parent = parent.as_path()?;
+        let asset = self.resolver.info(asset)?;
+        let refusal = match self.resolver.registry.find(&asset.type_name) {
+            _ if asset.is_template => Some("a template is only derived from"),
+            Some(info) if info.is_shared => Some("it is shared, so refer to it from a component"),
+            _ => None,
+        };
+        refusal.map_or(Ok(()), |reason| {
+            Err(Error::new(ErrorKind::Invalid, reason).in_asset(&asset.id))
+        })?;
+        let (list, name, mut value) = match &*asset.type_name {
+            ENTITY => (
+                CHILDREN,
+                &asset.name,
+                Value::object([(marker::PROTOTYPE, Value::Id(asset.id.clone()))]),
+            ),
+            name => (
+                COMPONENTS,
+                &asset.type_name,
+                self.resolver.registry.tagged(name, &self.resolver.data(&asset.id)?),
+            ),
+        };
+        let entity = self.entity_at(scene, &parent)?;
+        let mut names =
+            [name.clone()].into_iter().chain((2..).map(|number| format!("{name} {number}")));
+        let name =
+            names.find(|name| entity[list].get(&**name).is_none()).expect("numbers do not run out");
+        if repeats_slot(&value, &name) && value.get(marker::VALUE).is_none() {
+            value.as_object_mut().and_then(|fields| fields.remove(marker::TYPE));
+        }
+        let path = parent.join(list).join(&*name);
+        self.transaction("Place", |workspace| workspace.set(scene, &path, value)).map(|()| path)
+    }
+
+    pub(crate) fn extract(
+        &mut self,
+        scene: impl AsRef<str>,
+        path: impl AsPath,
+        new: impl Into<NewAsset>,
+    ) -> Result<AssetId> {
+        let scene = scene.as_ref();
+        let path = path.as_path()?;
+        let new = new.into();
+        let mut entity = self.entity_at(scene, &path)?;
+        let prototype = entity.as_object_mut().and_then(|fields| fields.remove(marker::PROTOTYPE));
+        self.transaction("Make Prototype", |workspace| {
+            let id = match prototype.as_ref().and_then(Value::as_id) {
+                Some(prototype) => workspace.derive(prototype, new)?,
+                None => workspace.add_new(ENTITY, new)?,
+            };
+            workspace.edit_data(&id, |data| data.clone_from(&entity))?;
+            if !path.is_empty() {
+                let mut instance = Object::new();
+                instance.insert(marker::PROTOTYPE, Value::Id(id.clone()));
+                workspace.set(
+                    scene,
+                    &*path,
+                    Value::object([(marker::REPLACE, instance.into())]),
+                )?;
+            }
+            Ok(id)
+        })
+    }
+
+    fn entity_at(&self, scene: &str, path: &FieldPath) -> Result<Value> {
+        let is_entity = self.resolver.info(scene)?.type_name == ENTITY
+            && path.steps().chunks(2).all(|pair| pair.len() == 2 && pair[0].text() == CHILDREN);
+        if !is_entity {
+            return Err(Error::new(ErrorKind::WrongType, "this is no entity")
+                .under(path.steps())
+                .in_asset(&scene.into()));
+        }
+        let data = self.resolver.data(scene)?;
+        Ok(path.steps().iter().try_fold(&data, |value, step| value.step(step))?.clone())
+    }
+}

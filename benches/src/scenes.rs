@@ -17,7 +17,7 @@ pub const TRIAL: &str = "--scene-trial";
 const ROUNDS: usize = 7;
 const SCENE: &str = "main/assets/level.asset.json";
 const INSTANCES: usize = 20_000;
-/// This many make a file of 14 MB.
+/// This many make a file of 13 MB.
 const INSTANCES_TO_MERGE: usize = 56_000;
 
 #[derive(Asset, Clone, Default)]

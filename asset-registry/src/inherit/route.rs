@@ -51,6 +51,7 @@ impl<'a> Route<'a> {
         Route::follow(data, steps, guide, if may_add { New::Entry } else { New::Nothing })
     }
 
+    #[cfg(feature = "tables")]
     pub(crate) fn existing(data: &Value, steps: &[Step], guide: Guide<'a>) -> Option<Route<'a>> {
         Route::follow(data, steps, guide, New::NothingAndNoHint).ok()
     }

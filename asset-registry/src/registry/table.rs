@@ -34,6 +34,7 @@ impl Entry {
 pub(super) struct Table {
     pub(super) entries: Vec<Entry>,
     /// Built on first use.
+    by_name: OnceLock<HashMap<Cow<'static, str>, usize>>,
     by_id: OnceLock<HashMap<TypeId, usize>>,
     inner_types: OnceLock<HashMap<String, TypeInfo>>,
     has_required_fields: OnceLock<bool>,
@@ -132,7 +133,9 @@ impl Table {
     }
 
     pub(super) fn find(&self, name: &str) -> Option<&Entry> {
-        self.entries.get(self.position(name)?)
+        let names = || self.entries.iter().map(|entry| entry.name.clone()).zip(0..).collect();
+        let index = self.by_name.get_or_init(names).get(name);
+        self.entries.get(*index.or_else(|| self.by_other_name.get(name))?)
     }
 
     pub(super) fn inner_type(&self, name: &str) -> Option<&TypeInfo> {

@@ -91,7 +91,7 @@ pub fn run() -> Outcome {
             &[(Ours, whole(derived_pack)), (Floor, whole(pack))],
             &[(Floor, 1.5)],
         );
-        row("Peak memory, loose (MiB; at most 80)", &column(|it| it.peak_mib), &[]);
+        row("Peak memory, loose (MiB)", &column(|it| it.peak_mib), &[]);
         row("Peak memory, from a pack (MiB)", &[(Ours, pack.peak_mib)], &[]);
         row("Get by handle (ns)", &column(|it| it.get_ns), &[(BevyAsset, 1.0)]);
         row(

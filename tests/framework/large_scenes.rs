@@ -194,19 +194,27 @@ fn a_fault_that_only_templates_hold_is_found_in_the_large_scene_that_uses_them()
 }
 
 #[derive(Asset, Clone, Default)]
+struct Score {
+    name: String,
+    points: u32,
+}
+
+#[derive(Asset, Clone, Default)]
 struct Scoreboard {
-    scores: std::collections::BTreeMap<String, Pennant>,
+    #[asset(key = "name")]
+    scores: Vec<Score>,
 }
 
 #[test]
 fn a_table_may_bring_thousands_of_new_columns() {
     let project = Project::new(registry![Scoreboard]);
-    project.asset("board", r#""type": "Scoreboard", "data": {"scores": {}}"#);
-    let headings: String = (0..3000).map(|number| format!(",scores.s{number}.height")).collect();
+    project.asset("board", r#""type": "Scoreboard", "data": {"scores": []}"#);
+    let headings: String = (0..3000).map(|number| format!(",scores.s{number}.points")).collect();
     let cells: String = (0..3000).map(|number| format!(",{number}")).collect();
     let mut db = project.open();
     let table = format!("id{headings}\nboard{cells}\n");
     import_as(&mut db, "Scoreboard", table, &TableOptions::default()).unwrap();
     let board = db.get::<Scoreboard>("board").unwrap();
-    assert_eq!((board.scores.len(), board.scores["s2999"].height), (3000, 2999));
+    assert_eq!(board.scores.len(), 3000);
+    assert!(board.scores.iter().all(|score| score.name == format!("s{}", score.points)));
 }

@@ -21,6 +21,7 @@ mod order;
 mod ordered;
 mod overlay;
 mod overrides;
+mod positions;
 mod respell;
 mod route;
 mod serde_form;
@@ -49,3 +50,5 @@ pub(crate) use versions::{Versions, stamped};
 #[cfg(feature = "saves")]
 pub(crate) use walk::holds_data;
 pub(crate) use walk::{walk, walk_deep};
+#[cfg(feature = "tables")]
+pub(crate) use {positions::Positions, route::New};

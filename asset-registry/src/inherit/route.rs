@@ -5,6 +5,7 @@ use asset_core::__private::marker;
 use super::guide::{Content, Guide, merges_into};
 use super::keyed::key_of;
 use super::misspelt::no_such_field;
+use super::positions::Positions;
 use crate::metadata::{FieldInfo, Shape};
 use crate::{Key, Step, Value, ValueError};
 
@@ -16,9 +17,10 @@ enum Hop {
 
 /// What the last step of a path may name that is not there yet.
 #[derive(Clone, Copy, PartialEq)]
-enum New {
+pub(crate) enum New {
     Nothing,
     /// Nothing, and nobody reads the error, so it need not search for a similar name.
+    #[cfg_attr(not(feature = "tables"), allow(dead_code))]
     NothingAndNoHint,
     Entry,
     EntryOrItem,
@@ -48,12 +50,7 @@ impl<'a> Route<'a> {
         guide: Guide<'a>,
         may_add: bool,
     ) -> Result<Route<'a>, ValueError> {
-        Route::follow(data, steps, guide, if may_add { New::Entry } else { New::Nothing })
-    }
-
-    #[cfg(feature = "tables")]
-    pub(crate) fn existing(data: &Value, steps: &[Step], guide: Guide<'a>) -> Option<Route<'a>> {
-        Route::follow(data, steps, guide, New::NothingAndNoHint).ok()
+        Route::follow(data, steps, guide, if may_add { New::Entry } else { New::Nothing }, None)
     }
 
     /// The last step may also be a key that a keyed list lacks, or the position after a list's end.
@@ -62,14 +59,15 @@ impl<'a> Route<'a> {
         steps: &[Step],
         guide: Guide<'a>,
     ) -> Result<Route<'a>, ValueError> {
-        Route::follow(data, steps, guide, New::EntryOrItem)
+        Route::follow(data, steps, guide, New::EntryOrItem, None)
     }
 
-    fn follow(
+    pub(crate) fn follow(
         data: &Value,
         steps: &[Step],
         guide: Guide<'a>,
         new: New,
+        positions: Option<&Positions>,
     ) -> Result<Route<'a>, ValueError> {
         let mut route = Route {
             hops: Vec::new(),
@@ -83,7 +81,7 @@ impl<'a> Route<'a> {
         let mut value = data;
         for (taken, step) in steps.iter().enumerate() {
             let applies = taken + 1 == steps.len() || new == New::NothingAndNoHint;
-            let next = route.step(value, step, if applies { new } else { New::Nothing });
+            let next = route.step(value, step, if applies { new } else { New::Nothing }, positions);
             value = next.map_err(|error| error.under(&steps[..taken]))?;
         }
         Ok(route)
@@ -94,20 +92,26 @@ impl<'a> Route<'a> {
         value: &'v Value,
         step: &Step,
         new: New,
+        positions: Option<&Positions>,
     ) -> Result<&'v Value, ValueError> {
         let guide = self.guide;
         for wrapper in [marker::VALUE, marker::SOME] {
             if let Some(inner) = value.get(wrapper) {
                 self.hops.push(Hop::Key(wrapper.clone()));
                 self.guide = guide.entry(value, wrapper);
-                return self.step(inner, step, new);
+                return self.step(inner, step, new, positions);
             }
         }
         let outer_key = self.item_key.take();
         if let Value::List(items) = value {
             let field = guide.bare().key;
-            let index = match position(items, step, guide) {
-                Err(_) if new == New::EntryOrItem && is_new_item(items, step, guide) => {
+            let found = match positions.zip(field).filter(|_| step.position().is_none()) {
+                Some((positions, field)) => positions.find(&self.steps, items, field, step.text()),
+                None => position(items, step, guide),
+            };
+            let index = match found.filter(|index| *index < items.len()) {
+                Some(index) => index,
+                None if new == New::EntryOrItem && is_new_item(items, step, guide) => {
                     self.hops.push(Hop::Item(items.len()));
                     self.steps.push(step.clone());
                     self.new_key = field
@@ -117,7 +121,10 @@ impl<'a> Route<'a> {
                         (guide.item(items.len()), field, false);
                     return Ok(&Value::Null);
                 }
-                found => found?,
+                None if new == New::NothingAndNoHint => {
+                    return Err(ValueError::new("no such item"));
+                }
+                None => return Err(no_item(items, step, guide, found)),
             };
             let key = field.and_then(|field| key_of(&items[index], field));
             self.hops.push(Hop::Item(index));
@@ -140,8 +147,8 @@ impl<'a> Route<'a> {
         if let Some(field) =
             fields.and_then(|all| all.iter().find(has_it)).filter(|_| is_field == Some(false))
         {
-            let inner = self.step(value, &(&*field.name).into(), New::Nothing)?;
-            return self.step(inner, step, new);
+            let inner = self.step(value, &(&*field.name).into(), New::Nothing, positions)?;
+            return self.step(inner, step, new, positions);
         }
         let key = match (value.get(&key), value.find_key(step), is_field) {
             (Some(_), ..) => key,
@@ -200,6 +207,12 @@ impl<'a> Route<'a> {
         }
     }
 
+    /// Whether a new value here may give a keyed item another key.
+    #[cfg(feature = "tables")]
+    pub(crate) fn may_change_a_key(&self) -> bool {
+        self.is_item_key || self.item_key.is_some()
+    }
+
     /// The value here in `data`, which has the structure that the route was found in.
     pub(crate) fn get<'v>(&self, data: &'v Value) -> Option<&'v Value> {
         self.hops.iter().try_fold(data, |value, hop| match hop {
@@ -239,24 +252,31 @@ fn is_new_item(items: &[Value], step: &Step, guide: Guide<'_>) -> bool {
     can_grow && step.position().map_or(guide.key.is_some(), |it| it == items.len())
 }
 
-fn position(items: &[Value], step: &Step, guide: Guide<'_>) -> Result<usize, ValueError> {
+/// What each item is called, where items have names.
+fn item_names<'v>(items: &'v [Value], guide: Guide<'v>) -> impl Iterator<Item = Option<Key>> {
     let guide = guide.bare();
-    let names: Vec<Option<Key>> = match (guide.key, guide.shape) {
-        _ if step.position().is_some() => Vec::new(),
-        (Some(field), _) => items.iter().map(|item| key_of(item, field)).collect(),
-        (_, Shape::Vector { labels, .. }) => {
-            labels.iter().take(items.len()).map(|label| Some(Key::new(label))).collect()
-        }
-        _ => Vec::new(),
-    };
-    let names = names.iter().map(|name| name.as_ref().and_then(Key::text));
+    items.iter().enumerate().map(move |(index, item)| match (guide.key, guide.shape) {
+        (Some(field), _) => key_of(item, field),
+        (_, Shape::Vector { labels, .. }) => labels.get(index).map(|label| Key::new(label)),
+        _ => None,
+    })
+}
+
+/// It may lie past the end.
+fn position(items: &[Value], step: &Step, guide: Guide<'_>) -> Option<usize> {
+    let is_it = |name: Option<Key>| name.is_some_and(|name| name.text() == Some(step.text()));
+    let named = || item_names(items, guide).position(is_it);
     // In a list that is keyed by numbers, a key that is gone must not be taken for a position.
-    let index = if guide.key.is_some() { step.position() } else { step.index() };
-    match names.clone().position(|name| name == Some(step.text())).or(index) {
-        Some(index) if index < items.len() => Ok(index),
-        Some(index) => Err(ValueError::past_the_end(index, items.len())),
-        None => Err(ValueError::no_such("the list", "item", step.text(), names.flatten())),
+    let numbered = || step.index().filter(|_| guide.bare().key.is_none());
+    step.position().or_else(named).or_else(numbered)
+}
+
+fn no_item(items: &[Value], step: &Step, guide: Guide<'_>, position: Option<usize>) -> ValueError {
+    if let Some(index) = position {
+        return ValueError::past_the_end(index, items.len());
     }
+    let names: Vec<Key> = item_names(items, guide).flatten().collect();
+    ValueError::no_such("the list", "item", step.text(), names.iter().filter_map(Key::text))
 }
 
 /// `after` with a stand-in wherever `given`, which was set at `route`, added a value or left it as it

@@ -55,6 +55,11 @@ impl Resolver {
         Resolver::new(Arc::new(Content::new(Tracker::on(snapshot, Role::Pinned))), 0)
     }
 
+    /// Takes `asset`, which may be only a part, for what its id resolves to.
+    pub(crate) fn assume(&self, asset: &Resolved) {
+        self.cache.insert(asset.with_data(asset.data.clone()));
+    }
+
     pub(crate) fn content(&self) -> &Content {
         &self.content
     }

@@ -3,8 +3,6 @@
 //! A few small files that instantiate each other come to millions of entities. A tool that visits
 //! every asset meets each of those in the asset that it comes from, and need not again in the others.
 
-use std::sync::{Arc, OnceLock};
-
 use super::{Resolved, Resolver};
 use crate::Value;
 use crate::entity::{CHILDREN, ENTITY};
@@ -21,20 +19,7 @@ impl Resolver {
         if !is_large_scene || !has_one_base || self.finishes_a_template(asset) {
             return None;
         }
-        Some(Resolved {
-            data: with_named_children(&asset.data, asset.layers.own.as_ref()),
-            document: Arc::clone(&asset.document),
-            parents: asset.parents.clone(),
-            type_name: asset.type_name.clone(),
-            shape: asset.shape.clone(),
-            bases: asset.bases.clone(),
-            missing: asset.missing.clone(),
-            broken_instance: asset.broken_instance.clone(),
-            layers: asset.layers.clone(),
-            typed: OnceLock::new(),
-            refusal: OnceLock::new(),
-            ..*asset
-        })
+        Some(asset.with_data(with_named_children(&asset.data, asset.layers.own.as_ref())))
     }
 
     /// A template's entities are validated only in the assets that are made from it.

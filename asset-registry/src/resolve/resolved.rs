@@ -89,6 +89,23 @@ impl Resolved {
         &self.document.header.id
     }
 
+    pub(super) fn with_data(&self, data: Value) -> Resolved {
+        Resolved {
+            data,
+            document: Arc::clone(&self.document),
+            parents: self.parents.clone(),
+            type_name: self.type_name.clone(),
+            shape: self.shape.clone(),
+            bases: self.bases.clone(),
+            missing: self.missing.clone(),
+            broken_instance: self.broken_instance.clone(),
+            layers: self.layers.clone(),
+            typed: OnceLock::new(),
+            refusal: OnceLock::new(),
+            ..*self
+        }
+    }
+
     /// What instances are copied from, if it is loaded, is exactly a `T` and may be instantiated.
     #[inline]
     pub(crate) fn original<T: Asset>(&self) -> Option<&T> {

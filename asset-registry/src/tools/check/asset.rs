@@ -94,6 +94,7 @@ impl Checker<'_> {
             .filter(|hooks| hooks.asset_type == asset.type_name)
         {
             let database = Database::viewing(self.resolver);
+            database.workspace.resolver.assume(asset);
             let refused = (hooks.refusals)(&database, asset.id()).into_iter().map(Problem::error);
             problems.list.extend(
                 self.located(&asset.document, refused.chain((hooks.check)(&database, asset.id()))),

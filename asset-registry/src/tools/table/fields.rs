@@ -11,7 +11,9 @@ use super::heading::Heading;
 use super::import::{Column, Import, Target};
 use super::sheet::{Cell, Kind};
 use super::{DecimalMark, cell};
-use crate::inherit::{Bases, Content, Guide, Route, completed, inspect, normalised, overlay};
+use crate::inherit::{
+    Bases, Content, Guide, New, Positions, Route, completed, inspect, normalised, overlay,
+};
 use crate::metadata::{Layout, Shape};
 use crate::resolve::Resolved;
 use crate::workspace::Workspace;
@@ -52,6 +54,7 @@ impl Import<'_> {
             workspace,
             guide,
             data: before.clone(),
+            positions: Positions::default(),
             renewed: HashSet::default(),
             watched: Vec::new(),
         };
@@ -63,9 +66,7 @@ impl Import<'_> {
             };
             let is_untouched = old.get(path).is_some_and(|old| self.shows(cell, old, guide));
             // In another variant, a cell that was left alone still gives its field, if there is one.
-            let is_needed = || {
-                edit.is_renewed(path) && Route::existing(&edit.data, path.steps(), guide).is_some()
-            };
+            let is_needed = || edit.is_renewed(path) && edit.existing(path.steps()).is_some();
             if !is_untouched || is_needed() {
                 faults.extend(
                     edit.set(self, column, path, cell).err().map(|error| (column.index, error)),
@@ -154,6 +155,7 @@ struct Edit<'a> {
     workspace: &'a Workspace,
     guide: Guide<'a>,
     data: Value,
+    positions: Positions,
     /// The places that have a new variant, item or entry.
     renewed: HashSet<Vec<Step>>,
     /// The values to set one by one afterwards, so that `on_change` runs. Each has its column.
@@ -161,6 +163,23 @@ struct Edit<'a> {
 }
 
 impl<'a> Edit<'a> {
+    fn follow(&self, steps: &[Step], new: New) -> Result<Route<'a>, ValueError> {
+        Route::follow(&self.data, steps, self.guide, new, Some(&self.positions))
+    }
+
+    fn existing(&self, steps: &[Step]) -> Option<Route<'a>> {
+        self.follow(steps, New::NothingAndNoHint).ok()
+    }
+
+    fn put(&mut self, route: &Route<'_>, value: Value) {
+        if route.may_change_a_key() {
+            self.positions.forget_under(&[]);
+        } else if route.get(&self.data).is_some_and(|old| old.children().next().is_some()) {
+            self.positions.forget_under(&route.steps);
+        }
+        route.put_in_place(&mut self.data, value);
+    }
+
     fn is_renewed(&self, path: &FieldPath) -> bool {
         (0..=path.steps().len()).any(|length| self.renewed.contains(&path.steps()[..length]))
     }
@@ -189,7 +208,7 @@ impl<'a> Edit<'a> {
             self.watched.push((column.index, path.clone(), new));
         } else {
             self.renewed.extend(tag(&new).or(tag(&old)).map(|_| path.steps().to_vec()));
-            route.put_in_place(&mut self.data, new);
+            self.put(&route, new);
         }
         Ok(())
     }
@@ -220,7 +239,7 @@ impl<'a> Edit<'a> {
 
     /// The way to a place. The entries, items and options that lead to it are made if need be.
     fn route_to(&mut self, steps: &[Step]) -> Result<Route<'a>, ValueError> {
-        if let Some(route) = Route::existing(&self.data, steps, self.guide) {
+        if let Some(route) = self.existing(steps) {
             return Ok(route);
         }
         for depth in 1..=steps.len() {
@@ -229,33 +248,32 @@ impl<'a> Edit<'a> {
             let is_there = |route: Route<'_>| {
                 is_last || route.get(&self.data).is_some_and(|value| !value.is_null())
             };
-            if Route::existing(&self.data, way, self.guide).is_some_and(is_there) {
+            if self.existing(way).is_some_and(is_there) {
                 continue;
             }
-            let above = Route::find(&self.data, &way[..depth - 1], self.guide, false)?;
+            let above = self.follow(&way[..depth - 1], New::Nothing)?;
             let list = above.get(&self.data).and_then(Value::as_list).zip(above.guide.bare().key);
             let is_key = way[depth - 1].position().is_none();
             match list.filter(|_| is_key) {
                 Some((items, field)) => {
                     let item =
                         new_item(above.guide.item(items.len()), field, way[depth - 1].text());
-                    let longer = items.iter().cloned().chain([item]).collect();
-                    above.put_in_place(&mut self.data, longer);
+                    self.follow(way, New::EntryOrItem)?.put_in_place(&mut self.data, item);
                 }
                 None if is_last => break,
                 None => {
-                    let route = Route::find(&self.data, way, self.guide, true)?;
+                    let route = self.follow(way, New::Entry)?;
                     route.put_in_place(&mut self.data, blank(route.guide));
                 }
             }
             self.renewed.insert(way.to_vec());
         }
-        Route::find(&self.data, steps, self.guide, true)
+        self.follow(steps, New::Entry)
     }
 
     /// Gives a place its empty value, and says whether it has one.
     fn clear(&mut self, path: &FieldPath) -> bool {
-        let Some(route) = Route::existing(&self.data, path.steps(), self.guide) else {
+        let Some(route) = self.existing(path.steps()) else {
             return true;
         };
         let guide = route.guide.bare();
@@ -271,7 +289,7 @@ impl<'a> Edit<'a> {
             (_, Shape::List { .. } | Shape::Set { .. }) => Vec::new().into(),
             _ => return false,
         };
-        route.put_in_place(&mut self.data, empty);
+        self.put(&route, empty);
         true
     }
 }

@@ -62,6 +62,10 @@ pub enum Verb {
     },
     #[command(flatten)]
     Edit(Edit),
+    #[command(flatten)]
+    Structure(crate::structure::Structure),
+    #[command(flatten)]
+    Mods(crate::mods::Mods),
     /// List the assets that one refers to or inherits from
     Deps {
         id: String,
@@ -152,6 +156,21 @@ pub struct Packing {
     /// The platform that build steps compile for
     #[arg(long, value_name = "NAME")]
     pub platform: Option<String>,
+    /// Only what differs from this older pack, removals included, as a layer over it
+    #[arg(long, value_name = "OLD")]
+    pub since: Option<PathBuf>,
+    /// The name by which other packs require it
+    #[arg(long)]
+    pub name: Option<String>,
+    /// Its version, such as 1.2
+    #[arg(long)]
+    pub version: Option<String>,
+    /// A pack that must lie below it, as NAME or NAME>=VERSION. Repeatable
+    #[arg(long, value_name = "PACK")]
+    pub requires: Vec<String>,
+    /// A pack that must lie below it if it is there at all. Repeatable
+    #[arg(long, value_name = "NAME")]
+    pub after: Vec<String>,
     /// Sign it with this key
     #[arg(long, value_name = "KEY_FILE")]
     pub sign: Option<PathBuf>,
@@ -261,6 +280,9 @@ pub struct Filter {
     /// The excluded assets instead of the others
     #[arg(long)]
     pub excluded: bool,
+    /// The patches instead of the assets
+    #[arg(long)]
+    pub patches: bool,
 }
 
 #[derive(Subcommand)]

@@ -26,6 +26,7 @@ pub fn list(source: &Source, filter: &Filter, output: &mut Output) -> Result<()>
         search = search.in_package(name);
     }
     search = filter.folder.iter().fold(search, |search, folder| search.in_folder(folder));
+    search = if filter.patches { search.patches() } else { search };
     search = if filter.excluded { search.excluded() } else { search };
     let mut found = database.search(&search);
     if let Some(file) = &filter.source {

@@ -11,6 +11,7 @@ pub fn run(source: &Source, edit: &Edit, output: &mut Output) -> Result<()> {
     let mut database = source.read(output)?;
     let (done, ids) = database.transaction("", |database| apply(database, edit, output))?;
     let done = if database.has_unsaved_changes() { done } else { "unchanged" };
+    let changed = database.unsaved();
     let saved = database.save();
     output.problems(&database, Severity::Warning);
     saved?;
@@ -30,7 +31,12 @@ pub fn run(source: &Source, edit: &Edit, output: &mut Output) -> Result<()> {
             Edit::Remove { .. } => output
                 .row(|| Value::object([("id", id.as_str().into())]), || format!("{done} {id}")),
             _ => {
-                let asset = database.info(&id)?;
+                let mut asset = database.info(&id)?;
+                // The edit of a patched asset may have gone to its patch.
+                let mut written = changed.iter().filter_map(|id| database.info(id).ok());
+                if let Some(patch) = written.find(|patch| patch.patch_of.as_ref() == Some(&id)) {
+                    asset.file = patch.file;
+                }
                 output.row(
                     || header(&asset).into(),
                     || format!("{done} {id} in {}", asset.file.display()),

@@ -18,5 +18,6 @@ pub fn header(asset: &AssetInfo) -> Object {
         ("file", with_slashes(&asset.file).into()),
         ("source", asset.source.as_deref().map_or(Value::Null, Value::from)),
     ];
-    entries.into_iter().map(|(key, value)| (Key::new(key), value)).collect()
+    let patch = asset.patch_of.as_ref().map(|target| ("patch", target.as_str().into()));
+    entries.into_iter().chain(patch).map(|(key, value)| (Key::new(key), value)).collect()
 }

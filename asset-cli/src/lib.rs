@@ -23,11 +23,13 @@ mod header;
 mod help;
 #[cfg(feature = "import-core")]
 mod media;
+mod mods;
 mod output;
 mod pack;
 mod project;
 mod recover;
 mod references;
+mod structure;
 mod table;
 mod types;
 mod watch;
@@ -54,6 +56,8 @@ pub fn main() -> ExitCode {
         Verb::Types { name } => types::show(&source, name.as_deref(), &mut output),
         Verb::List(filter) => assets::list(&source, filter, &mut output),
         Verb::Edit(edit) => edit::run(&source, edit, &mut output),
+        Verb::Structure(verb) => structure::run(&source, verb, &mut output),
+        Verb::Mods(verb) => mods::run(&source, verb, &mut output),
         Verb::Deps { id, reverse } => references::deps(&source, id, *reverse, &mut output),
         Verb::Unused => references::unused(&source, &mut output),
         Verb::Check { deny_warnings, fix } => {

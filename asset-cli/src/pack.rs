@@ -30,6 +30,14 @@ pub fn write(source: &Source, packing: &Packing, output: &mut Output) -> Result<
         }
         options = options.roots(roots);
     }
+    options = options
+        .name(packing.name.as_deref().unwrap_or_default())
+        .version(packing.version.as_deref().unwrap_or_default());
+    options = packing.requires.iter().fold(options, |options, pack| options.requires(pack));
+    options = packing.after.iter().fold(options, |options, name| options.after(name));
+    for old in source.verified(packing.since.as_slice())? {
+        options = options.since(old);
+    }
     if let Some(file) = &packing.sign {
         options = options.sign(SigningKey::read(file)?);
     }
@@ -79,6 +87,10 @@ fn describe(done: &str, file: &Path, info: &PackInfo, output: &mut Output) {
             ("hash", info.hash.as_str().into()),
             ("signed", info.is_signed.into()),
             ("encrypted", info.is_encrypted.into()),
+            ("name", info.name.as_str().into()),
+            ("version", info.version.as_str().into()),
+            ("requires", info.requires.iter().map(String::as_str).collect()),
+            ("after", info.after.iter().map(String::as_str).collect()),
         ])
     };
     let PackInfo { assets, buffers, size, hash, .. } = info;

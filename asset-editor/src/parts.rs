@@ -130,3 +130,18 @@ pub(crate) fn written_at(path: &FieldPath, mut value: Value) -> Value {
     }
     value
 }
+
+/// A relative override, such as `×1.5 +5`.
+pub(crate) fn operation_in_words(relative: &asset_registry::Value) -> String {
+    let word = |(key, operand): (&asset_registry::Key, &asset_registry::Value)| match key.written()
+    {
+        "$multiply" => format!("×{operand}"),
+        "$append" => format!("{} appended", operand.as_list().unwrap_or_default().len()),
+        _ if operand.as_f64().is_some_and(|term| term < 0.0) => operand.to_string(),
+        _ => format!("+{operand}"),
+    };
+    let mut words: Vec<String> =
+        relative.as_object().into_iter().flat_map(|object| object.iter()).map(word).collect();
+    words.sort_by_key(|word| !word.starts_with('×'));
+    words.join(" ")
+}

@@ -79,11 +79,13 @@ pub use resolve::origin::{Origin, Override, OverrideKind};
 pub use resolve::shared::Shared;
 #[cfg(feature = "adopt")]
 pub use tools::adopt::{AdoptOptions, AdoptReport};
+pub use tools::patch_conflicts::PatchConflict;
 #[cfg(feature = "saves")]
 pub use tools::saves::{Encoding, Fingerprint};
 #[cfg(feature = "tables")]
 pub use tools::table::{DecimalMark, ImportedRow, TableOptions, TableReport};
 pub use workspace::add::NewAsset;
+pub use workspace::children::Restructured;
 pub use workspace::observe::Change;
 
 #[doc(hidden)]

@@ -18,6 +18,8 @@ pub struct Hooks {
     pub pack: Option<Packer>,
     /// Runs on an entity that has the type as a component, once that entity is read or edited.
     pub settle: Option<fn(&mut Entity)>,
+    /// Whether the component says where its entity stands, which belongs to an instance and not to its prefab.
+    pub is_placement: bool,
 }
 
 impl Hooks {
@@ -28,6 +30,7 @@ impl Hooks {
         refusals: |_, _| Vec::new(),
         pack: None,
         settle: None,
+        is_placement: false,
     };
 
     pub(crate) fn of(descriptor: &Descriptor) -> Option<&'static Hooks> {

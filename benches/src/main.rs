@@ -1,6 +1,6 @@
 //! Measures asset-registry beside serde, bevy_reflect, facet and typetag, in one run.
 //!
-//! `cargo run --release --manifest-path benches/Cargo.toml [-- runtime | database | loading | scenes | changes | importing | rigging | editor | scale | builds [PEER..]]`
+//! `cargo run --release --manifest-path benches/Cargo.toml [-- runtime | database | loading | scenes | changes | mods [PROJECT] | importing | rigging | editor | scale | builds [PEER..]]`
 
 #![forbid(unsafe_code)]
 
@@ -10,6 +10,7 @@ mod database;
 mod editor;
 mod importing;
 mod loading;
+mod mods;
 mod report;
 mod rigging;
 mod runtime;
@@ -40,6 +41,7 @@ fn run() -> Outcome {
             loading::run()
                 .and_then(|()| scenes::run())
                 .and_then(|()| changes::run())
+                .and_then(|()| mods::run(None))
                 .and_then(|()| importing::run())
                 .and_then(|()| rigging::run())
                 .and_then(|()| editor::run())
@@ -48,6 +50,7 @@ fn run() -> Outcome {
         Some((part, [])) if part == "loading" => loading::run(),
         Some((part, [])) if part == "scenes" => scenes::run(),
         Some((part, [])) if part == "changes" => changes::run(),
+        Some((part, project)) if part == "mods" => mods::run(project.first()),
         Some((part, [job])) if part == scenes::TRIAL => scenes::trial(job),
         Some((part, [])) if part == "importing" => importing::run(),
         Some((part, [])) if part == "rigging" => rigging::run(),
@@ -62,7 +65,7 @@ fn run() -> Outcome {
                 ("runtime", []) => runtime::run(),
                 ("builds", peers) => builds::run(peers),
                 _ => Err(
-                    "expected `runtime`, `database`, `loading`, `scenes`, `changes`, `importing`, `rigging`, `editor`, `scale`, or `builds` and the names of peers"
+                    "expected `runtime`, `database`, `loading`, `scenes`, `changes`, `mods`, `importing`, `rigging`, `editor`, `scale`, or `builds` and the names of peers"
                         .into(),
                 ),
             }

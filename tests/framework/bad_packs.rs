@@ -125,7 +125,7 @@ fn absurd_claims_are_refused() {
             resealed(&bytes, |bytes| bytes[place..place + 8].copy_from_slice(&claim.to_le_bytes()));
         assert!(Pack::reader().open_bytes(forged).is_err(), "{place} {claim}");
     }
-    let newer = verified(&Pack::reader(), &resealed(&bytes, |bytes| bytes[8] = 2));
+    let newer = verified(&Pack::reader(), &resealed(&bytes, |bytes| bytes[8] = 3));
     assert_eq!(newer.unwrap_err().kind(), ErrorKind::NewerFormat);
 }
 

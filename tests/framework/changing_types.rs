@@ -196,7 +196,7 @@ fn case_8_a_new_field_is_defaulted_and_a_newer_file_is_refused_and_untouched() {
     let project = Project::new(registry![Smithy]);
     project.asset("lacking", r#""type": "Smithy", "data": {}"#);
     project.asset("newer-type", r#""type": "Anvil", "versions": {"Anvil": 4}, "data": {}"#);
-    project.asset("newer-format", r#""format": 2, "type": "Anvil""#);
+    project.asset("newer-format", r#""format": 3, "type": "Anvil""#);
     let mut db = project.open();
     assert_eq!(*db.get::<Smithy>("lacking").unwrap(), Smithy::default());
     for id in ["newer-type", "newer-format"] {

@@ -168,7 +168,7 @@ fn a_scene_stores_its_children_as_prototypes_and_overrides() {
         ["lumens", "range"].map(|it| origin(it).unwrap()),
         ["cave", "torch"].map(|id| Origin::Inherited(id.into()))
     );
-    assert_eq!(db.dependents(&["torch"]), ["cave", "spare", "world"]);
+    assert_eq!(db.dependents(&["torch"]), ["cave", "spare"]);
 }
 
 #[test]

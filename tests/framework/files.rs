@@ -68,7 +68,7 @@ fn a_bad_file_names_its_place_and_stops_no_other() {
         ),
         (b"{\"id\": \"a\", \"tpye\": \"Crate\"}", &["a `type` or a `prototype`", "`tpye`"]),
         (b"{\"id\": \"a\", \"type\": \"Crate\",\n\"name\": \"caf\xE9\"}", &[":2:13", "UTF-8"]),
-        (b"{\"id\": \"a\", \"format\": 2}", &["format 2", "newer"]),
+        (b"{\"id\": \"a\", \"format\": 3}", &["format 3", "newer"]),
         (deep.as_bytes(), &["128 levels"]),
     ];
     for (content, expected) in cases {

@@ -313,7 +313,7 @@ fn without_a_base_nothing_is_guessed_and_a_broken_side_changes_nothing() {
     let [ours, theirs] = ["{'a': 1}", "{'b': 1}"].map(|data| file(ROOT, data));
     assert_eq!(json(&merge(["", &ours, &theirs]).0), json(&file(ROOT, "{'a': 1, 'b': 1}")));
     assert_eq!(merge(["{ broken", &ours, &theirs]).1, ["data.a", "data.b"]);
-    for bad in ["{\"id\": ", "[1]", "{\"format\": 2}", ""] {
+    for bad in ["{\"id\": ", "[1]", "{\"format\": 3}", ""] {
         let (merged, outcome) = try_merge([b"{}", ours.as_bytes(), bad.as_bytes()]);
         assert_mentions(outcome.unwrap_err(), &["theirs", "their side cannot be read"]);
         assert_eq!(merged, ours.as_bytes());

@@ -12,6 +12,7 @@
 #[doc = include_str!("../../docs/inheritance.md")]
 #[doc = include_str!("../../docs/linking.md")]
 #[doc = include_str!("../../docs/moving-in.md")]
+#[doc = include_str!("../../docs/mods.md")]
 #[doc = include_str!("../../docs/packs.md")]
 #[doc = include_str!("../../docs/reflection.md")]
 #[doc = include_str!("../../docs/resources.md")]

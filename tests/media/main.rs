@@ -10,6 +10,7 @@ mod importing;
 mod maps;
 mod models;
 mod nodes;
+mod organising;
 mod own_formats;
 mod processes;
 mod reimporting;

@@ -136,7 +136,7 @@ fn a_source_that_is_moved_keeps_its_asset() {
     studio.reimport();
     assert_eq!(width(&studio, &id), 2);
 
-    studio.rename("content/main/sources/a.png", "content/main/sources/ui/c.png");
+    studio.rename("content/main/sources/Mine.png", "content/main/sources/ui/c.png");
     assert_eq!(summary(&studio.reimport()), ["c.png Imported"]);
     studio.remove("content/main/sources/ui");
     studio.write("content/main/sources/hud/c.png", png(3, 0));

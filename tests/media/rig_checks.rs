@@ -29,7 +29,13 @@ fn check_tells_of_what_would_go_wrong_with_a_rig() {
             |db, id| db.set(id(""), "settings.rig.mesh", "std.skin"),
             "needs an input `source` that is a `std.Mesh`",
         ),
-        (|db, id| db.remove_forced(&[id("")]), "is gone"),
+        (
+            |db, id| {
+                std::fs::remove_file(db.path().join(db.info(id(""))?.file)).unwrap();
+                db.reload()
+            },
+            "is gone",
+        ),
         (|db, id| db.set(id("/mesh/Body"), "outputs.model", "quantise"), "takes a `std.Model`"),
         (
             |db, id| {

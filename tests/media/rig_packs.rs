@@ -8,11 +8,10 @@ use asset_registry::resources::Resources;
 use asset_registry::{Database, Entity, Search};
 
 use crate::rigging::{painted, result, world};
-use crate::studio::assert_mentions;
 
 #[test]
 fn a_pack_holds_the_results_for_its_platform_and_not_what_they_were_made_from() {
-    let (mut studio, scene) = painted();
+    let (studio, scene) = painted();
     let (own, texture) = (format!("{scene}/entity"), format!("{scene}/texture/texture"));
     let source = studio.db.get::<CreationGraph>(&texture).unwrap().inputs["source"]
         .cast::<Bitmap>()
@@ -50,7 +49,7 @@ fn a_pack_holds_the_results_for_its_platform_and_not_what_they_were_made_from() 
             resources.load::<CreationGraph>(&texture).wait().unwrap().result::<Bitmap>().is_some()
         );
     }
-    assert_mentions(studio.db.remove(&[&scene]).unwrap_err(), &[&own]);
+    assert!(studio.db.dependents(&[&scene]).contains(&own.as_str().into()));
 }
 
 #[test]

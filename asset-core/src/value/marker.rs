@@ -40,3 +40,33 @@ pub const ALL: [&Key; 15] = [
     ASSET, FLOAT, NUMBER, SOME, TYPE, VALUE, VARIANT, REPLACE, REMOVE, PATCH, KEY, ITEMS, ORDER,
     ORDERED, PROTOTYPE,
 ];
+
+/// Adds to the inherited number. This and the next three mean nothing in a file of format 1.
+pub const ADD: &Key = &Key::fixed("$add");
+/// Multiplies the inherited number.
+pub const MULTIPLY: &Key = &Key::fixed("$multiply");
+/// Adds items to the inherited list.
+pub const APPEND: &Key = &Key::fixed("$append");
+/// Gives an inherited instance the `$prototype` beside it.
+pub const SWAP: &Key = &Key::fixed("$swap");
+
+/// Keys that layers have only in memory. Their spelling sets them apart from the unknown keys that
+/// a file of format 1 may hold.
+pub mod live {
+    use super::Key;
+
+    /// `$add`, once it is known to count.
+    pub const ADD: &Key = &Key::fixed("$\0add");
+    /// Likewise `$multiply`.
+    pub const MULTIPLY: &Key = &Key::fixed("$\0multiply");
+    /// Likewise `$append`.
+    pub const APPEND: &Key = &Key::fixed("$\0append");
+    /// Likewise `$swap`.
+    pub const SWAP: &Key = &Key::fixed("$\0swap");
+    /// What a relative override applies to.
+    pub const BASE: &Key = &Key::fixed("$\0base");
+    /// Marks a relative override whose result is rounded.
+    pub const WHOLE: &Key = &Key::fixed("$\0whole");
+    /// The inherited entries that give way to additions, each with its new name or `null`.
+    pub const ASIDE: &Key = &Key::fixed("$\0aside");
+}

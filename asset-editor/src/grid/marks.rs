@@ -6,7 +6,7 @@ use egui::{Button, Ui};
 use super::Grid;
 use crate::actions::Owner;
 use crate::dialogs::{Dialog, TextForm};
-use crate::parts::is_within;
+use crate::parts::{is_within, operation_in_words};
 use crate::place::{Place, Position};
 use crate::rows::icon_button;
 
@@ -41,6 +41,10 @@ impl<'a> Grid<'a> {
     }
 
     pub(super) fn revert_button(&mut self, ui: &mut Ui, place: &Place<'a>) {
+        let here = self.overrides.iter().find(|found| found.path == place.path);
+        if let Some(relative) = here.and_then(|found| found.relative.as_ref()) {
+            ui.weak(operation_in_words(relative)).on_hover_text("This follows the inherited value");
+        }
         let is_own = self.is_overridden(place)
             && self.can_revert(place)
             && place.position == Position::Fixed
@@ -63,6 +67,7 @@ impl<'a> Grid<'a> {
         let source = |origin: &Origin| match origin {
             Origin::Inherited(from) => catalogue.name_of(from).to_owned(),
             Origin::Imported => "the imported file".to_owned(),
+            Origin::Patched(layer) => format!("a patch of {layer}"),
             _ => "the type's default".to_owned(),
         };
         match self.database.origin(id, &place.path).ok()? {

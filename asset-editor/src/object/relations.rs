@@ -1,5 +1,6 @@
 //! An asset's overrides, what it uses, and what uses it.
 
+use crate::parts::operation_in_words;
 use asset_registry::{AssetId, Database, FieldPath, Override, OverrideKind};
 use egui::{Align, CollapsingHeader, Label, Layout, Ui};
 
@@ -59,18 +60,19 @@ fn show_override(
     database: &mut Database,
     session: &mut Session,
     id: &AssetId,
-    Override { path, kind, .. }: &Override,
+    Override { path, kind, relative, .. }: &Override,
 ) {
     let row = |ui: &mut Ui| {
         if icon_button(ui, "⟲", &format!("Revert override {path}"), "Inherit this again").clicked()
         {
             session.edit(database, "Revert", |db| db.revert(id, path));
         }
+        let operation = relative.as_ref().map(operation_in_words).unwrap_or_default();
         ui.weak(match kind {
             OverrideKind::Removed => "removed",
             OverrideKind::Reordered => "reordered",
             OverrideKind::Stale => "no longer applies",
-            _ => "",
+            _ => &operation,
         });
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             if ui

@@ -21,7 +21,7 @@ macro_rules! plugins {
     )*};
 }
 
-plugins!(Transform: PLACED, Link: PLACED, SceneTree: Hooks { asset_type: "std.Entity", check, refusals, ..PLACED });
+plugins!(Transform: PLACED, Link: Hooks { is_placement: true, ..PLACED }, SceneTree: Hooks { asset_type: "std.Entity", check, refusals, ..PLACED });
 
 fn refusals(database: &Database, id: &AssetId) -> Vec<Error> {
     let refusal = |Override { path, kind, .. }: Override| {

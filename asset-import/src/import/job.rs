@@ -49,6 +49,7 @@ fn join<T>(thread: JoinHandle<T>) -> T {
 
 impl Job {
     pub(super) fn start(options: Import, database: &Database, mode: Mode) -> Result<Job> {
+        database.bring_sources()?;
         let context = Arc::new(Context::new(options, database, mode)?);
         let shared = Arc::clone(&context);
         Ok(Job {

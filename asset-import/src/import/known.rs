@@ -1,5 +1,6 @@
 //! The assets that a project has imported so far.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use asset_registry::{AssetId, AssetInfo, Database, Error, Search, Value};
@@ -128,7 +129,34 @@ impl Project {
         });
         assets.sort_by(|left, right| left.id.cmp(&right.id));
         let confirmed = database.types_to_confirm();
-        assets.into_iter().filter_map(|it| self.known(database, it, &confirmed)).collect()
+        let mut known: Vec<Known> =
+            assets.into_iter().filter_map(|it| self.known(database, it, &confirmed)).collect();
+        self.send_strangers_home(&mut known);
+        known
+    }
+
+    /// An asset whose own source is missing must not take that of another package's asset for its name.
+    fn send_strangers_home(&self, known: &mut [Known]) {
+        let at_home = known.iter().filter(|asset| asset.home == asset.package);
+        let owners: HashMap<PathBuf, FileRecord> = at_home
+            .filter_map(|asset| {
+                Some((asset.main.copy.clone(), asset.record.files.first()?.clone()))
+            })
+            .collect();
+        for asset in known.iter_mut().filter(|asset| asset.home != asset.package) {
+            let Some((own, other)) = asset.record.files.first().zip(owners.get(&asset.main.copy))
+            else {
+                continue;
+            };
+            // A duplicate shares its source.
+            let is_shared = own.hash == other.hash
+                || (!own.original_key.is_empty() && own.original_key == other.original_key);
+            if let Some(link) = self.link(asset.package, &asset.source, own).filter(|_| !is_shared)
+            {
+                asset.main = link;
+                asset.home = asset.package;
+            }
+        }
     }
 
     fn known(&self, database: &Database, asset: AssetInfo, confirmed: &[String]) -> Option<Known> {

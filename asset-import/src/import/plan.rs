@@ -1,6 +1,6 @@
 //! Makes a task of each file or asset, and finds the assets whose sources have moved.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use asset_registry::{Error, ErrorKind, Result};
@@ -23,6 +23,8 @@ pub(super) struct Task {
     pub(super) main: Link,
     /// Whether the user has just pointed at the original.
     pub(super) is_named: bool,
+    /// Whether only its name says that this file is the source that went missing.
+    pub(super) is_guessed: bool,
 }
 
 /// A task, or the report of a file that needs none.
@@ -68,7 +70,14 @@ pub(super) fn plan(context: &Context) -> Vec<Planned> {
 pub(super) fn task_for(context: &Context, asset: usize) -> Task {
     let Known { main, home, .. } = &context.known[asset];
     let label = relative(&main.copy, &context.project.root).into();
-    Task { label, asset: Some(asset), home: *home, main: main.clone(), is_named: false }
+    Task {
+        label,
+        asset: Some(asset),
+        home: *home,
+        main: main.clone(),
+        is_named: false,
+        is_guessed: false,
+    }
 }
 
 /// Every file under the packages' `sources`.
@@ -222,6 +231,7 @@ impl Planner<'_> {
             home,
             main,
             is_named,
+            is_guessed: false,
         };
         // A path into an archive is never the copy itself.
         if let Some(home) = project.home_of(path).filter(|_| path.is_file()) {
@@ -285,6 +295,7 @@ impl Planner<'_> {
     fn assets(&mut self, is_chosen: &dyn Fn(&Known) -> bool) {
         let Context { known, project, mode, .. } = self.context;
         let mut places = HashMap::new();
+        let mut guessed = HashSet::new();
         if *mode == Mode::Import && known.iter().any(|it| is_chosen(it) && !it.main.copy.exists()) {
             let mut spare = source_files(project.packages.iter().map(|it| it.sources.clone()));
             spare.retain(|path| !self.by_copy.contains_key(&**path));
@@ -297,18 +308,33 @@ impl Planner<'_> {
                 }
                 None => true,
             });
-            // One that was changed as well is known by its name, if no other file has that.
-            for asset in known.iter().filter(|it| is_lost(it)) {
-                let mut named =
-                    spare.iter().filter(|it| it.file_name() == asset.main.copy.file_name());
-                if let (Some(only), None) = (named.next(), named.next()) {
-                    places.entry(&asset.main.copy).or_insert(only.clone());
+            // One that was changed as well is known by its name, if no other file or asset has that.
+            let in_use: HashSet<PathBuf> =
+                known.iter().flat_map(|asset| asset.links(project)).map(|link| link.copy).collect();
+            spare.retain(|path| !in_use.contains(path));
+            let unfound = known
+                .iter()
+                .filter(|asset| is_lost(asset) && !places.contains_key(&asset.main.copy));
+            let unfound: BTreeSet<&PathBuf> = unfound.map(|asset| &asset.main.copy).collect();
+            for copy in &unfound {
+                let mut named = spare.iter().filter(|path| path.file_name() == copy.file_name());
+                let has_rival = || {
+                    unfound
+                        .iter()
+                        .any(|other| other != copy && other.file_name() == copy.file_name())
+                };
+                if let (Some(only), None) = (named.next(), named.next())
+                    && !has_rival()
+                {
+                    places.insert(*copy, only.clone());
+                    guessed.insert(*copy);
                 }
             }
         }
         for (place, asset) in known.iter().enumerate().filter(|(_, it)| is_chosen(it)) {
             let mut task = task_for(self.context, place);
             if let Some(path) = places.get(&asset.main.copy) {
+                task.is_guessed = guessed.contains(&asset.main.copy);
                 task.home = project.home_of(path).unwrap_or(task.home);
                 (task.label, task.main.copy) = (relative(path, &project.root).into(), path.clone());
             }

@@ -1,6 +1,6 @@
 //! What is done to every scene after its importer: checks, counts, and keys that outlast a reimport.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use asset_registry::{Asset, Error, ErrorKind, Reflect, Result, Value, reflect};
 
@@ -64,6 +64,8 @@ struct Traits {
     /// What tells parts of one name apart, even after they have changed.
     context: String,
     content: String,
+    /// What it stays known by under another name: what a node shows, a mesh's vertices, or else its content.
+    essence: String,
 }
 
 fn traits(part: &dyn Reflect, context: String, ignored: &[&str]) -> Traits {
@@ -73,7 +75,9 @@ fn traits(part: &dyn Reflect, context: String, ignored: &[&str]) -> Traits {
         fields
             .retain(|it, _| !["key", "name"].iter().chain(ignored).any(|own| *own == it.written()));
     }
-    Traits { key, name, context, content: value.to_string() }
+    let content = value.to_string();
+    let essence = value.get("buffer").map_or_else(|| content.clone(), Value::to_string);
+    Traits { key, name, context, essence, content }
 }
 
 /// From the importer's keys to the lasting ones.
@@ -85,14 +89,21 @@ impl Keys {
         type Sign = fn(&Traits) -> Option<[&str; 3]>;
         const SIGNS: [Sign; 6] = [
             |it| Some([&it.name, &it.context, &it.content]),
-            |it| Some([&*it.name, &it.context, ""]).filter(|_| !it.name.is_empty()),
+            |it| {
+                Some([&*it.name, &it.context, ""])
+                    .filter(|_| !it.name.is_empty() && !it.context.is_empty())
+            },
             |it| Some([&it.name, "", &it.content]),
             |it| Some([&*it.name, "", ""]).filter(|_| !it.name.is_empty()),
             |it| Some(["", &it.context, &it.content]),
             |it| Some([&it.name, "", ""]),
         ];
+        const FIRST_SIGN_BY_NAME_ALONE: usize = 3;
         let (mut keys, mut used) = (vec![None; new.len()], vec![false; old.len()]);
-        for sign in SIGNS {
+        for (number, sign) in SIGNS.into_iter().enumerate() {
+            if number == FIRST_SIGN_BY_NAME_ALONE {
+                pair_renamed(&new, &old, &mut keys, &mut used);
+            }
             let mut free = HashMap::<_, VecDeque<usize>>::new();
             for (place, part) in old.iter().enumerate().filter(|(place, _)| !used[*place]) {
                 free.entry(sign(part)).or_default().push_back(place);
@@ -130,6 +141,28 @@ impl Keys {
                 .clone();
             Ok(())
         })
+    }
+}
+
+/// Pairs a part that has a new name with the one old part that it has its essence from. That goes
+/// before a match by name, which may be a newcomer's that has taken the old name.
+fn pair_renamed(new: &[Traits], old: &[Traits], keys: &mut [Option<String>], used: &mut [bool]) {
+    let old_names: HashSet<&str> = old.iter().map(|part| &*part.name).collect();
+    let mut by_essence = HashMap::<&str, [Vec<usize>; 2]>::new();
+    for (place, part) in old.iter().enumerate().filter(|(place, _)| !used[*place]) {
+        by_essence.entry(&part.essence).or_default()[0].push(place);
+    }
+    for (place, part) in new.iter().enumerate().filter(|(place, _)| keys[*place].is_none()) {
+        by_essence.entry(&part.essence).or_default()[1].push(place);
+    }
+    by_essence.remove("");
+    for [were, are] in by_essence.into_values() {
+        if let ([was], [is]) = (&were[..], &are[..])
+            && !old_names.contains(&*new[*is].name)
+        {
+            keys[*is] = Some(old[*was].key.clone());
+            used[*was] = true;
+        }
     }
 }
 
@@ -183,11 +216,13 @@ fn node_traits(scene: &DccAsset) -> Vec<Traits> {
         }
     }
     let one = |(node, path): (&DccNode, _)| {
-        traits(
-            node,
-            format!("{path} {:?}", [&node.mesh, &node.camera, &node.light]),
-            &["parent", "skin"],
-        )
+        let shown = [&node.mesh, &node.camera, &node.light];
+        let essence = if shown.iter().any(|key| key.is_some()) {
+            format!("{shown:?}")
+        } else {
+            String::new()
+        };
+        Traits { essence, ..traits(node, format!("{path} {shown:?}"), &["parent", "skin"]) }
     };
     scene.nodes.iter().zip(paths).map(one).collect()
 }

@@ -194,6 +194,12 @@ impl Run<'_> {
                 )?;
             }
             report.warnings.extend(warnings);
+            report.warnings.extend(known.filter(|_| task.is_guessed).map(|known| {
+                format!(
+                    "`{}` is gone, and this file is taken for it because it has that name",
+                    known.source
+                )
+            }));
             report.status = if is_same { Status::Unchanged } else { Status::Imported };
             self.done.copies = copies;
         }

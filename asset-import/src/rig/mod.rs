@@ -57,10 +57,7 @@ pub(crate) fn rig(database: &mut Database, info: &AssetInfo, all: &[AssetInfo]) 
     let (entity, mode) = (AssetId::from(format!("{prefix}entity")), scene.settings.rig.mode);
     // What is new goes where the user has moved the rest.
     let beside = old.get(&entity).copied();
-    let folder = beside.map_or_else(
-        || format!("{}/{}-resources", info.folder(), info.name.replace('/', "-")),
-        AssetInfo::folder,
-    );
+    let folder = beside.map_or_else(|| info.parts_folder(), AssetInfo::folder);
     let new = |id: &AssetId, name: &str| {
         NewAsset::named(name).id(id).folder(&folder).package(&beside.unwrap_or(info).package)
     };

@@ -10,6 +10,7 @@ mod entry;
 mod lookups;
 mod missing;
 mod mounts;
+mod patches;
 mod scan;
 mod search;
 mod settings;
@@ -89,7 +90,11 @@ impl Content {
     #[cfg(feature = "resources")]
     pub(crate) fn lists(&self, id: &str) -> bool {
         let snapshot = self.unlisted();
-        snapshot.contains(id) || (!snapshot.is_listed && snapshot.document_as_listed(id).is_some())
+        let has_file = || {
+            snapshot.contains(id)
+                || (!snapshot.is_listed && snapshot.document_as_listed(id).is_some())
+        };
+        !snapshot.is_removed(id) && has_file()
     }
 
     /// Takes another snapshot, and keeps only what spares it needless rescans.

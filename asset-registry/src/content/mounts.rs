@@ -51,7 +51,7 @@ impl Tracker {
         let old = Arc::clone(&self.snapshot.mounts);
         let mut mounts: Vec<Mount> =
             old.iter().map(|mount| Mount { is_connected: false, ..mount.clone() }).collect();
-        for package in &self.snapshot.settings.project.packages {
+        for package in &self.snapshot.source.connected(&self.snapshot.settings.project.packages) {
             let connected =
                 Mount { package: package.clone(), is_connected: true, is_built_in: false };
             match mounts.iter_mut().find(|mount| mount.package.is_same_place(package)) {

@@ -1,5 +1,6 @@
 //! Brings the catalogue in line with the packages' files.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use foldhash::HashSet;
@@ -95,7 +96,7 @@ impl Tracker {
             snapshot.unsaved_at(location).is_none() && !snapshot.is_built_in(location)
         };
         known.retain(|entry| is_on_disk(&entry.location));
-        new.extend(snapshot.strays().cloned());
+        new.extend(snapshot.strays.iter().map(|(location, _)| location.clone()));
         new.retain(is_on_disk);
         self.read_files(known, new, suspects, Findings::default());
     }
@@ -277,7 +278,12 @@ impl Tracker {
         if let Some(holder) = &holder {
             let holders_claim =
                 if findings.fresh_ids.contains(&id) { Claim::New } else { Claim::Known };
-            let holder_wins = rank(holder, holders_claim) < rank(&entry, claim);
+            // A file replaces a pack's asset, and a later pack's an earlier one's.
+            let in_pack = |entry: &Entry| {
+                self.snapshot.is_packed(&entry.location).then_some(Reverse(entry.location.mount))
+            };
+            let holder_wins = (in_pack(holder), rank(holder, holders_claim))
+                < (in_pack(&entry), rank(&entry, claim));
             let loser = if holder_wins { &entry.location } else { &holder.location };
             self.correct(loser, None);
             findings.copies.push((loser.clone(), id.clone()));

@@ -32,9 +32,17 @@ pub struct AssetInfo {
     pub file: PathBuf,
     /// The file that it was made from, if any.
     pub source: Option<String>,
+    /// The asset that it changes, if it is a patch.
+    pub patch_of: Option<AssetId>,
 }
 
 impl AssetInfo {
+    /// Where the entity and the resources of an imported scene go.
+    #[doc(hidden)]
+    pub fn parts_folder(&self) -> String {
+        folder_path(&format!("{}/{}-resources", self.folder(), self.name.replace('/', "-")))
+    }
+
     /// Its group and category as one path, such as `Physics/Entities`.
     pub fn folder(&self) -> String {
         folder_path(&format!("{}/{}", self.group, self.category))
@@ -52,6 +60,7 @@ pub struct Search {
     package: Option<String>,
     is_excluded: bool,
     with_hidden: bool,
+    is_patch: bool,
 }
 
 impl Search {
@@ -93,6 +102,11 @@ impl Search {
         Search { is_excluded: true, ..self }
     }
 
+    /// The patches instead of the assets.
+    pub fn patches(self) -> Search {
+        Search { is_patch: true, ..self }
+    }
+
     /// Those in hidden packages too.
     pub fn with_hidden(self) -> Search {
         Search { with_hidden: true, ..self }
@@ -108,6 +122,8 @@ impl Search {
             header.source.as_ref().is_some_and(|own| format!("/{own}").ends_with(wanted))
         };
         header.is_excluded == self.is_excluded
+            && header.patch.is_some() == self.is_patch
+            && !snapshot.is_removed(header.id.as_str())
             && (self.with_hidden || !package.hidden)
             && self.package.as_ref().is_none_or(|name| package.name == *name)
             && self.folder.as_ref().is_none_or(|folder| below(&header.folder(), folder).is_some())
@@ -146,6 +162,7 @@ impl Snapshot {
             package: self.package(location).name.clone(),
             file: self.relative_path(location).into(),
             source: header.source.as_ref().map(ToString::to_string),
+            patch_of: header.patch.as_ref().map(|patch| patch.target.clone()),
         }
     }
 }

@@ -39,6 +39,7 @@ pub(crate) struct Snapshot {
     /// It is empty until a sealed source is listed.
     pub(super) catalogue: SharedSet<Entry>,
     pub(super) is_listed: bool,
+    pub(super) patches: Arc<super::patches::Patches>,
     pub(super) unsaved: SharedSet<Unsaved>,
     /// The files that are no asset in use, each with the reason: those without an id, and copies.
     pub(super) strays: Arc<Vec<(Location, Error)>>,
@@ -102,7 +103,17 @@ impl Snapshot {
     }
 
     pub(crate) fn strays(&self) -> impl Iterator<Item = &Location> {
-        self.strays.iter().map(|(location, _)| location)
+        self.reported_strays().map(|(location, _)| location)
+    }
+
+    /// An asset of a pack that a later layer replaces is no fault.
+    fn reported_strays(&self) -> impl Iterator<Item = &(Location, Error)> {
+        self.strays.iter().filter(|(location, _)| !self.is_packed(location))
+    }
+
+    /// Whether its package is a pack within a project.
+    pub(crate) fn is_packed(&self, location: &Location) -> bool {
+        self.package(location).pack.is_some()
     }
 
     /// What is wrong with the project file, the listing and the files that have been read.
@@ -111,12 +122,13 @@ impl Snapshot {
             [&self.settings.warnings, self.source.interrupted_saves(), &self.listing_problems]
                 .concat();
         let broken = self.entries().filter_map(Entry::fault);
-        for error in self.strays.iter().map(|(_, error)| error).chain(broken) {
+        for error in self.reported_strays().map(|(_, error)| error).chain(broken) {
             // One damaged block of a pack is the fault of every asset in it.
             if problems.last().is_none_or(|last| last.error != *error) {
                 problems.push(Problem::error(error.clone()));
             }
         }
+        problems.extend(self.idle_patches());
         problems
     }
 
@@ -161,8 +173,7 @@ impl Snapshot {
 
     /// The type that a header names, or that its nearest prototype does.
     pub(crate) fn type_of<'a>(&'a self, header: &'a Header) -> Option<&'a str> {
-        let parent =
-            |child: &&'a Header| Some(&self.entry(child.prototypes.first()?.as_str())?.header);
+        let parent = |child: &&'a Header| Some(&self.entry(child.bases().next()?.as_str())?.header);
         let mut chain = std::iter::successors(Some(header), parent).take(MAX_ANCESTORS + 1);
         chain.find_map(|header| header.type_name.as_deref())
     }
@@ -193,7 +204,7 @@ impl Snapshot {
             Err(error) => error.inside("data").in_file(&self.path(location)),
         };
         let salvaged = || {
-            if self.source.is_sealed() {
+            if self.source.is_sealed() || self.is_packed(location) {
                 return Some(Header { id: location.file.as_str().into(), ..Header::default() });
             }
             let bytes = self.source.bytes(&self.relative_path(location)).ok()??;
@@ -241,7 +252,9 @@ impl Snapshot {
     /// An asset's file undecoded, unless the snapshot has something else to say about it.
     #[cfg(feature = "resources")]
     pub(crate) fn encoded<'a>(&'a self, id: &str, reading: &'a mut Reading) -> Option<Encoded<'a>> {
-        if !self.is_listed {
+        if self.is_patched(id) {
+            return None;
+        } else if !self.is_listed {
             return self.source.encoded(&self.mounts[0].package, id, &mut reading.cursor);
         }
         let entry = self.catalogue.get_near(id, &mut reading.finger)?;

@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use super::entry::{Entry, Location, Placed, State};
 use super::lookups::Lookups;
 use super::missing::Missing;
+use super::patches::{Patches, add_patch};
 use super::scan::Scan;
 use super::snapshot::Snapshot;
 use crate::source::{FileNames, Source};
@@ -59,7 +60,10 @@ impl Tracker {
         built_in: &[&str],
     ) -> Tracker {
         let settings = Arc::new(settings);
+        let mut patches = Patches::default();
+        source.patches().into_iter().for_each(|(id, patch)| add_patch(&mut patches, id, &patch));
         let snapshot = Snapshot {
+            patches: patches.into(),
             revision: 0,
             is_listed: !source.is_sealed(),
             source,
@@ -185,11 +189,17 @@ impl Tracker {
     pub(super) fn set_entry(&mut self, entry: Entry) -> Option<Arc<Entry>> {
         self.lookups.add(&entry);
         self.missing.forget(&entry.header.id);
-        self.next().catalogue.insert(Arc::new(entry))
+        let entry = Arc::new(entry);
+        let old = self.next().catalogue.insert(Arc::clone(&entry));
+        let old_patch = old.as_ref().and_then(|old| old.header.patch.as_deref());
+        self.note_patch(&entry.header.id, old_patch, entry.header.patch.as_deref());
+        old
     }
 
     pub(super) fn remove_entry(&mut self, id: &str) -> Option<Arc<Entry>> {
-        self.next().catalogue.remove(id)
+        let old = self.next().catalogue.remove(id)?;
+        self.note_patch(&old.header.id, old.header.patch.as_deref(), None);
+        Some(old)
     }
 
     pub(super) fn note_change(&mut self, id: &AssetId, old: Option<&Entry>) {
@@ -210,7 +220,7 @@ impl Tracker {
     }
 
     pub(super) fn correct(&mut self, location: &Location, row: Option<&Header>) {
-        if self.keeps_documents() {
+        if self.keeps_documents() && !self.snapshot.is_packed(location) {
             self.corrections.insert(location.clone(), row.cloned());
         }
     }

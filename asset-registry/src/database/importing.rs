@@ -13,6 +13,12 @@ impl Database {
         read(&Database { workspace: Workspace::new(resolver) })
     }
 
+    /// Puts the source files of moved and renamed assets in their new places before the save would.
+    #[doc(hidden)]
+    pub fn bring_sources(&self) -> Result<()> {
+        self.workspace.bring_sources().map(drop)
+    }
+
     #[doc(hidden)]
     pub fn import_state(&self, id: &str) -> Result<Option<ImportState>> {
         self.workspace.import_state(id)

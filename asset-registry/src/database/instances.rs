@@ -1,6 +1,9 @@
 //! The calls for live instances, and for saving them.
 
-use crate::{AsPath, Asset, AssetId, Database, IdOf, Instance, NewAsset, Override, Result, Value};
+use crate::resolve::save_games::IfMissing;
+use crate::{
+    AsPath, Asset, AssetId, Database, IdOf, Instance, NewAsset, Override, Problem, Result, Value,
+};
 #[cfg(feature = "saves")]
 use crate::{Encoding, Entity};
 
@@ -41,7 +44,16 @@ impl Database {
     /// An instance from what [`save_instance`](Self::save_instance) gave: today's prototype with the
     /// saved overrides, migrated if need be.
     pub fn load_instance<T: Asset>(&self, saved: &Value) -> Result<Instance<T>> {
-        self.resolver().load_instance(saved)
+        Ok(self.resolver().load_instance(saved, IfMissing::Fail)?.0)
+    }
+
+    /// Like [`load_instance`](Self::load_instance), but a child whose prototype is gone, as after
+    /// the removal of a mod, is only left out and reported. The next save has it again.
+    pub fn load_instance_partly<T: Asset>(
+        &self,
+        saved: &Value,
+    ) -> Result<(Instance<T>, Vec<Problem>)> {
+        self.resolver().load_instance(saved, IfMissing::SetAside)
     }
 
     /// Adds a live instance as an asset that derives from its prototype and has its overrides.
@@ -69,7 +81,16 @@ impl Database {
     /// Values must have their types, but may be out of range; [`reflect::validate`] tells.
     #[cfg(feature = "saves")]
     pub fn decode_instance<T: Asset>(&self, bytes: &[u8]) -> Result<Instance<T>> {
-        crate::tools::saves::decode_instance(self.resolver(), bytes)
+        Ok(crate::tools::saves::decode_instance(self.resolver(), bytes, IfMissing::Fail)?.0)
+    }
+
+    /// Decodes what it can, as [`load_instance_partly`](Self::load_instance_partly) does.
+    #[cfg(feature = "saves")]
+    pub fn decode_instance_partly<T: Asset>(
+        &self,
+        bytes: &[u8],
+    ) -> Result<(Instance<T>, Vec<Problem>)> {
+        crate::tools::saves::decode_instance(self.resolver(), bytes, IfMissing::SetAside)
     }
 
     /// A tree of entities that is itself no instance. Children that are instances are written as
@@ -82,6 +103,12 @@ impl Database {
     /// The entity that [`encode_entity`](Self::encode_entity) wrote, on today's prototypes.
     #[cfg(feature = "saves")]
     pub fn decode_entity(&self, bytes: &[u8]) -> Result<Entity> {
-        crate::tools::saves::decode_entity(self.resolver(), bytes)
+        Ok(crate::tools::saves::decode_entity(self.resolver(), bytes, IfMissing::Fail)?.0)
+    }
+
+    /// Decodes what it can, as [`load_instance_partly`](Self::load_instance_partly) does.
+    #[cfg(feature = "saves")]
+    pub fn decode_entity_partly(&self, bytes: &[u8]) -> Result<(Entity, Vec<Problem>)> {
+        crate::tools::saves::decode_entity(self.resolver(), bytes, IfMissing::SetAside)
     }
 }

@@ -3,11 +3,13 @@
 mod editing;
 mod importing;
 mod instances;
+mod mods;
 mod open;
 mod organising;
 mod reading;
 mod saving;
 mod settings;
+mod structure;
 mod tools;
 
 use std::fmt;

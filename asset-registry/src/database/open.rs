@@ -7,7 +7,7 @@ use super::Database;
 use crate::content::{Content, Tracker};
 use crate::resolve::Resolver;
 use crate::source::{Folder, Memory, Source};
-use crate::store::project::{PROJECT_FILE, Settings, TYPES_FILE};
+use crate::store::project::{PROJECT_FILE, Package, Settings, TYPES_FILE};
 use crate::workspace::Workspace;
 use crate::{Entity, Error, ErrorKind, Problem, Registry, Result};
 
@@ -100,14 +100,34 @@ impl OpenOptions {
         packs: impl IntoIterator<Item = crate::pack::Pack>,
     ) -> Result<Database> {
         let mut registry = self.types()?;
-        let layers = crate::source::Layers::new(packs.into_iter().collect())?;
-        for facts in layers.facts() {
-            registry.import_types(&facts["types"]).map_err(|error| error.in_file(layers.root()))?;
-        }
+        let packs: Vec<_> = packs.into_iter().collect();
+        let unmet = crate::pack::unmet_in(&packs);
+        let layers = crate::source::Layers::new(packs)?;
+        import_packed_types(&mut registry, &layers, &[])?;
         let capacity = layers.asset_count();
         let settings = layers.settings()?;
         let content = Content::new(Tracker::open(Arc::new(layers), registry, settings, &[]));
-        Ok(Database { workspace: Workspace::new(Resolver::new(content.into(), capacity)) })
+        let mut workspace = Workspace::new(Resolver::new(content.into(), capacity));
+        workspace.problems.extend(unmet.into_iter().map(Problem::warning));
+        Ok(Database { workspace })
+    }
+
+    /// Opens a project as a layer over packs, such as a mod in the making over the shipped game.
+    ///
+    /// Its assets replace those of the packs, and its patches apply last. It can be edited and
+    /// watched. The packs take the place of any that its project file names.
+    #[cfg(feature = "packs")]
+    pub fn open_over_packs(
+        self,
+        folder: impl AsRef<Path>,
+        packs: impl IntoIterator<Item = crate::pack::Pack>,
+    ) -> Result<Database> {
+        let packs: Vec<_> = packs.into_iter().collect();
+        let unmet = crate::pack::unmet_in(&packs);
+        let source = self.folder_source(folder.as_ref())?.over(crate::source::Layers::new(packs)?);
+        let mut database = self.open_project(Arc::new(source))?;
+        database.workspace.problems.extend(unmet.into_iter().map(Problem::warning));
+        Ok(database)
     }
 
     fn types(&self) -> Result<Registry> {
@@ -120,6 +140,11 @@ impl OpenOptions {
         if folder.is_file() {
             return self.open_packs([crate::pack::Pack::open(folder)?]);
         }
+        let source = self.folder_source(folder)?;
+        self.open_project(Arc::new(source))
+    }
+
+    fn folder_source(&self, folder: &Path) -> Result<Folder> {
         // Clashing types must be reported before anything is written.
         self.types()?;
         // Absolute, so that a later change of the working folder does not move the project.
@@ -133,7 +158,7 @@ impl OpenOptions {
         let cache_folder = named
             .and_then(|named| std::path::absolute(named).ok())
             .unwrap_or_else(|| root.join(".cache"));
-        self.open_project(Arc::new(Folder::new(root, cache_folder)))
+        Ok(Folder::new(root, cache_folder))
     }
 
     fn open_project(self, source: Arc<dyn Source>) -> Result<Database> {
@@ -146,6 +171,7 @@ impl OpenOptions {
                 Error::new(ErrorKind::Invalid, format!("{error}; {advice}")).caused_by(error),
             )
         });
+        import_packed_types(&mut registry, &*source, &settings.project.packages)?;
         let built_in: Vec<&str> =
             registry.hooks().iter().flat_map(|hooks| hooks.built_in).copied().collect();
         let content = Content::new(Tracker::open(source, registry, settings, &built_in));
@@ -164,4 +190,17 @@ fn import_types(registry: &mut Registry, source: &dyn Source) -> Result<()> {
     text.parse()
         .and_then(|saved| registry.import_types(&saved))
         .map_err(|error| error.in_file(&source.root().join(TYPES_FILE)))
+}
+
+fn import_packed_types(
+    registry: &mut Registry,
+    source: &dyn Source,
+    packages: &[Package],
+) -> Result<()> {
+    let mut all = source.packed_types(packages);
+    // Mods mostly describe the same types.
+    all.dedup();
+    all.iter().try_for_each(|types| {
+        registry.import_types(types).map_err(|error| error.in_file(source.root()))
+    })
 }

@@ -1,5 +1,6 @@
 //! `std.Entity`: components and child entities.
 
+pub(crate) mod memory;
 mod notation;
 
 use std::collections::BTreeMap;
@@ -47,6 +48,8 @@ pub struct Entity {
     /// The child entities, by name.
     #[asset(default)]
     children: BTreeMap<String, Entity>,
+    #[asset(skip)]
+    pub(crate) memory: Option<Box<memory::Memory>>,
 }
 
 impl Entity {

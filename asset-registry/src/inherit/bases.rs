@@ -39,7 +39,7 @@ impl Bases {
     }
 }
 
-pub(super) fn link(object: &Value) -> Option<&str> {
+pub(crate) fn link(object: &Value) -> Option<&str> {
     let link = object.get(marker::PROTOTYPE)?;
     link.as_id().map(AssetId::as_str).or(link.as_str()).filter(|id| !id.is_empty())
 }

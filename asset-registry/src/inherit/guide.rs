@@ -343,7 +343,11 @@ pub(super) fn tags_of(layer: &Value, base: Option<&Value>) -> Value {
 
 /// Whether an override merges into the inherited value rather than replacing it.
 pub(super) fn merges_into(layer: &Value, inherited: &Value) -> bool {
-    let agrees = |tag: &&Key| layer.get(*tag).is_none_or(|own| Some(own) == inherited.get(*tag));
+    // The overrides of an instance stay with it when it is swapped or unpacked.
+    let is_moot = |tag: &Key| tag == marker::PROTOTYPE && super::is_partial(layer);
+    let agrees = |tag: &&Key| {
+        is_moot(tag) || layer.get(*tag).is_none_or(|own| Some(own) == inherited.get(*tag))
+    };
     inherited.as_object().is_some()
         && layer.as_object().is_some_and(|layer| !layer.contains(marker::REPLACE))
         && TAGS.iter().all(agrees)

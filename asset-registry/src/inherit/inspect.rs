@@ -8,6 +8,7 @@ use asset_core::__private::{marker, nearest};
 use super::guide::{Content, Guide, Part};
 use super::keyed::by_key;
 use super::leaves::{check_length, check_range, check_shape};
+use super::live_keys::{is_live_key, is_written_key};
 use super::overlay::{is_partial, overlay};
 use super::walk::{Node, walk_deep};
 use crate::metadata::{FieldInfo, Layout, Shape, TypeInfo};
@@ -64,8 +65,14 @@ impl Report {
     }
 
     fn visit(&mut self, node: &Node<'_, '_>) -> bool {
+        if node.is_stale && node.relative.is_some() {
+            let message = "this relative override is kept but not applied, because no number or list is inherited here; revert it";
+            self.add(node, Fault::Stale, ValueError::new(message));
+            return false;
+        }
         self.note_links(node);
-        if is_partial(node.value) && node.base.is_none() {
+        self.note_clashes(node);
+        if node.is_stale {
             let message = "this override is kept but not applied, because what it overrides is gone; revert it";
             self.add(node, Fault::Stale, ValueError::new(message));
         }
@@ -102,6 +109,20 @@ impl Report {
         is_sound
     }
 
+    fn note_clashes(&mut self, node: &Node<'_, '_>) {
+        let aside = node.value.get(marker::live::ASIDE).and_then(Value::as_object);
+        for (name, new_name) in aside.into_iter().flat_map(Object::iter) {
+            let outcome = match new_name.as_str() {
+                Some(new_name) => format!("which is `{new_name}` here; rename one of them"),
+                None => "which is left out here; revert this one, or take it off the file's `added` to make it an override".to_owned(),
+            };
+            let message = format!(
+                "this was added here, and the prototype has since gained one of that name, {outcome}"
+            );
+            self.add(node, Fault::Stale, ValueError::new(message).within(name));
+        }
+    }
+
     fn check_keys_of(&mut self, node: &Node<'_, '_>) {
         if let Some((items, field)) = node.value.as_list().zip(node.guide.bare().key)
             && by_key(items, field).is_none()
@@ -113,7 +134,16 @@ impl Report {
         // An unknown marker may be a later release's, unless it is nearly one of ours.
         let keys = node.value.as_object().into_iter().flat_map(Object::keys);
         for key in keys.filter(|key| key.text().is_none() && !marker::ALL.contains(key)) {
-            let Some(meant) = nearest(key.written(), marker::ALL.map(crate::Key::written)) else {
+            if is_written_key(key) {
+                let message = format!(
+                    r#"`{}` is kept but not used, because the file does not state "format": 2"#,
+                    key.written()
+                );
+                self.add(node, Fault::Stale, ValueError::new(message));
+                continue;
+            }
+            let meant = nearest(key.written(), marker::ALL.map(crate::Key::written));
+            let Some(meant) = meant.filter(|_| !is_live_key(key)) else {
                 continue;
             };
             let message =

@@ -141,10 +141,8 @@ pub(super) fn list_overrides(
         layer.insert(marker::REMOVE, removed);
     }
     let had_order = previous.is_some_and(|previous| previous.get(marker::ORDER).is_some());
-    if had_order
-        || overlay_list(inherited, &layer.clone().into(), field, guide.bases).as_list()
-            != Some(desired)
-    {
+    let unordered = overlay_list(inherited, &layer.clone().into(), field, guide.bases);
+    if had_order || keys(&mut unordered.children()) != keys(&mut desired.iter()) {
         layer.insert(marker::ORDER, keys(&mut desired.iter()));
     }
     Some(layer.into())

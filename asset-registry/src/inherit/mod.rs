@@ -3,6 +3,8 @@
 //! A *layer* is what one asset stores. [`overlay`] applies it to what the asset inherits, which
 //! gives its *data*, and [`overrides`] goes the other way.
 
+mod additions;
+mod adjusted;
 mod bases;
 mod carry;
 mod complete;
@@ -12,7 +14,9 @@ mod guide;
 mod hints;
 mod inspect;
 mod keyed;
+pub(crate) mod layer_paths;
 mod leaves;
+pub(crate) mod live_keys;
 mod map_keys;
 mod misspelt;
 mod normalise;
@@ -22,6 +26,8 @@ mod ordered;
 mod overlay;
 mod overrides;
 mod positions;
+mod probing;
+pub(crate) mod relative;
 mod respell;
 mod route;
 mod serde_form;
@@ -30,7 +36,9 @@ mod unreadable;
 mod versions;
 mod walk;
 
-pub(crate) use bases::{Bases, instance_links};
+pub(crate) use additions::{additions, with_clashes_noted};
+pub(crate) use adjusted::rebased;
+pub(crate) use bases::{Bases, instance_links, link};
 pub(crate) use carry::{Carrier, origins};
 pub(crate) use complete::{completed, with_missing_fields, with_unknown_fields};
 pub(crate) use draft::Draft;

@@ -7,7 +7,7 @@ use super::keyed::{key_field, key_of};
 use super::overlay::is_partial;
 use super::serde_form::{converted, tagged, unflatten};
 use super::versions::Versions;
-use super::{opaque, ordered};
+use super::{opaque, ordered, relative};
 use crate::metadata::{Layout, Shape, TypeInfo};
 use crate::{Key, Object, Value, ValueError};
 
@@ -26,6 +26,8 @@ pub(crate) fn normalised(
         return Ok(layer.clone());
     } else if let Some(whole) = layer.get(marker::REPLACE) {
         return Ok(Value::object([(marker::REPLACE, normalised(whole, None, guide, versions)?)]));
+    } else if relative::is_relative(layer) {
+        return normalised_relative(layer, guide, versions);
     }
     let is_due = |info: &TypeInfo| versions.is_some_and(|versions| versions.is_pending(info));
     let mut converting = guide
@@ -97,6 +99,28 @@ pub(crate) fn normalised(
         },
         _ => Ok(layer),
     }
+}
+
+fn normalised_relative(layer: &Value, guide: Guide<'_>, versions: Option<&Versions>) -> Outcome {
+    relative::check_form(layer)?;
+    let mut layer = layer.clone();
+    if let Some(versions) = versions {
+        for info in guide.newtypes() {
+            versions.migrate(&mut layer, info, true, guide.registry)?;
+        }
+    }
+    if let Some(Value::List(items)) = layer.get_mut(marker::live::APPEND) {
+        if let Some(field) = guide.bare().key {
+            return Err(ValueError::new(format!(
+                "this list goes by `{field}`, so `$append` has no use; set the new item by its key"
+            )));
+        }
+        for (index, item) in items.iter_mut().enumerate() {
+            *item = normalised(item, None, guide.item(index), versions)
+                .map_err(|error| error.within(index))?;
+        }
+    }
+    Ok(layer)
 }
 
 fn note_alias(versions: Option<&Versions>, is_alias: bool) {

@@ -2,11 +2,13 @@
 
 use std::collections::HashSet;
 
-use asset_core::__private::{key_for, marker};
+use asset_core::__private::key_for;
+use asset_core::__private::marker::{self, live};
 
+use super::adjusted::adjusted;
 use super::bases::Bases;
 use super::guide::base_of;
-use super::keyed;
+use super::{keyed, relative};
 use crate::{Key, Object, Value};
 
 /// The result, or `None` if `layer` is a partial override whose base is gone.
@@ -20,7 +22,11 @@ pub(crate) fn overlay(inherited: Option<&Value>, layer: &Value, bases: &Bases) -
     };
     if let Some(replacement) = object.get(marker::REPLACE) {
         return overlay(None, replacement, bases);
+    } else if relative::is_relative(layer) {
+        return relative::result(layer, inherited);
     }
+    let adjusted = adjusted(inherited, layer, bases);
+    let inherited = adjusted.as_ref().or(inherited);
     if let Some(field) = keyed::key_field(layer) {
         return Some(keyed::overlay_list(
             inherited.and_then(Value::as_list).unwrap_or_default(),
@@ -46,7 +52,9 @@ pub(crate) fn overlay(inherited: Option<&Value>, layer: &Value, bases: &Bases) -
         .and_then(Value::as_list)
         .filter(|_| merged.is_ordered() || object.is_ordered());
     let is_spent = |key: &Key| {
-        [marker::REMOVE, marker::PATCH].contains(&key) || (order.is_some() && key == marker::ORDER)
+        [marker::REMOVE, marker::PATCH, live::SWAP, live::ASIDE].contains(&key)
+            || (order.is_some() && key == marker::ORDER)
+            || (key == marker::PROTOTYPE && is_partial(layer))
     };
     for (key, value) in object.iter().filter(|(key, _)| !is_spent(key)) {
         if let Some(value) = overlay(merged.get(key), value, bases) {
@@ -78,6 +86,12 @@ pub(crate) fn overlay_in_place(data: &mut Option<Value>, layer: &Value, bases: &
 
 pub(crate) fn is_partial(layer: &Value) -> bool {
     layer.get(marker::PATCH) == Some(&Value::Bool(true))
+}
+
+/// Whether what `layer` overrides is gone. `base` is what it would merge into.
+pub(super) fn is_stale(layer: &Value, base: Option<&Value>) -> bool {
+    (is_partial(layer) && base.is_none())
+        || (relative::is_relative(layer) && layer.get(live::BASE).is_none())
 }
 
 pub(super) fn listed_keys(layer: &Value, list: &Key) -> HashSet<Key> {

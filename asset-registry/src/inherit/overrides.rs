@@ -4,9 +4,12 @@ use std::collections::HashSet;
 
 use asset_core::__private::{key_for, marker};
 
+use super::additions::without_ended_clashes;
+use super::adjusted::{adjusted, adjusting_keys};
 use super::guide::{Content, Guide, TAGS, merges_into, same_tags};
 use super::keyed;
 use super::overlay::{is_partial, overlay};
+use super::relative::{is_relative, still_appending};
 use crate::{Key, Object, Step, Value};
 
 /// The layer for which `overlay(inherited, layer)` is `desired`, or `None` if none is needed.
@@ -25,6 +28,14 @@ pub(crate) fn overrides(
         }
         None if inherited == Some(desired) => return None,
         _ => {}
+    }
+    let special = previous.and_then(|previous| {
+        still_appending(previous, inherited, desired)
+            .or_else(|| over_adjusted(inherited, desired, previous, guide))
+    });
+    // Only `set` asks for a relative override, which it does by putting one in the data.
+    if let Some(layer) = is_relative(desired).then(|| desired.clone()).or(special) {
+        return Some(layer);
     }
     let guide = Guide { can_inherit: guide.can_inherit || inherited.is_some(), ..guide };
     let was_whole = previous.is_some_and(|previous| {
@@ -82,6 +93,28 @@ pub(crate) fn overrides(
     Some(layer)
 }
 
+/// The layer, if `previous` adjusts what it inherits and can go on doing so.
+fn over_adjusted(
+    inherited: Option<&Value>,
+    desired: &Value,
+    previous: &Value,
+    guide: Guide<'_>,
+) -> Option<Value> {
+    let previous = &without_ended_clashes(previous, desired);
+    let base =
+        adjusted(inherited, previous, guide.bases).filter(|base| same_tags(base, desired))?;
+    let keys = adjusting_keys(previous);
+    let mut plain = previous.clone();
+    plain.as_object_mut()?.remove(*keys.last()?);
+    let mut layer = overrides(Some(&base), desired, Some(&plain), guide)?;
+    if let Some(object) = layer.as_object_mut().filter(|object| !object.contains(marker::REPLACE)) {
+        object.extend(
+            keys.iter().filter_map(|key| Some(((*key).clone(), previous.get(*key)?.clone()))),
+        );
+    }
+    Some(layer)
+}
+
 fn object_overrides(
     base: Option<&Object>,
     desired: &Value,
@@ -97,6 +130,10 @@ fn object_overrides(
     if base.is_some() && previous.map_or(guide.bare().is_optional || !layer.is_empty(), is_partial)
     {
         layer.insert(marker::PATCH, true);
+        // It would only keep a prefab in use that has since been swapped out.
+        if previous.is_none() {
+            layer.remove(marker::PROTOTYPE);
+        }
     }
     let base = base.or_else(|| guide.bases.of(desired)?.as_object());
     for (key, value) in entries.iter().filter(|(key, _)| !TAGS.contains(key)) {
@@ -111,7 +148,7 @@ fn object_overrides(
     }
     let is_gone = |key: &Key| !entries.contains(key) && base.is_none_or(|base| !base.contains(key));
     let earlier = previous.and_then(Value::as_object).into_iter().flat_map(Object::iter);
-    for (key, value) in earlier.filter(|(_, value)| is_partial(value)) {
+    for (key, value) in earlier.filter(|(_, value)| is_partial(value) || is_relative(value)) {
         if is_gone(key) {
             layer.insert(key, value.clone());
         }

@@ -20,7 +20,6 @@ enum Hop {
 pub(crate) enum New {
     Nothing,
     /// Nothing, and nobody reads the error, so it need not search for a similar name.
-    #[cfg_attr(not(feature = "tables"), allow(dead_code))]
     NothingAndNoHint,
     Entry,
     EntryOrItem,
@@ -51,6 +50,15 @@ impl<'a> Route<'a> {
         may_add: bool,
     ) -> Result<Route<'a>, ValueError> {
         Route::follow(data, steps, guide, if may_add { New::Entry } else { New::Nothing }, None)
+    }
+
+    pub(crate) fn existing(data: &Value, steps: &[Step], guide: Guide<'a>) -> Option<Route<'a>> {
+        Route::follow(data, steps, guide, New::NothingAndNoHint, None).ok()
+    }
+
+    /// The key field, if the place is an item of a keyed list.
+    pub(crate) fn item_key(&self) -> Option<&'a str> {
+        self.item_key
     }
 
     /// The last step may also be a key that a keyed list lacks, or the position after a list's end.

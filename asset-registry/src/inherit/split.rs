@@ -2,9 +2,11 @@
 
 use asset_core::__private::{key_for, marker};
 
+use super::adjusted::adjusted;
 use super::guide::{Guide, TAGS, tags_of};
 use super::keyed::{key_field, key_of};
-use super::overlay::is_partial;
+use super::overlay::{is_partial, is_stale};
+use super::relative::is_relative;
 use crate::{AssetId, Key, Object, Step, Value};
 
 /// A layer in two parts.
@@ -29,14 +31,16 @@ pub(crate) fn split(
     steps: &[Step],
     guide: Guide<'_>,
 ) -> Split {
+    let adjusted = adjusted(inherited, layer, guide.bases);
+    let inherited = adjusted.as_ref().or(inherited);
     let base = guide.base_of(layer, inherited);
-    let is_stale = base.is_none() && is_partial(layer);
+    let is_stale = is_stale(layer, base);
     let Some((step, rest)) = steps.split_first() else {
         return Split { taken: Some(layer.clone()), is_stale, ..Split::default() };
     };
     let mut parts = match (layer, key_field(layer)) {
         (Value::Object(list), Some(field)) => item(list, field, inherited, step, rest, guide),
-        (Value::Object(object), _) if !object.contains(marker::REPLACE) => {
+        (Value::Object(object), _) if !object.contains(marker::REPLACE) && !is_relative(layer) => {
             entry(object, base, steps, guide)
         }
         _ => {
@@ -76,7 +80,7 @@ pub(crate) fn split(
 fn says_nothing(layer: &Value, key_field: Option<&str>) -> bool {
     let is_idle = |(key, value): (&Key, &Value)| {
         TAGS.contains(&key)
-            || [marker::PATCH, marker::KEY, marker::ORDERED].contains(&key)
+            || [marker::PATCH, marker::KEY, marker::ORDERED, marker::live::ASIDE].contains(&key)
             || (key_field.is_some() && key.text() == key_field)
             || (key == marker::ITEMS && value.as_list().is_some_and(<[Value]>::is_empty))
     };
@@ -113,6 +117,12 @@ fn removal(object: &Object, name: &str, rest: &[Step]) -> Option<Split> {
 }
 
 fn entry(object: &Object, base: Option<&Value>, steps: &[Step], guide: Guide<'_>) -> Split {
+    if object.contains(marker::live::SWAP) && steps[0].text() == marker::PROTOTYPE.written() {
+        let mut kept = object.clone();
+        kept.retain(|key, _| key != marker::PROTOTYPE && key != marker::live::SWAP);
+        let taken = around(object, marker::live::SWAP, true.into());
+        return Split { kept: Some(kept.into()), taken: Some(taken), ..Split::default() };
+    }
     let layer = Value::from(object.clone());
     let tags = tags_of(&layer, base);
     let named = guide.key_named(&tags, steps[0].text());

@@ -5,7 +5,8 @@ use std::cell::{Cell, RefCell};
 use asset_core::__private::{TypeLookup, TypeOption, marker};
 
 use super::guide::Guide;
-use super::overlay::is_partial;
+use super::probing::migrated_with_relatives;
+use super::relative::holds_relative;
 use super::walk::walk_deep;
 use crate::guard::guarded;
 use crate::metadata::TypeInfo;
@@ -121,14 +122,21 @@ impl Versions {
             let run = run.expect("the metadata was made from these options");
             // The type is what chose this migration, so it is not the migration's to change.
             let tag = value.get(marker::TYPE).cloned();
-            let mut migration = Migration::new(std::mem::take(value), is_override);
-            let what = format!("the migration from version {from}");
-            guarded(descriptor, &what, || run(&mut migration))
-                .map_err(|panic| ValueError::new(panic.message()))?
-                .map_err(|cause| {
-                    ValueError::new(format!("{what} of `{}` failed: {cause}", info.name))
-                })?;
-            *value = std::mem::take(migration.value_mut());
+            let migrate = |old: Value| {
+                let mut migration = Migration::new(old, is_override);
+                let what = format!("the migration from version {from}");
+                guarded(descriptor, &what, || run(&mut migration))
+                    .map_err(|panic| ValueError::new(panic.message()))?
+                    .map_err(|cause| {
+                        ValueError::new(format!("{what} of `{}` failed: {cause}", info.name))
+                    })?;
+                Ok(std::mem::take(migration.value_mut()))
+            };
+            *value = if holds_relative(value) {
+                migrated_with_relatives(value, &migrate)?
+            } else {
+                migrate(std::mem::take(value))?
+            };
             if let Some((tag, fields)) = tag.zip(value.as_object_mut()) {
                 fields.insert(marker::TYPE, tag);
             }
@@ -153,7 +161,7 @@ pub(crate) fn stamped(
     if let Some(layer) = layer {
         walk_deep(layer, inherited, guide, &mut |node| {
             let evidence = node.guide.evidence(node.value, node.base).and_then(Result::ok);
-            has_unknown |= is_partial(node.value) && node.base.is_none();
+            has_unknown |= node.is_stale;
             has_unknown |=
                 node.guide.is_untraced(&node.tags) && !node.guide.is_code_linked(&node.tags);
             let types = node.types().filter_map(|info| info.registered(node.guide.registry));

@@ -2,9 +2,12 @@
 
 use asset_core::__private::{key_for, marker};
 
+use super::adjusted::adjusted;
 use super::guide::{Content, Guide, Part, tags_of};
 use super::keyed::{by_key, key_field, key_of};
 use super::normalise::normalised;
+use super::overlay::is_stale;
+use super::relative;
 use crate::metadata::TypeInfo;
 use crate::{FieldPath, Key, Step, Value};
 
@@ -20,6 +23,12 @@ pub(crate) struct Node<'a, 'v> {
     pub(crate) is_open: bool,
     /// Whether its base is the asset that its own `$prototype` names.
     pub(crate) starts_instance: bool,
+    /// Whether a prototype has anything at this place.
+    pub(crate) has_inherited: bool,
+    /// Whether what it overrides is gone.
+    pub(crate) is_stale: bool,
+    /// The relative override here. `value` is then its result, if it has one.
+    pub(crate) relative: Option<&'v Value>,
     pub(crate) tags: Value,
     pub(crate) guide: Guide<'a>,
 }
@@ -97,6 +106,11 @@ impl Walk<'_, '_> {
             // Nothing merges into `null`.
             return self.place(whole, Some(&Value::Null), is_override, guide);
         }
+        let relative = Some(value).filter(|value| relative::is_relative(value));
+        let result = relative.and_then(|relative| relative::result(relative, None));
+        let adjusted = adjusted(inherited, value, guide.bases);
+        let inherited = adjusted.as_ref().or(inherited);
+        let value = result.as_ref().unwrap_or(value);
         let field = key_field(value);
         let base = match field {
             Some(_) => inherited.filter(|list| list.as_list().is_some()),
@@ -116,6 +130,9 @@ impl Walk<'_, '_> {
             is_override,
             is_open,
             starts_instance,
+            has_inherited: inherited.is_some(),
+            is_stale: is_stale(value, base),
+            relative,
             tags,
             guide,
         };

@@ -1,10 +1,14 @@
 //! Merges the values of a whole file: an asset, the project file or the saved types.
 
 use asset_core::__private::marker;
+use foldhash::HashSet;
 
 use super::values::{Merger, Place};
 use super::{Conflict, Difference, Side, Three, differences};
+use crate::format::{SECOND_FORMAT, is_second_format};
+use crate::inherit::live_keys::written_key_in;
 use crate::store::header::{KEYS, put_in_order};
+use crate::store::stated::{ADDED, MOVED};
 use crate::{Key, Object, Value};
 
 /// What both sides started from.
@@ -51,7 +55,15 @@ pub(crate) fn merge_file(
     if !is_settings && contents.agreed().is_none() {
         agree_on_versions(&mut files, &mut merger);
     }
+    if !is_settings {
+        agree_on_notes(&mut files);
+    }
     let mut merged = merger.value(files.map(Some), place).unwrap_or_default();
+    // One side may have dropped the last use of format 2, while the other added one.
+    if [ours, theirs].into_iter().any(is_second_format) && written_key_in(&merged["data"]).is_some()
+    {
+        merged.as_object_mut().map(|keys| put_in_order(keys, "format", Some(SECOND_FORMAT.into())));
+    }
     if let Some(header) = merged.as_object_mut().filter(|_| !is_settings) {
         // Keys that both sides added come in the usual order, unless someone chose another.
         let rank = |key: &Key| KEYS.iter().position(|own| *own == key.written());
@@ -89,6 +101,33 @@ fn agree_on_versions(files: &mut Three<Value>, merger: &mut Merger) {
     for file in all.into_iter().filter_map(Value::as_object_mut) {
         for (key, value) in &settled {
             put_in_order(file, key, value.clone());
+        }
+    }
+}
+
+/// Gives all three files the `added` and `moved` of both sides. Those follow the data, and are no edit to conflict over.
+fn agree_on_notes(files: &mut Three<Value>) {
+    for key in [ADDED, MOVED] {
+        let [base, ours, theirs] = [&files.base, &files.ours, &files.theirs]
+            .map(|file| file[key].as_list().unwrap_or_default());
+        if ours == base || theirs == base {
+            continue;
+        }
+        let [in_base, in_ours, in_theirs] = [base, ours, theirs]
+            .map(|rows| rows.iter().map(Value::to_string).collect::<HashSet<String>>());
+        let kept = ours.iter().filter(|row| {
+            in_theirs.contains(&row.to_string()) || !in_base.contains(&row.to_string())
+        });
+        let gained = theirs.iter().filter(|row| {
+            !in_ours.contains(&row.to_string()) && !in_base.contains(&row.to_string())
+        });
+        let rows: Vec<Value> = kept.chain(gained).cloned().collect();
+        let rows = (!rows.is_empty()).then(|| Value::from(rows));
+        for file in [&mut files.base, &mut files.ours, &mut files.theirs]
+            .into_iter()
+            .filter_map(Value::as_object_mut)
+        {
+            put_in_order(file, key, rows.clone());
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use asset_core::__private::{key_for, marker};
 
-use crate::inherit::{key_field, key_of};
+use crate::inherit::{is_partial, key_field, key_of};
 use crate::{Key, Object, Value};
 
 #[derive(Default)]
@@ -34,7 +34,7 @@ pub(super) fn items_by(items: &[Value], field: &str) -> Option<Object> {
 pub(super) fn kind(object: &Value) -> ([Option<&Value>; 3], [bool; 2]) {
     let has = |key| object.get(key).is_some();
     let tags = [marker::TYPE, marker::VARIANT, marker::KEY].map(|tag| object.get(tag));
-    (tags, [has(marker::REPLACE), has(marker::PROTOTYPE)])
+    (tags, [has(marker::REPLACE), has(marker::PROTOTYPE) && !is_partial(object)])
 }
 
 impl Members {

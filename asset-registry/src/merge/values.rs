@@ -88,6 +88,8 @@ impl Merger {
         // Parts of two durations make a third. What was a name has become two variants in serde's form.
         let is_duration = ours.get("secs").is_some() && ours.get("nanos").is_some();
         if is_duration
+            || is_relative(ours)
+            || is_relative(theirs)
             || (base.is_some_and(|it| it.as_str().is_some()) && kind(ours) == kind(&Value::Null))
         {
             return None;
@@ -115,6 +117,9 @@ impl Merger {
     /// only reverted the overrides in it. `None` if it may have meant to delete the thing itself.
     fn one_reverted(&mut self, values: Values<'_>, place: Place<'_>) -> Option<Option<Value>> {
         let (base, survivor) = (values.base?, values.ours.or(values.theirs)?);
+        if is_relative(base) {
+            return None;
+        }
         let is_list = key_field(base).is_some();
         let is_override =
             (is_partial(base) && is_partial(survivor)) || (is_list && place.is_sparse);
@@ -141,4 +146,9 @@ impl Merger {
         }
         Some(Some(merged).filter(|merged| *merged != emptied))
     }
+}
+
+/// Two sides' amounts for one value are a disagreement, even where one adds and the other multiplies.
+fn is_relative(value: &Value) -> bool {
+    [marker::ADD, marker::MULTIPLY, marker::APPEND].into_iter().any(|key| value.get(key).is_some())
 }

@@ -66,6 +66,10 @@ enum Origin {
 }
 
 impl BufferReader {
+    pub(crate) fn is_packed(&self) -> bool {
+        matches!(self.origin, Origin::Pack { .. })
+    }
+
     pub(crate) fn loose(file: File) -> io::Result<BufferReader> {
         Ok(BufferReader { size: file.metadata()?.len(), origin: Origin::File(file) })
     }

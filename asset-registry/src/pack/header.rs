@@ -17,6 +17,7 @@ pub(super) const LARGEST_INDEX: u64 = 128 << 20;
 
 #[derive(Clone)]
 pub(super) struct Header {
+    pub(super) format: u32,
     pub(super) is_signed: bool,
     pub(super) is_encrypted: bool,
     pub(super) index_offset: u64,
@@ -35,7 +36,7 @@ impl Header {
             [self.index_offset, self.index_stored, self.index_unpacked].map(u64::to_le_bytes);
         [
             &MAGIC[..],
-            &FORMAT.to_le_bytes(),
+            &self.format.to_le_bytes(),
             &flags.to_le_bytes(),
             sizes.as_flattened(),
             &self.index_hash,
@@ -57,11 +58,12 @@ impl Header {
         if input.array() != Some(MAGIC) {
             return Err(Error::new(ErrorKind::Damaged, "this is no pack, or its start is damaged"));
         }
-        let format = input.array().map_or(FORMAT, u32::from_le_bytes);
-        check_format(&Value::object([("format", format.max(FORMAT).into())]))?;
+        let format = input.array().map_or(FORMAT, u32::from_le_bytes).max(FORMAT);
+        check_format(&Value::object([("format", format.into())]))?;
         let mut fields = || {
             let flags = u32::from_le_bytes(input.array()?);
             Some(Header {
+                format,
                 is_signed: flags & SIGNED != 0,
                 is_encrypted: flags & ENCRYPTED != 0,
                 index_offset: u64::from_le_bytes(input.array()?),

@@ -9,15 +9,22 @@ mod contents;
 mod header;
 #[cfg(feature = "crypto")]
 mod keys;
+pub(crate) mod label;
+mod order;
 mod read;
 mod seal;
 mod write;
+
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 
 pub(crate) use blocks::Recent;
 pub(crate) use buffer::BUFFER_TYPE;
 pub use buffer::{Buffer, BufferReader};
 #[cfg(feature = "crypto")]
 pub use keys::{EncryptionKey, PublicKey, SigningKey};
+pub use order::in_load_order;
+pub(crate) use order::unmet_in;
 pub use read::{Pack, PackReader};
 pub(crate) use seal::Seals;
 pub(crate) use write::Writer;
@@ -32,6 +39,9 @@ pub struct PackOptions {
     pub(crate) roots: Option<Vec<AssetId>>,
     pub(crate) platform: String,
     pub(crate) seals: Seals,
+    pub(crate) label: label::Label,
+    /// A pack never changes, so a panic cannot leave it half done.
+    pub(crate) since: Option<Arc<AssertUnwindSafe<Pack>>>,
 }
 
 impl PackOptions {
@@ -54,6 +64,35 @@ impl PackOptions {
     /// The name that build steps are given, and that the pack states.
     pub fn platform(self, name: &str) -> PackOptions {
         PackOptions { platform: name.to_owned(), ..self }
+    }
+
+    /// The name by which other packs require this one.
+    pub fn name(mut self, name: &str) -> PackOptions {
+        self.label.name = name.to_owned();
+        self
+    }
+
+    /// Numbers with dots between them, such as `1.2`.
+    pub fn version(mut self, version: &str) -> PackOptions {
+        self.label.version = version.to_owned();
+        self
+    }
+
+    /// A pack that must lie below this one, as `game` or `game>=1.2`. See [`in_load_order`].
+    pub fn requires(mut self, pack: &str) -> PackOptions {
+        self.label.requires.push(pack.to_owned());
+        self
+    }
+
+    /// A pack that must lie below this one if it is there at all.
+    pub fn after(mut self, name: &str) -> PackOptions {
+        self.label.after.push(name.to_owned());
+        self
+    }
+
+    /// Only what differs from `old`, removals included, as a layer over that. It takes the name of `old`.
+    pub fn since(self, old: Pack) -> PackOptions {
+        PackOptions { since: Some(Arc::new(AssertUnwindSafe(old))), ..self }
     }
 
     /// Signs the pack.
@@ -89,6 +128,14 @@ pub struct PackInfo {
     pub is_signed: bool,
     /// Whether it is encrypted.
     pub is_encrypted: bool,
+    /// The name by which other packs require it. This and the next are empty if none was given.
+    pub name: String,
+    /// Its version.
+    pub version: String,
+    /// The packs that must lie below it, such as `game>=1.2`.
+    pub requires: Vec<String>,
+    /// The packs that must lie below it if they are there at all.
+    pub after: Vec<String>,
 }
 
 /// What [`Database::pack`](crate::Database::pack) did.

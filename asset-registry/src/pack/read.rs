@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::blocks::{Blocks, Recent, Source};
 use super::contents::Contents;
 use super::header::{Header, LARGEST_INDEX, SIZE};
+use super::label::Label;
 use super::{BufferReader, PackInfo, Seals, damaged};
 use crate::binary::Decoder;
 use crate::store::document::Document;
@@ -21,6 +22,7 @@ pub struct Pack(pub(super) Arc<Parts>);
 
 pub(super) struct Parts {
     header: Header,
+    is_verified: bool,
     pub(super) contents: Contents,
     pub(super) blocks: Blocks,
 }
@@ -85,7 +87,12 @@ impl PackReader {
         let (contents, blocks) =
             Contents::read(&index, &header).ok_or_else(|| damaged("its index makes no sense"))?;
         let blocks = Blocks::new(path, source, self.seals.clone(), blocks, contents.length());
-        Ok(Pack(Arc::new(Parts { header, contents, blocks })))
+        Ok(Pack(Arc::new(Parts {
+            header,
+            is_verified: self.seals.checks_signature(),
+            contents,
+            blocks,
+        })))
     }
 }
 
@@ -103,6 +110,20 @@ impl Pack {
     /// What it holds.
     pub fn info(&self) -> PackInfo {
         info(&self.0.header, &self.0.contents)
+    }
+
+    /// Whether it was opened with `signed_by`, and so is that key's owner's.
+    pub fn is_verified(&self) -> bool {
+        self.0.is_verified
+    }
+
+    /// In order, so that an id's position is its asset's place.
+    pub(crate) fn ids(&self) -> impl ExactSizeIterator<Item = &str> {
+        (0..self.0.contents.assets.len()).map(|place| self.0.contents.id(place))
+    }
+
+    pub(crate) fn package_at(&self, place: usize) -> Option<&str> {
+        self.facts()["packages"][self.0.contents.assets[place].package as usize]["name"].as_str()
     }
 
     /// Reads every byte and checks it against its hash, and checks that every asset decodes.
@@ -173,7 +194,12 @@ impl Pack {
 }
 
 pub(super) fn info(header: &Header, contents: &Contents) -> PackInfo {
+    let Label { name, version, requires, after } = Label::read(&contents.facts);
     PackInfo {
+        name,
+        version,
+        requires,
+        after,
         assets: contents.assets.len(),
         buffers: contents.buffers.len(),
         size: header.index_offset + header.index_stored,

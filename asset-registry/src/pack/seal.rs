@@ -99,3 +99,12 @@ impl Seals {
         }
     }
 }
+
+impl Seals {
+    pub(super) fn checks_signature(&self) -> bool {
+        #[cfg(feature = "crypto")]
+        return self.public.is_some();
+        #[cfg(not(feature = "crypto"))]
+        false
+    }
+}

@@ -8,6 +8,7 @@ use super::contents::{Contents, Row};
 use super::header::{Header, LARGEST_INDEX, SIZE};
 use super::{PackInfo, Seals};
 use crate::binary::{Encoder, MOST_VALUES};
+use crate::format::{FORMAT, SECOND_FORMAT, is_second_format};
 use crate::inherit::instance_links;
 use crate::store::loose::Staged;
 use crate::store::text::MAX_FILE_BYTES;
@@ -28,6 +29,7 @@ pub(crate) struct Writer<'a> {
     blocks: Vec<Block>,
     /// The start of the next block.
     waiting: Vec<u8>,
+    format: u32,
 }
 
 impl<'a> Writer<'a> {
@@ -38,7 +40,7 @@ impl<'a> Writer<'a> {
             staged.file.try_clone().and_then(|mut file| file.write_all(&[0; SIZE]).map(|()| file));
         let out = BufWriter::new(started.map_err(failed(path))?);
         let (contents, blocks, waiting) = Default::default();
-        Ok(Writer { path, seals, out, staged, encoder, contents, blocks, waiting })
+        Ok(Writer { path, seals, out, staged, encoder, contents, blocks, waiting, format: FORMAT })
     }
 
     fn stored_end(&self) -> u64 {
@@ -69,6 +71,9 @@ impl<'a> Writer<'a> {
     }
 
     pub(crate) fn asset(&mut self, id: &AssetId, package: usize, file: &Value) -> Result<()> {
+        if is_second_format(file) {
+            self.format = SECOND_FORMAT;
+        }
         self.encoder.value(file);
         let bytes = std::mem::take(&mut self.encoder.bytes);
         if bytes.len() as u64 > MAX_FILE_BYTES || instance_links(file).1 > MOST_VALUES as u64 {
@@ -128,11 +133,16 @@ impl<'a> Writer<'a> {
         if !self.waiting.is_empty() {
             self.end_block()?;
         }
+        // An older program would keep what an update removes.
+        if !facts[super::label::REMOVED].is_null() {
+            self.format = SECOND_FORMAT;
+        }
         (self.contents.facts, self.contents.keys) = (facts, std::mem::take(&mut self.encoder.keys));
         let index = self.contents.to_bytes(&self.blocks);
         let stored = self.seals.sealed(&index);
         self.check_index_size(index.len().max(stored.len()))?;
         let header = self.seals.finish(Header {
+            format: self.format,
             is_signed: false,
             is_encrypted: false,
             index_offset: self.stored_end(),

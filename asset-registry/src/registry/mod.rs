@@ -108,6 +108,10 @@ impl Registry {
         self.registered(name).or_else(|| name.starts_with('$').then(|| self.0.inner_type(name))?)
     }
 
+    pub(crate) fn has_build_steps(&self) -> bool {
+        self.0.has_build_steps()
+    }
+
     fn registered(&self, name: &str) -> Option<&TypeInfo> {
         self.0.find(name).map(|entry| entry.info())
     }

@@ -38,6 +38,7 @@ pub(super) struct Table {
     by_id: OnceLock<HashMap<TypeId, usize>>,
     inner_types: OnceLock<HashMap<String, TypeInfo>>,
     has_required_fields: OnceLock<bool>,
+    has_build_steps: OnceLock<bool>,
     hooks: OnceLock<Vec<&'static Hooks>>,
     /// For each unknown name, the one that is most like it. Thousands of values may have one unknown type.
     suggestions: Mutex<HashMap<String, Option<String>>>,
@@ -151,6 +152,12 @@ impl Table {
             None => entry.info().all_fields().any(|field| field.required),
         };
         *self.has_required_fields.get_or_init(|| self.entries.iter().any(has_any))
+    }
+
+    pub(super) fn has_build_steps(&self) -> bool {
+        *self
+            .has_build_steps
+            .get_or_init(|| self.entries.iter().any(|entry| entry.info().has_build_step))
     }
 
     pub(super) fn find_by_id(&self, id: TypeId) -> Option<&Entry> {

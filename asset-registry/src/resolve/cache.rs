@@ -98,7 +98,6 @@ impl Cache {
     }
 
     /// The assets that `id` is made from, at any distance. Some may be missing.
-    #[cfg(feature = "resources")]
     pub(crate) fn sources(&self, id: &AssetId) -> BTreeSet<AssetId> {
         self.reached_from(id, |ledger, id| ledger.sources.get(id).cloned().unwrap_or_default())
     }

@@ -6,9 +6,14 @@ use super::order::Unusable;
 use super::resolved::{Layers, ancestors, overlaid};
 use super::{Resolved, Resolver};
 use crate::content::MAX_ANCESTORS;
-use crate::inherit::{Bases, Guide, Versions, instance_links, normalised, overlay, with_hints};
+use crate::format::is_second_format;
+use crate::inherit::relative::with_relative_bases;
+use crate::inherit::{
+    Bases, Guide, Versions, instance_links, normalised, overlay, with_clashes_noted, with_hints,
+};
 use crate::metadata::{Layout, Shape};
 use crate::store::document::Document;
+use crate::store::stated::{added_in, moves_in};
 use crate::{AssetId, Error, ErrorKind, MAX_DEPTH, Object, Result, Value, ValueError};
 
 /// How many values an asset with instances may come to. A few small files that instantiate each
@@ -31,6 +36,10 @@ impl Sources<'_> {
     fn all(&self) -> impl Iterator<Item = &Resolved> {
         self.parents.iter().map(|parent| &**parent).chain(self.instances.iter().copied())
     }
+
+    fn has_moves(&self) -> bool {
+        self.all().any(|source| source.has_moves)
+    }
 }
 
 /// What an asset's ancestors give it.
@@ -45,8 +54,19 @@ struct Inheritance {
 impl Resolver {
     /// Resolves an asset whose sources are resolved or `unusable`.
     pub(super) fn combine(&self, document: Arc<Document>, unusable: &Unusable) -> Result<Resolved> {
+        let prototypes = document.header.prototypes.iter();
+        let parents = prototypes.filter_map(|id| self.cache.get(id.as_str()).cloned()).collect();
+        self.combine_over(document, parents, unusable)
+    }
+
+    pub(super) fn combine_over(
+        &self,
+        document: Arc<Document>,
+        parents: Vec<Arc<Resolved>>,
+        unusable: &Unusable,
+    ) -> Result<Resolved> {
         let blame = |error: Error| self.blame(error, document.header.id.as_str());
-        let sources = self.sources_of(&document, unusable);
+        let sources = self.sources_of(&document, parents, unusable);
         let type_name = self.common_type(&document, &sources.parents).map_err(blame)?;
         let inheritance = self.inheritance(&sources, &type_name);
         let size = sources.own_size + inheritance.size;
@@ -61,7 +81,8 @@ impl Resolver {
 
         let shape = Shape::Named { name: type_name.clone() };
         let guide = Guide::new(&self.registry, &shape).with_bases(&sources.bases);
-        let mut layers = self.layers_of(&document, &type_name, inheritance.data, guide)?;
+        let mut layers =
+            self.layers_of(&document, &type_name, &sources, inheritance.data, guide)?;
         let data = layers
             .own
             .as_ref()
@@ -84,6 +105,8 @@ impl Resolver {
         Ok(Resolved {
             broken_instance: broken_instance
                 .or_else(|| sources.all().find_map(|source| source.broken_instance.clone())),
+            has_moves: sources.has_moves() || !layers.moves.is_empty(),
+            stages: Vec::new(),
             parents: sources.parents,
             missing: sources.missing,
             bases: sources.bases,
@@ -101,9 +124,12 @@ impl Resolver {
         })
     }
 
-    fn sources_of(&self, document: &Document, unusable: &Unusable) -> Sources<'_> {
-        let prototypes = document.header.prototypes.iter();
-        let parents = prototypes.filter_map(|id| self.cache.get(id.as_str()).cloned()).collect();
+    fn sources_of(
+        &self,
+        document: &Document,
+        parents: Vec<Arc<Resolved>>,
+        unusable: &Unusable,
+    ) -> Sources<'_> {
         let (links, own_size) = document.data().map(instance_links).unwrap_or_default();
         let mut sources = Sources {
             parents,
@@ -123,6 +149,10 @@ impl Resolver {
                 _ if !seen.insert(link) => {}
                 Some(base) => {
                     sources.bases.insert(link, &base.data);
+                    // A swap within the instance needs the prototype that it swaps out.
+                    if is_second_format(&document.file) {
+                        sources.bases.extend(&base.bases);
+                    }
                     sources.instances.push(base);
                 }
                 None => sources
@@ -144,7 +174,11 @@ impl Resolver {
             },
             several => {
                 let all = ancestors(several);
-                let layers = || all.iter().flat_map(|ancestor| ancestor.layers.iter());
+                let layers = || {
+                    all.iter()
+                        .flat_map(|ancestor| ancestor.givers())
+                        .flat_map(|giver| giver.layers.iter())
+                };
                 Inheritance {
                     data: overlaid(layers(), &sources.bases)
                         .or_else(|| Some(self.blank_data(type_name))),
@@ -161,6 +195,7 @@ impl Resolver {
         &self,
         document: &Document,
         type_name: &str,
+        sources: &Sources<'_>,
         inherited: Option<Value>,
         guide: Guide<'_>,
     ) -> Result<Layers> {
@@ -175,8 +210,21 @@ impl Resolver {
 
         let in_data = |error: ValueError| self.locate_in(error.into(), document, Some("data"));
         let below = attached.as_ref().or(inherited.as_ref());
-        let written = document.data().map(|layer| normalised(layer, below, guide, Some(&versions)));
-        let written = written.transpose().map_err(in_data)?;
+        let in_file = document.layer();
+        let mut forwarded = in_file.clone();
+        if let Some(layer) = forwarded.as_mut().filter(|_| sources.has_moves()) {
+            self.forward_stale(layer, ancestors(&sources.parents), below);
+        }
+        let was_forwarded = sources.has_moves() && forwarded != in_file;
+        let written = forwarded.map(|layer| normalised(&layer, below, guide, Some(&versions)));
+        let written = written.transpose().map_err(in_data)?.map(|layer| {
+            let layer = with_clashes_noted(layer, &added_in(&document.file), below, guide);
+            if is_second_format(&document.file) {
+                with_relative_bases(layer, below, guide)
+            } else {
+                layer
+            }
+        });
         versions.check_is_complete().map_err(in_data)?;
 
         let is_alias = |name: &str| {
@@ -195,9 +243,12 @@ impl Resolver {
             },
             blocked_by: versions.blocked_by().or(import_blocked_by.flatten()),
             has_aliases: versions.has_aliases()
+                || was_forwarded
                 || document.header.type_name.as_deref().is_some_and(is_alias),
             has_migrated: versions.has_migrated(),
             hints: None,
+            moves: moves_in(&document.file),
+            was_forwarded,
             imported,
             inherited,
         })
@@ -215,7 +266,9 @@ impl Resolver {
     /// An error about the first of these prototypes that exists, and so is broken rather than gone.
     fn broken_instance(&self, missing: &[(AssetId, Error)]) -> Option<Error> {
         let exists = |(id, cause): &&(AssetId, Error)| {
-            cause.kind() != ErrorKind::NotFound || self.document(id.as_str()).is_ok()
+            cause.kind() != ErrorKind::NotFound
+                || (self.document(id.as_str()).is_ok()
+                    && !self.content.unlisted().is_removed(id.as_str()))
         };
         let (id, cause) = missing.iter().find(exists)?;
         Some(cause.leading_to(&format!("it holds an instance of `{id}`, which cannot be used: ")))

@@ -5,6 +5,8 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use super::Resolved;
+use super::resolved::Typed;
+use crate::entity::memory::Spawn;
 use crate::{AsPath, Asset, AssetId, Entity, FieldPath, Value, ValueError, reflect};
 
 /// A copy of an asset that its holder may change. It derefs to `T`.
@@ -79,6 +81,11 @@ impl Entity {
     pub fn add_instance(&mut self, name: &str, instance: Instance<Entity>) -> Option<Entity> {
         let Instance { link, value: mut child } = instance;
         child.prototype = Some(link.source.id().clone());
+        let spawn = |typed: &Typed| Spawn {
+            data: link.source.data.clone(),
+            typed: Arc::clone(&typed.value),
+        };
+        child.memory.get_or_insert_default().spawned_from = link.source.typed.get().map(spawn);
         self.add_child(name, child)
     }
 }

@@ -8,18 +8,20 @@ use asset_core::__private::{Mode, PartMut, Reader};
 use super::instance::{Divergence, Link, Record};
 use super::origin::split_at;
 use super::resolved::EditBases;
-use super::typed::{SeenAs, check_depth};
-use super::typed::{check_can_be_saved, saved_form};
-use super::{MAX_VALUES, Resolved, Resolver};
-use crate::format::{FORMAT, check_format};
+use super::save_games::IfMissing;
+use super::typed::{SeenAs, check_can_be_saved, saved_form};
+use super::{Resolved, Resolver};
+use crate::format::check_format;
 use crate::guard::guarded;
+use crate::inherit::live_keys::without_notes;
+use crate::inherit::relative::with_relative_bases;
 use crate::inherit::{
-    Bases, Carrier, Draft, Route, Versions, instance_links, normalised, overlay, stamped,
+    Bases, Carrier, Draft, Route, additions, instance_links, overlay, with_clashes_noted,
 };
 use crate::resolve::origin::overrides_in;
 use crate::{
-    AsPath, Asset, AssetId, Error, ErrorKind, IdOf, Instance, Override, Result, Value, ValueError,
-    reflect,
+    AsPath, Asset, AssetId, Entity, Error, ErrorKind, IdOf, Instance, Override, Problem, Result,
+    Value, ValueError, reflect,
 };
 
 impl Resolver {
@@ -86,68 +88,38 @@ impl Resolver {
         let (Divergence { layer, .. }, bases) =
             self.divergence_of(&instance.link, &instance.value)?;
         let guide = source.guide(&self.registry).with_bases(&bases);
-        let entries = [
-            ("format", Some(FORMAT.into())),
-            ("prototype", Some(source.id().into())),
-            ("versions", stamped(&Value::Null, layer.as_ref(), Some(&source.data), guide)),
-            ("data", layer),
-        ];
-        Ok(Value::object(entries.into_iter().filter_map(|(key, value)| Some((key, value?)))))
+        self.save_game(
+            ("prototype", source.id().into()),
+            &instance.value,
+            layer,
+            Some(source),
+            guide,
+        )
     }
 
-    pub(crate) fn load_instance<T: Asset>(&self, saved: &Value) -> Result<Instance<T>> {
+    pub(crate) fn load_instance<T: Asset>(
+        &self,
+        saved: &Value,
+        if_missing: IfMissing,
+    ) -> Result<(Instance<T>, Vec<Problem>)> {
         check_format(saved)?;
-        check_depth(saved)?;
         let id = saved["prototype"].as_id().map(AssetId::as_str).or(saved["prototype"].as_str());
         let id = id.ok_or_else(|| {
             ValueError::expected("an id", &saved["prototype"]).within("prototype")
         })?;
         let mut instance = self.instantiate::<T>(id)?;
-        let Some(written) = saved.get("data") else { return Ok(instance) };
         let source = Arc::clone(&instance.link.source);
-        let versions = Versions::read(&saved["versions"], &self.registry)?;
-        let bases = &self.bases_for(&source.bases, written, SeenAs::Data).stored;
-        self.check_instances_exist(written)?;
-        self.check_expansion(written)?;
-        let layer = normalised(
-            written,
-            Some(&source.data),
-            source.guide(&self.registry).with_bases(bases),
-            Some(&versions),
-        )?;
+        let Some(saved) = self.saved_layer(saved, Some(&source), &source.shape, if_missing)? else {
+            return Ok((instance, Vec::new()));
+        };
         let divergence = Divergence {
-            layer: Some(layer),
+            layer: Some(saved.layer),
             data: source.data.clone(),
             seen: saved_form(&instance.value)?,
         };
         self.rebuild(&mut instance.link, &mut instance.value, divergence)?;
-        Ok(instance)
-    }
-
-    /// Without its prototype, a child would silently lose all that it does not override.
-    pub(crate) fn check_instances_exist(&self, layer: &Value) -> Result<()> {
-        instance_links(layer).0.iter().try_for_each(|id| {
-            self.resolve(id.as_str()).and_then(|asset| self.check_may_load(asset)).map_err(
-                |cause| {
-                    let message =
-                        format!("what was saved holds an instance of `{id}`, but {cause}");
-                    Error::new(cause.kind(), message)
-                },
-            )
-        })
-    }
-
-    /// A few bytes that instantiate a large entity many times could otherwise fill any memory.
-    pub(crate) fn check_expansion(&self, layer: &Value) -> Result<()> {
-        let (links, count) = instance_links(layer);
-        let sizes = links.iter().filter_map(|link| Some(self.resolve(link.as_str()).ok()?.size));
-        if count + sizes.sum::<u64>() > MAX_VALUES {
-            let message = format!(
-                "with its instances written out it would hold more than {MAX_VALUES} values"
-            );
-            return Err(Error::new(ErrorKind::Limit, message));
-        }
-        Ok(())
+        let problems = saved.left_out.keep_in(&mut instance.value);
+        Ok((instance, problems))
     }
 
     fn refresh_value(&self, link: &mut Link, value: &mut dyn Asset) -> Result<bool> {
@@ -156,7 +128,8 @@ impl Resolver {
         // Instances added to it since follow prototypes of their own.
         let has_instances = layer.is_some_and(|layer| !instance_links(layer).0.is_empty());
         let current = self.resolve(link.source.id().as_str())?;
-        if Arc::ptr_eq(current, &link.source) && !has_instances {
+        let has_spawns = || value.cast::<Entity>().is_some_and(Entity::has_spawns);
+        if Arc::ptr_eq(current, &link.source) && !has_instances && !has_spawns() {
             return Ok(false);
         }
         let (divergence, _) = self.divergence_of(link, value)?;
@@ -170,7 +143,7 @@ impl Resolver {
         value: &dyn Asset,
     ) -> Result<(Divergence, Bases)> {
         let source = &link.source;
-        let now = saved_form(value)?;
+        let now = self.saved_form_of_today(value)?;
         let Record { divergence, explicit } = link.record.as_deref().cloned().unwrap_or_default();
         let Divergence { layer, data, seen } = match divergence {
             Some(divergence) => divergence,
@@ -192,7 +165,23 @@ impl Resolver {
             }
         }
         let Draft { layer, data, seen, .. } = draft;
+        if value.cast::<Entity>().is_some_and(Entity::has_spawns) {
+            // The value itself may lag behind that data, so it must be built again.
+            return Ok((Divergence { layer, data: Value::Null, seen: saved_form(value)? }, bases));
+        }
         Ok((Divergence { layer, data, seen }, bases))
+    }
+
+    /// A layer that lay over `old`, as it lies over `new`.
+    fn laid_anew(&self, layer: Value, old: &Resolved, new: &Resolved, bases: &Bases) -> Value {
+        let guide = new.guide(&self.registry).with_bases(bases);
+        let added = additions(&layer, Some(&old.data), guide);
+        let mut layer = without_notes(&layer);
+        if new.has_moves || !bases.is_empty() {
+            self.forward_stale(&mut layer, new.lineage(), Some(&new.data));
+        }
+        let layer = with_clashes_noted(layer, &added, Some(&new.data), guide);
+        with_relative_bases(layer, Some(&new.data), guide)
     }
 
     /// Makes `value` today's prototype with the layer of `old`, and says whether that changed it.
@@ -212,7 +201,8 @@ impl Resolver {
         let bases = &self
             .bases_for(&source.bases, old.layer.as_ref().unwrap_or(&Value::Null), SeenAs::Data)
             .stored;
-        let data = old.layer.as_ref().and_then(|layer| overlay(Some(&source.data), layer, bases));
+        let layer = old.layer.map(|layer| self.laid_anew(layer, &link.source, source, bases));
+        let data = layer.as_ref().and_then(|layer| overlay(Some(&source.data), layer, bases));
         let data = data.unwrap_or_else(|| source.data.clone());
         let mut seen = old.seen.clone();
         if data != old.data {
@@ -230,7 +220,8 @@ impl Resolver {
             }
         }
         let has_changed = seen != old.seen;
-        let divergence = Some(Divergence { layer: old.layer, data, seen });
+        let divergence = Some(Divergence { layer, data, seen });
+        value.cast_mut::<Entity>().map(Entity::forget_spawns);
         *link = Link {
             source: Arc::clone(source),
             record: Some(Box::new(Record { divergence, explicit: Vec::new() })),

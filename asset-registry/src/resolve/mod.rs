@@ -5,6 +5,7 @@ mod cache;
 pub(crate) mod choices;
 mod combine;
 pub(crate) mod demands;
+pub(crate) mod forwarding;
 pub(crate) mod instance;
 pub(crate) mod layers;
 pub(crate) mod live;
@@ -13,9 +14,12 @@ mod order;
 pub(crate) mod origin;
 mod outdated;
 mod own_part;
+pub(crate) mod patching;
 pub(crate) mod references;
 pub(crate) mod resolved;
+pub(crate) mod save_games;
 pub(crate) mod shared;
+mod spawns;
 #[cfg(test)]
 mod tests;
 pub(crate) mod typed;
@@ -82,6 +86,7 @@ impl Resolver {
 
     pub(crate) fn info(&self, id: impl AsRef<str>) -> Result<AssetInfo> {
         let placed = self.placed(id.as_ref())?;
+        self.snapshot().removal_of(id.as_ref()).map_or(Ok(()), Err)?;
         Ok(self.snapshot().describe(&placed.into()))
     }
 

@@ -16,6 +16,7 @@ pub(super) type Unusable = HashMap<AssetId, Error>;
 /// An asset that waits for those that it is made from.
 struct Waiting {
     document: Arc<Document>,
+    patches: Vec<Arc<Document>>,
     /// Its prototypes, and then those of its instances.
     sources: Vec<AssetId>,
     /// How many of them are dealt with.
@@ -28,7 +29,7 @@ impl Waiting {
     }
 
     fn waits_for_parent(&self) -> bool {
-        self.done < self.document.header.prototypes.len()
+        self.done < self.document.header.bases().count()
     }
 }
 
@@ -109,7 +110,12 @@ impl Resolver {
                 },
                 None => {
                     let ready = way.pop();
-                    let combined = self.combine(ready.document, &way.unusable);
+                    let combined = match &ready.document.header.patch {
+                        Some(patch) => self.stage_of(&ready.document, &patch.target),
+                        None => self.combine(ready.document, &way.unusable).and_then(|asset| {
+                            self.with_patches(asset, ready.patches, &way.unusable)
+                        }),
+                    };
                     let cached = combined.map(|resolved| self.cache.insert(resolved));
                     if way.assets.is_empty() {
                         return cached;
@@ -124,8 +130,13 @@ impl Resolver {
 
     fn waiting(&self, id: &str) -> Result<Waiting> {
         let document = self.document(id)?;
-        let sources = document.sources();
-        self.cache.set_sources(&document.header.id, sources.clone());
-        Ok(Waiting { document, sources, done: 0 })
+        let patches = self.patches_of(id)?;
+        let mut sources = document.sources();
+        // The first source of a patch is this asset.
+        sources.extend(patches.iter().flat_map(|patch| patch.sources().into_iter().skip(1)));
+        let patch_ids = patches.iter().map(|patch| patch.header.id.clone());
+        self.cache
+            .set_sources(&document.header.id, sources.iter().cloned().chain(patch_ids).collect());
+        Ok(Waiting { document, patches, sources, done: 0 })
     }
 }

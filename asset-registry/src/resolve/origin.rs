@@ -2,7 +2,8 @@
 
 use super::{Resolved, Resolver};
 use crate::ValueError;
-use crate::inherit::{Guide, Route, Split, completed, is_partial, split, walk};
+use crate::inherit::live_keys::written_form;
+use crate::inherit::{Guide, Route, Split, completed, split, walk};
 use crate::{AsPath, AssetId, FieldPath, Result, Step, Value};
 
 /// Where a value comes from.
@@ -17,6 +18,8 @@ pub enum Origin {
     Imported,
     /// No file gives it, so it is the type's default.
     Default,
+    /// A patch gives it, of the asset or of a prototype. This is the name of its package or pack.
+    Patched(String),
 }
 
 /// One place at which an asset or an instance departs from its prototype.
@@ -27,6 +30,8 @@ pub struct Override {
     pub path: FieldPath,
     /// How it departs.
     pub kind: OverrideKind,
+    /// What it does to the inherited value, such as `{"$add": 5}`, if it does not simply replace that.
+    pub relative: Option<Value>,
 }
 
 /// How an [`Override`] departs from the prototype.
@@ -57,9 +62,23 @@ impl Resolver {
         Ok(match self.giver(resolved, &route.steps) {
             Some((giver, 0)) if giver.id() == resolved.id() && !path.is_empty() => Origin::Imported,
             Some((giver, _)) if giver.id() == resolved.id() => Origin::Own,
-            Some((giver, _)) => Origin::Inherited(giver.id().clone()),
+            Some((giver, _)) => self.origin_in(giver),
             None => Origin::Default,
         })
+    }
+
+    fn origin_in(&self, giver: &Resolved) -> Origin {
+        match giver.document.header.patch {
+            Some(_) => Origin::Patched(self.content.unlisted().layer_name(giver.id().as_str())),
+            None => Origin::Inherited(giver.id().clone()),
+        }
+    }
+
+    /// The package or the pack whose file gives a value. `None` for a default.
+    pub(crate) fn layer_at(&self, id: &str, path: &FieldPath) -> Result<Option<String>> {
+        self.origin(id, path)?;
+        let giver = self.giver(self.resolve(id)?, path.steps());
+        Ok(giver.map(|(giver, _)| self.content.unlisted().layer_name(giver.id().as_str())))
     }
 
     pub(crate) fn inherited(
@@ -67,7 +86,7 @@ impl Resolver {
         id: impl AsRef<str>,
         path: impl AsPath,
     ) -> Result<Option<(Origin, Value)>> {
-        let asset = self.resolve(id.as_ref())?;
+        let asset = self.resolve_for_editing(id.as_ref())?;
         let path = path.as_path()?;
         let guide = asset.guide(&self.registry);
         let found = |data: &Value, steps: &[Step], guide| {
@@ -75,7 +94,7 @@ impl Resolver {
             Route::find(&data, steps, guide, false).ok()?.get(&data).cloned()
         };
         let by = |giver: Option<(&Resolved, usize)>| {
-            giver.map_or(Origin::Default, |(ancestor, _)| Origin::Inherited(ancestor.id().clone()))
+            giver.map_or(Origin::Default, |(ancestor, _)| self.origin_in(ancestor))
         };
         let parts = asset
             .layers
@@ -102,7 +121,7 @@ impl Resolver {
     }
 
     pub(crate) fn overrides(&self, id: impl AsRef<str>) -> Result<Vec<Override>> {
-        let resolved = self.resolve(id.as_ref())?;
+        let resolved = self.resolve_for_editing(id.as_ref())?;
         Ok(overrides_in(
             resolved.layers.own.as_ref(),
             resolved.layers.inherited.as_ref(),
@@ -118,7 +137,7 @@ impl Resolver {
         steps: &[Step],
     ) -> Option<(&'a Resolved, usize)> {
         let route = Route::find(&asset.data, steps, asset.guide(&self.registry), false).ok()?;
-        for ancestor in asset.lineage().into_iter().rev() {
+        for ancestor in asset.lineage().into_iter().flat_map(Resolved::givers).rev() {
             let guide = ancestor.guide(&self.registry);
             let parts = ancestor
                 .layers
@@ -153,7 +172,11 @@ pub(crate) fn overrides_in(
     // The key field of the list that the walk is in, by the depth of that field.
     let mut keys: Vec<(usize, String)> = Vec::new();
     walk(layer, inherited, guide, &mut |node| {
-        let own = |kind| Override { path: node.path.iter().cloned().collect(), kind };
+        let own = |kind| Override {
+            path: node.path.iter().cloned().collect(),
+            kind,
+            relative: node.relative.map(written_form),
+        };
         keys.retain(|(depth, _)| *depth <= node.path.len() + 1);
         let is_key = keys
             .iter()
@@ -164,9 +187,14 @@ pub(crate) fn overrides_in(
                 .and_then(Value::as_str)
                 .map(|key| (node.path.len() + 2, key.to_owned())),
         );
-        if node.base.is_none() && is_partial(node.value) {
-            found.push(own(OverrideKind::Stale));
+        if node.is_stale || node.relative.is_some() {
+            found.push(own(if node.is_stale { OverrideKind::Stale } else { OverrideKind::Set }));
             return false;
+        }
+        if node.value.get(marker::live::SWAP).is_some() {
+            let path =
+                node.path.iter().cloned().chain([marker::PROTOTYPE.written().into()]).collect();
+            found.push(Override { path, ..own(OverrideKind::Set) });
         }
 
         if node.is_override
@@ -179,6 +207,7 @@ pub(crate) fn overrides_in(
         let removal = |(path, is_there)| Override {
             path,
             kind: if is_there { OverrideKind::Removed } else { OverrideKind::Stale },
+            relative: None,
         };
         found.extend(node.removals().map(removal));
         true

@@ -15,7 +15,8 @@ impl Resolver {
     pub(crate) fn own_part(&self, asset: &Resolved) -> Option<Resolved> {
         let is_large_scene = asset.size > LARGE && asset.type_name == ENTITY;
         // What several layers give together is in no other asset.
-        let has_one_base = asset.parents.len() <= 1 && asset.layers.imported.is_none();
+        let has_one_base =
+            asset.parents.len() <= 1 && asset.layers.imported.is_none() && asset.stages.is_empty();
         if !is_large_scene || !has_one_base || self.finishes_a_template(asset) {
             return None;
         }

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
+use crate::inherit::layer_paths::Move;
 use crate::inherit::{Bases, Carrier, Draft, Guide, completed, overlay_in_place};
 use crate::metadata::Shape;
 use crate::store::document::Document;
@@ -11,6 +12,8 @@ use crate::{Asset, AssetId, Error, Registry, Value};
 pub(crate) struct Resolved {
     pub(crate) document: Arc<Document>,
     pub(crate) parents: Vec<Arc<Resolved>>,
+    /// The asset before its patches, and after each. It is empty if it has none.
+    pub(crate) stages: Vec<Arc<Resolved>>,
     pub(crate) ancestor_count: usize,
     pub(crate) type_name: String,
     pub(crate) shape: Shape,
@@ -28,6 +31,8 @@ pub(crate) struct Resolved {
     pub(crate) size: u64,
     /// The data nests no deeper than this.
     pub(super) depth: usize,
+    /// Whether it or anything that it is made from has renamed or moved something.
+    pub(super) has_moves: bool,
     pub(crate) typed: OnceLock<Typed>,
     /// Why it must not load, once that has been asked.
     pub(crate) refusal: OnceLock<Option<Error>>,
@@ -43,6 +48,9 @@ pub(crate) struct Layers {
     /// What the asset's own file adds, in today's version and under today's names.
     pub(crate) own: Option<Value>,
     pub(crate) hints: Option<Value>,
+    pub(crate) moves: Vec<Move>,
+    /// Whether its file has overrides at places that a source has moved since.
+    pub(crate) was_forwarded: bool,
     pub(crate) has_migrated: bool,
     /// Whether its file has an older name of a type, a field or a variant.
     pub(crate) has_aliases: bool,
@@ -94,6 +102,7 @@ impl Resolved {
             data,
             document: Arc::clone(&self.document),
             parents: self.parents.clone(),
+            stages: self.stages.clone(),
             type_name: self.type_name.clone(),
             shape: self.shape.clone(),
             bases: self.bases.clone(),
@@ -140,6 +149,12 @@ impl Resolved {
             data: self.data.clone(),
             seen,
         }
+    }
+
+    /// The asset and its patches, in the order in which their layers apply.
+    pub(crate) fn givers(&self) -> impl DoubleEndedIterator<Item = &Resolved> {
+        let unpatched = self.stages.is_empty().then_some(self);
+        unpatched.into_iter().chain(self.stages.iter().map(|stage| &**stage))
     }
 
     /// Its ancestors in the order they apply, and then the asset itself.

@@ -132,7 +132,9 @@ impl Resolver {
         let is_candidate = |header: &&Header| {
             // A broken file has no type to go by, and its error is the right answer.
             let own_type = snapshot.type_of(header).unwrap_or(header.id.as_str());
-            !header.is_excluded && self.registry.stored_name(own_type) == name
+            !header.is_excluded
+                && header.patch.is_none()
+                && self.registry.stored_name(own_type) == name
         };
         let automatic = snapshot.entry(&name).map(|entry| &entry.header).filter(is_candidate);
         let found = automatic.or_else(|| {

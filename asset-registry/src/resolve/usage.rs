@@ -21,6 +21,8 @@ impl Resolver {
     pub(crate) fn unused(&mut self) -> Vec<AssetId> {
         let snapshot = self.snapshot();
         let roots = snapshot.roots().into_iter().chain(snapshot.rig_graphs().into_values());
+        let patches = snapshot.entries().filter(|entry| entry.header.patch.is_some());
+        let roots = roots.chain(patches.map(|entry| entry.header.id.clone()));
         let reached = self.reached_from(roots.collect(), Purpose::Project);
         let counted = snapshot
             .entries()

@@ -6,27 +6,39 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::listing::Listing;
+use super::pack_packages::PackPackages;
 #[cfg(feature = "resources")]
 use super::{Cursor, Encoded};
-use super::{FileNames, ReadLock, Save, Source, asset_file_in};
+use super::{FileNames, Layer, ReadLock, Save, Source, asset_file_in, document_in};
 #[cfg(feature = "packs")]
 use crate::pack::BufferReader;
+use crate::store::document::Document;
 use crate::store::journal::{
     self, Disk, FileChange, RealDisk, Recovery, Status, Unfinished, Writer,
 };
 use crate::store::project::Package;
 use crate::store::text::read_bytes;
-use crate::{Problem, Result};
+use crate::{AssetId, Problem, Result, Value};
 
 pub(crate) struct Folder {
     root: PathBuf,
     cache_folder: PathBuf,
     journal: Status,
+    packs: Arc<PackPackages>,
 }
 
 impl Folder {
     pub(crate) fn new(root: PathBuf, cache_folder: PathBuf) -> Folder {
-        Folder { journal: Status::of(&root), root, cache_folder }
+        Folder { journal: Status::of(&root), root, cache_folder, packs: Arc::default() }
+    }
+
+    #[cfg(feature = "packs")]
+    pub(crate) fn over(self, packs: super::Layers) -> Folder {
+        Folder { packs: PackPackages::given(packs).into(), ..self }
+    }
+
+    fn given_packs(&self, package: &Package) -> Option<&dyn Source> {
+        self.packs.given.as_deref().filter(|_| package.pack.is_some())
     }
 
     /// The symbolic links under a folder that a listing follows, by their paths from there.
@@ -58,7 +70,44 @@ impl Source for Folder {
     }
 
     fn refreshed(&self) -> Option<Arc<dyn Source>> {
-        Some(Arc::new(Folder::new(self.root.clone(), self.cache_folder.clone())))
+        let folder = Folder::new(self.root.clone(), self.cache_folder.clone());
+        Some(Arc::new(Folder { packs: Arc::clone(&self.packs), ..folder }))
+    }
+
+    fn connected(&self, named: &[Package]) -> Vec<Package> {
+        self.packs.connected(named)
+    }
+
+    fn packed_types(&self, named: &[Package]) -> Vec<Value> {
+        self.packs
+            .all(&self.root, named)
+            .iter()
+            .rev()
+            .flat_map(|packs| packs.packed_types(&[]))
+            .collect()
+    }
+
+    fn layer_of<'a>(&'a self, package: &'a Package, file: &str) -> Layer<'a> {
+        self.given_packs(package).map_or(Layer::of(package), |packs| packs.layer_of(package, file))
+    }
+
+    fn replaced_twice(&self) -> Vec<(AssetId, Vec<String>)> {
+        self.packs.given.as_ref().map(|packs| packs.replaced_twice()).unwrap_or_default()
+    }
+
+    fn relative_path(&self, package: &Package, file: &str) -> String {
+        match (self.given_packs(package), &package.pack) {
+            (Some(packs), _) => packs.relative_path(package, file),
+            (None, Some(pack)) => pack.clone(),
+            (None, None) => format!("{}/{file}", package.assets_folder()),
+        }
+    }
+
+    fn document(&self, package: &Package, file: &str) -> Result<Option<Document>> {
+        match self.packs.of(&self.root, package) {
+            Some(packs) => packs?.document(package, file),
+            None => document_in(self, &self.relative_path(package, file)),
+        }
     }
 
     fn bytes(&self, path: &str) -> Result<Option<Vec<u8>>> {
@@ -81,7 +130,7 @@ impl Source for Folder {
     }
 
     fn has_package(&self, package: &Package) -> bool {
-        self.folder_of(package).is_dir()
+        package.pack.is_some() || self.folder_of(package).is_dir()
     }
 
     fn head(&self, path: &str, length: u64) -> Option<Vec<u8>> {
@@ -96,6 +145,14 @@ impl Source for Folder {
     }
 
     fn list(&self, package: &Package, problems: &mut Vec<Problem>) -> FileNames {
+        match self.packs.of(&self.root, package) {
+            Some(Ok(packs)) => return packs.list(package, problems),
+            Some(Err(error)) => {
+                problems.push(Problem::error(error));
+                return FileNames::default();
+            }
+            None => {}
+        }
         let mut listing = Listing::of(&self.root.join(package.assets_folder()));
         problems.append(&mut listing.problems);
         for (path, change) in &self.journal.unfinished {
@@ -117,7 +174,9 @@ impl Source for Folder {
     ) -> Option<Encoded<'a>> {
         /// A file that fills this is left to be read whole.
         const ONE_READ: usize = 16 << 10;
-        if !self.journal.unfinished.is_empty() {
+        if package.pack.is_some() {
+            return self.given_packs(package)?.encoded(package, file, cursor);
+        } else if !self.journal.unfinished.is_empty() {
             return None;
         }
         cursor.path.clear();
@@ -178,6 +237,11 @@ impl Source for Folder {
         packages: &[Package],
         hash: blake3::Hash,
     ) -> Result<Option<BufferReader>> {
+        for packs in self.packs.all(&self.root, packages) {
+            if let Some(buffer) = packs.open_buffer(&[], hash)? {
+                return Ok(Some(buffer));
+            }
+        }
         let folders = packages.iter().map(|package| self.folder_of(package));
         let Some(file) = super::blobs::Blobs::new(&self.cache_folder, folders).open(hash)? else {
             return Ok(None);

@@ -8,6 +8,7 @@ pub(crate) mod blobs;
 mod folder;
 mod listing;
 mod memory;
+mod pack_packages;
 #[cfg(feature = "packs")]
 mod packs;
 
@@ -24,11 +25,12 @@ use smol_str::SmolStr;
 #[cfg(feature = "packs")]
 use crate::pack::BufferReader;
 use crate::store::document::Document;
+use crate::store::header::Patch;
 use crate::store::journal::{Disk, FileChange, Recovery};
 use crate::store::names::is_json;
 use crate::store::project::{PROJECT_FILE, Package, Settings};
 use crate::store::text::Text;
-use crate::{Error, ErrorKind, Problem, Result};
+use crate::{AssetId, Error, ErrorKind, Problem, Result, Value};
 
 /// The paths of asset files under a package's `assets`.
 pub(crate) type FileNames = foldhash::HashSet<SmolStr>;
@@ -94,6 +96,31 @@ pub(crate) trait Source: Send + Sync {
         Ok(ReadLock::default())
     }
 
+    /// The packages to connect, of those that the project file names.
+    fn connected(&self, named: &[Package]) -> Vec<Package> {
+        named.to_vec()
+    }
+
+    /// The types that its packs describe, the topmost pack's first.
+    fn packed_types(&self, _: &[Package]) -> Vec<Value> {
+        Vec::new()
+    }
+
+    /// The patches of a sealed source with their ids, in the order in which they apply.
+    fn patches(&self) -> Vec<(AssetId, Patch)> {
+        Vec::new()
+    }
+
+    /// The package or the pack that a file is in.
+    fn layer_of<'a>(&'a self, package: &'a Package, _file: &str) -> Layer<'a> {
+        Layer::of(package)
+    }
+
+    /// The ids that several packs above the first each give whole, with the names of those.
+    fn replaced_twice(&self) -> Vec<(AssetId, Vec<String>)> {
+        Vec::new()
+    }
+
     fn has_package(&self, _: &Package) -> bool {
         true
     }
@@ -139,21 +166,27 @@ pub(crate) trait Source: Send + Sync {
 
     /// The asset in a file, with its data file. `None` if there is no such file.
     fn document(&self, package: &Package, file: &str) -> Result<Option<Document>> {
-        let path = self.relative_path(package, file);
-        let Some(text) = self.text(&path)? else { return Ok(None) };
-        let mut document = Document::parse(text)?;
-        if let Some(name) = &document.header.data_file {
-            let missing =
-                || Error::new(ErrorKind::Io, format!("its data file `{name}` is missing"));
-            document.attached = Some(self.bytes(&beside(&path, name))?.ok_or_else(missing)?.into());
-        }
-        Ok(Some(document))
+        document_in(self, &self.relative_path(package, file))
     }
 
     /// The same file undecoded, for a reader that builds no `Document`. `None` leaves it to `document`.
     #[cfg(feature = "resources")]
     fn encoded<'a>(&'a self, _: &Package, _file: &str, _: &'a mut Cursor) -> Option<Encoded<'a>> {
         None
+    }
+}
+
+pub(crate) struct Layer<'a> {
+    pub(crate) name: &'a str,
+    /// Its place among the packs of one package.
+    pub(crate) level: usize,
+    /// Whether it is a pack whose signature was checked.
+    pub(crate) is_verified: bool,
+}
+
+impl Layer<'_> {
+    fn of(package: &Package) -> Layer<'_> {
+        Layer { name: &package.name, level: 0, is_verified: false }
     }
 }
 
@@ -198,4 +231,14 @@ pub(crate) fn beside(path: &str, name: &str) -> String {
 /// The path under a package's `assets`, if `path` is that of one of its asset files.
 fn asset_file_in<'a>(package: &Package, path: &'a str) -> Option<&'a str> {
     path.strip_prefix(&package.assets_folder())?.strip_prefix('/').filter(|file| is_json(file))
+}
+
+fn document_in(source: &(impl Source + ?Sized), path: &str) -> Result<Option<Document>> {
+    let Some(text) = source.text(path)? else { return Ok(None) };
+    let mut document = Document::parse(text)?;
+    if let Some(name) = &document.header.data_file {
+        let missing = || Error::new(ErrorKind::Io, format!("its data file `{name}` is missing"));
+        document.attached = Some(source.bytes(&beside(path, name))?.ok_or_else(missing)?.into());
+    }
+    Ok(Some(document))
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use asset_core::__private::hint;
 
 use super::header::{Header, KEYS, put_in_order};
+use super::stated;
 use super::text::Text;
 use crate::format::{FORMAT, check_format};
 use crate::inherit::instance_links;
@@ -66,16 +67,21 @@ impl Document {
         foldhash::quality::FixedState::default().hash_one((text, &self.attached))
     }
 
-    /// Its prototypes, and then those of its instances.
+    /// Its prototypes or the target of its patch, and then those of its instances.
     pub(crate) fn sources(&self) -> Vec<AssetId> {
         let mut instances = self.data().map(instance_links).unwrap_or_default().0;
         instances.sort_unstable();
         instances.dedup();
-        [self.header.prototypes.clone(), instances].concat()
+        self.header.bases().cloned().chain(instances).collect()
     }
 
     pub(crate) fn data(&self) -> Option<&Value> {
         self.file.get("data")
+    }
+
+    /// Its data, in which the keys of its format count.
+    pub(crate) fn layer(&self) -> Option<Value> {
+        stated::layer_in(&self.file)
     }
 
     pub(crate) fn versions(&self) -> &Value {
@@ -108,7 +114,7 @@ impl Document {
         versions: Option<Value>,
     ) -> Result<Document, ValueError> {
         self.put("versions", versions);
-        self.put("data", data);
+        stated::put_layer(self.keys_mut(), data)?;
         // What could not be read back must not be written.
         if self.file.is_deeper_than(crate::MAX_DEPTH) {
             Err(ValueError::too_deep())
@@ -118,7 +124,11 @@ impl Document {
     }
 
     fn put(&mut self, key: &str, value: Option<Value>) {
-        put_in_order(self.file.as_object_mut().expect("a header was read from it"), key, value);
+        put_in_order(self.keys_mut(), key, value);
+    }
+
+    pub(crate) fn keys_mut(&mut self) -> &mut Object {
+        self.file.as_object_mut().expect("a header was read from it")
     }
 
     /// The text to save. `saved` is the document as its file has it.

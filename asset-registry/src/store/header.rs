@@ -21,10 +21,24 @@ pub(crate) struct Header {
     pub(crate) source: Option<Box<SmolStr>>,
     /// The file beside it that holds its data in the type's own format.
     pub(crate) data_file: Option<Box<SmolStr>>,
+    pub(crate) patch: Option<Box<Patch>>,
+}
+
+/// What makes a file a patch of another asset, rather than an asset.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Patch {
+    pub(crate) target: AssetId,
+    pub(crate) is_removal: bool,
+}
+
+/// An asset has a type or a prototype, so a key `patch` beside those is one that we do not know.
+pub(crate) fn is_patch(file: &Object) -> bool {
+    let has = |key: &str| file.get(key).is_some_and(|value| !value.is_null());
+    has("patch") && !has("type") && !has("prototype")
 }
 
 /// The keys of an asset's file, in the order in which they are written.
-pub(crate) const KEYS: [&str; 14] = [
+pub(crate) const KEYS: [&str; 18] = [
     "format",
     "id",
     "type",
@@ -32,12 +46,16 @@ pub(crate) const KEYS: [&str; 14] = [
     "group",
     "category",
     "prototype",
+    "patch",
+    "removes",
     "template",
     "excluded",
     "source",
     "data_file",
     "versions",
     "data",
+    "added",
+    "moved",
     "import",
 ];
 
@@ -85,6 +103,13 @@ impl Header {
             is_excluded: flag("excluded")?,
             source: text("source")?.map(Box::new),
             data_file: text("data_file")?.map(Box::new),
+            patch: match is_patch(object).then(|| text("patch")).transpose()?.flatten() {
+                Some(target) => Some(Box::new(Patch {
+                    target: target.as_str().into(),
+                    is_removal: flag("removes")?,
+                })),
+                None => None,
+            },
         };
         if let Some(name) = &header.data_file {
             let is_beside = !name.contains(['/', '\\', ':']) && !name.starts_with('.');
@@ -96,10 +121,15 @@ impl Header {
                     .within("data_file"));
             }
         }
-        if header.type_name.is_none() && header.prototypes.is_empty() {
+        if header.type_name.is_none() && header.bases().next().is_none() {
             return Err(missing("type", "a `type` or a `prototype`"));
         }
         Ok(header)
+    }
+
+    /// Its prototypes, or the target of its patch.
+    pub(crate) fn bases(&self) -> impl Iterator<Item = &AssetId> {
+        self.prototypes.iter().chain(self.patch.as_ref().map(|patch| &patch.target))
     }
 
     /// The group and the category, as one path.
@@ -118,7 +148,7 @@ impl Header {
     }
 
     /// Every key of a header, with its value if it has one.
-    pub(crate) fn entries(&self) -> [(&'static str, Option<Value>); 10] {
+    pub(crate) fn entries(&self) -> [(&'static str, Option<Value>); 12] {
         let text = |text: &Option<SmolStr>| text.as_deref().map(Value::from);
         let boxed = |text: &Option<Box<SmolStr>>| text.as_ref().map(|it| it.as_str().into());
         let prototype = match &self.prototypes[..] {
@@ -133,6 +163,8 @@ impl Header {
             ("group", text(&self.group)),
             ("category", text(&self.category)),
             ("prototype", prototype),
+            ("patch", self.patch.as_ref().map(|patch| patch.target.as_str().into())),
+            ("removes", self.patch.as_ref().filter(|patch| patch.is_removal).map(|_| true.into())),
             ("template", self.is_template.then_some(true.into())),
             ("excluded", self.is_excluded.then_some(true.into())),
             ("source", boxed(&self.source)),

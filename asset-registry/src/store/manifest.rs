@@ -134,6 +134,7 @@ mod tests {
                 is_excluded: word().is_some(),
                 source: word().map(Box::new),
                 data_file: None,
+                patch: None,
             };
             (format!("{number}.json").into(), header)
         };

@@ -6,12 +6,13 @@ pub(crate) mod git_attributes;
 pub(crate) mod git_folder;
 pub(crate) mod header;
 pub(crate) mod journal;
-#[cfg(any(feature = "git", feature = "packs", feature = "tables"))]
+#[cfg_attr(not(feature = "packs"), allow(dead_code))]
 pub(crate) mod loose;
 pub(crate) mod manifest;
 pub(crate) mod names;
 pub(crate) mod outline;
 pub(crate) mod project;
 pub(crate) mod splice;
+pub(crate) mod stated;
 pub(crate) mod system;
 pub(crate) mod text;

@@ -15,7 +15,6 @@ pub(crate) fn random_part(length: usize) -> String {
         .collect()
 }
 
-#[cfg(any(feature = "git", feature = "packs", feature = "tables"))]
 pub(crate) fn is_random_part(text: &str) -> bool {
     text.bytes().all(|byte| ALPHABET.contains(&byte))
 }

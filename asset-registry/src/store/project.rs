@@ -46,6 +46,8 @@ pub(crate) struct Package {
     pub(crate) hidden: bool,
     /// Whether imported data goes to its `buffers` rather than to the cache.
     pub(crate) keep_buffers: bool,
+    /// The pack that has its assets in place of a folder, from the project's folder.
+    pub(crate) pack: Option<String>,
 }
 
 #[derive(Asset, Clone, Default)]
@@ -81,15 +83,18 @@ impl Package {
 
     /// Whether both have the same files, whatever their other settings.
     pub(crate) fn is_same_place(&self, other: &Package) -> bool {
-        self.name == other.name && self.folder() == other.folder()
+        self.name == other.name && self.folder() == other.folder() && self.pack == other.pack
     }
 
     pub(crate) fn check_is_writable(&self) -> Result<()> {
         if self.read_only {
-            return Err(Error::new(
-                ErrorKind::ReadOnly,
-                format!("the package `{}` is read-only", self.name),
-            ));
+            let advice = if self.pack.is_some() {
+                "; `asset patch` starts a patch of an asset in it"
+            } else {
+                ""
+            };
+            let message = format!("the package `{}` is read-only{advice}", self.name);
+            return Err(Error::new(ErrorKind::ReadOnly, message));
         }
         Ok(())
     }
@@ -112,7 +117,7 @@ impl Settings {
             default_package: Some(FIRST_PACKAGE.into()),
             ..Project::default()
         };
-        Ok(Text::canonical(&reflect::to_value(&project)?))
+        Ok(Text::canonical(&project.to_value()?))
     }
 
     /// Writes an empty project, unless another process has been quicker.
@@ -161,7 +166,7 @@ impl Settings {
     pub(crate) fn with_project(&self, project: Project) -> Result<Settings> {
         let project =
             project.checked().map_err(|error| Error::new(ErrorKind::Invalid, error.message()))?;
-        let (before, after) = (reflect::to_value(&self.project)?, reflect::to_value(&project)?);
+        let (before, after) = (self.project.to_value()?, project.to_value()?);
         let registry = Registry::new();
         let file = Carrier::PLAIN.carry(
             Some(&self.file),
@@ -174,8 +179,22 @@ impl Settings {
 }
 
 impl Project {
+    /// Without the keys that only a pack's package needs, of which older programs would warn.
+    fn to_value(&self) -> Result<Value> {
+        let mut value = reflect::to_value(self)?;
+        if let Some(Value::List(packages)) = value.get_mut("packages") {
+            for package in packages.iter_mut().filter_map(Value::as_object_mut) {
+                package.retain(|key, pack| key.written() != "pack" || !pack.is_null());
+            }
+        }
+        Ok(value)
+    }
+
     fn checked(mut self) -> Result<Project, ValueError> {
-        if self.packages.is_empty() {
+        for package in &mut self.packages {
+            package.read_only |= package.pack.is_some();
+        }
+        if self.packages.iter().all(|package| package.pack.is_some()) {
             self.packages.push(Package { name: FIRST_PACKAGE.into(), ..Package::default() });
         }
         for (index, package) in self.packages.iter().enumerate() {
@@ -205,7 +224,8 @@ impl Project {
 
     /// The name of the package that takes new assets.
     pub(crate) fn default_package(&self) -> &str {
-        self.default_package.as_ref().unwrap_or(&self.packages[0].name)
+        let first = self.packages.iter().find(|package| package.pack.is_none());
+        self.default_package.as_ref().unwrap_or(&first.unwrap_or(&self.packages[0]).name)
     }
 
     pub(crate) fn package_mut(&mut self, name: &str) -> Result<&mut Package> {

@@ -7,6 +7,7 @@ pub(crate) mod check;
 pub(crate) mod git_drivers;
 #[cfg(feature = "packs")]
 pub(crate) mod packing;
+pub(crate) mod patch_conflicts;
 #[cfg(feature = "saves")]
 pub(crate) mod saves;
 #[cfg(feature = "schema")]

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use super::Workspace;
 use super::data_files::DataFile;
 use crate::content::Placed;
-use crate::inherit::{Bases, Carrier, Guide, overrides, stamped};
+use crate::inherit::{Bases, Carrier, Guide, additions, overrides, stamped};
 use crate::metadata::{Layout, Shape, TypeInfo};
 use crate::resolve::resolved::EditBases;
 use crate::resolve::typed::SeenAs;
-use crate::resolve::typed::{check_can_be_saved, saved_form};
+use crate::resolve::typed::check_can_be_saved;
 use crate::store::document::Document;
 use crate::store::header::{Header, present};
 use crate::store::names::new_id;
+use crate::store::stated::put_added;
 use crate::{Asset, AssetId, Error, ErrorKind, Instance, Object, Result, Value};
 
 /// The name and the place of a new asset. Plain text converts to one with that name.
@@ -152,7 +153,7 @@ impl Workspace {
             },
         )?;
         check_can_be_saved(value)?;
-        self.add_whole(&info, saved_form(value)?, None, new)
+        self.add_whole(&info, self.resolver.saved_form_of_today(value)?, None, new)
     }
 
     /// Stores every field, so that a later change of `Default` changes no content.
@@ -184,6 +185,10 @@ impl Workspace {
                 None => workspace.attach(&mut document, layer, guide)?,
             };
             let versions = stamped(&Value::Null, layer.as_ref(), None, guide);
+            put_added(
+                document.keys_mut(),
+                &layer.as_ref().map(|layer| additions(layer, None, guide)).unwrap_or_default(),
+            );
             let id = workspace.insert(document.with_data(layer, versions)?, new)?;
             workspace.check_new_links(None, id.as_str()).map(|()| id)
         })
@@ -201,6 +206,7 @@ impl Workspace {
                 type_name: present(&parent.type_name),
                 prototypes: vec![parent.id().clone()],
                 data_file: None,
+                patch: None,
                 ..parent.document.header.clone()
             };
             let layer = layer.or_else(|| parent.data.as_object().map(|_| Object::new().into()));
@@ -212,7 +218,10 @@ impl Workspace {
             // For types that we lack, the prototype's versions are the best guess at what will be overridden.
             let versions =
                 stamped(parent.document.versions(), layer.as_ref(), Some(&parent.data), guide);
-            let id = workspace.insert(Document::new(header).with_data(layer, versions)?, new)?;
+            let added = layer.as_ref().map(|layer| additions(layer, Some(&parent.data), guide));
+            let mut document = Document::new(header).with_data(layer, versions)?;
+            put_added(document.keys_mut(), &added.unwrap_or_default());
+            let id = workspace.insert(document, new)?;
             workspace.check_new_links(None, id.as_str()).map(|()| id)
         })
     }

@@ -139,7 +139,7 @@ impl Workspace {
         let inherited = resolved.layers.inherited.as_ref();
         let guide = resolved.guide(&self.resolver.registry);
         let versions = Versions::read(document.versions(), &self.resolver.registry).ok()?;
-        let layer = normalised(document.data()?, inherited, guide, Some(&versions)).ok()?;
+        let layer = normalised(&document.layer()?, inherited, guide, Some(&versions)).ok()?;
         (versions.has_migrated() && versions.blocked_by().is_none()).then_some(())?;
         let versions = stamped(document.versions(), Some(&layer), inherited, guide);
         Some(document.clone().with_data(Some(layer), versions).ok()?.file)

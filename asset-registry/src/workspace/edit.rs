@@ -5,17 +5,21 @@ use std::sync::Arc;
 use asset_core::__private::{self as core, PartMut, TypeLookup};
 
 use super::Workspace;
+use crate::FieldPath;
 use crate::content::Placed;
 use crate::guard::guarded;
-use crate::inherit::{inspect, normalised, respelt, stamped};
+use crate::inherit::live_keys::without_notes;
+use crate::inherit::{Guide, additions, inspect, normalised, respelt, stamped};
 use crate::registry::inherited;
 use crate::resolve::Resolved;
 use crate::resolve::typed::SeenAs;
 use crate::resolve::typed::{check_can_be_saved, saved_form};
+use crate::store::stated::{added_in, put_added};
 use crate::{
     AsPath, Asset, AssetType, Click, Database, Described, Error, ErrorKind, Object, Result, Value,
     reflect,
 };
+use foldhash::HashSet;
 
 /// How the names in a rewritten file are spelt.
 #[derive(Clone, Copy, PartialEq)]
@@ -84,6 +88,14 @@ impl Workspace {
         id: &str,
         change: impl FnOnce(&mut dyn Asset) -> Result<R>,
     ) -> Result<R> {
+        self.in_edited_layer(id, |workspace, id| workspace.edit_copy(id, change))
+    }
+
+    fn edit_copy<R>(
+        &mut self,
+        id: &str,
+        change: impl FnOnce(&mut dyn Asset) -> Result<R>,
+    ) -> Result<R> {
         let resolved = Arc::clone(self.resolver.resolve(id)?);
         let before = self.resolver.any_typed(&resolved)?;
         let mut after = <dyn Asset>::reflect_clone_box(before);
@@ -98,11 +110,14 @@ impl Workspace {
         &mut self,
         resolved: &Resolved,
         before: &dyn Asset,
-        after: Box<dyn Asset>,
+        mut after: Box<dyn Asset>,
     ) -> Result<()> {
         check_can_be_saved(&*after)?;
         let registry = self.resolver.registry.clone();
-        let new = saved_form(&*after)?;
+        let new = self.resolver.saved_form_of_today(&*after)?;
+        let has_spawns = after.cast::<crate::Entity>().is_some_and(crate::Entity::has_spawns);
+        let is_outdated = has_spawns && new != saved_form(&*after)?;
+        after.cast_mut::<crate::Entity>().map(crate::Entity::forget_spawns);
         let bases = self.resolver.bases_for(&resolved.bases, &new, SeenAs::Typed);
         let mut draft = resolved.draft(saved_form(before)?, &registry, &bases);
         draft.change_to(new);
@@ -110,7 +125,7 @@ impl Workspace {
         // The edited value becomes the shared copy, so that its skipped fields keep what was put in them.
         self.resolver.cache.drop_copy(resolved.id().as_str());
         let edited = self.resolver.resolve(resolved.id().as_str())?;
-        if reflect::has_on_load(&*after) {
+        if is_outdated || reflect::has_on_load(&*after) {
             // What that computes must follow from the data, as it will after a restart.
             return self.resolver.typed(edited, after.descriptor()).map(drop);
         }
@@ -120,6 +135,14 @@ impl Workspace {
 
     /// Makes `layer` what the asset stores. It fails if the asset then no longer resolves.
     pub(crate) fn store(&mut self, resolved: &Resolved, layer: Option<Value>) -> Result<()> {
+        // Its data has what the patches gave, which would end up in its own file.
+        if !resolved.stages.is_empty() {
+            self.snapshot()
+                .check_writable(&self.resolver.placed(resolved.id().as_str())?.location)?;
+            let message =
+                "it has patches, so this edit cannot be made; disconnect their packages first";
+            return Err(Error::new(ErrorKind::Invalid, message).in_asset(resolved.id()));
+        }
         let emptied = || {
             resolved
                 .layers
@@ -166,19 +189,22 @@ impl Workspace {
         let layer = match is_attached {
             // New names are no reason to write the data file again.
             true if spelling == Spelling::Todays && !resolved.layers.has_migrated => document
-                .data()
-                .map(|data| normalised(data, layer.as_ref(), guide, None))
+                .layer()
+                .map(|data| normalised(&data, layer.as_ref(), guide, None))
                 .transpose()?,
             true => self.attach(&mut document, layer, guide)?,
             false => layer,
         };
         let versions =
             stamped(document.versions(), layer.as_ref(), resolved.layers.inherited.as_ref(), guide);
-        let written = match (document.data(), &resolved.layers.own, &layer) {
+        let added = recorded_additions(resolved, layer.as_ref(), guide);
+        put_added(document.keys_mut(), &added);
+        let is_as_written = !resolved.layers.has_migrated && !resolved.layers.was_forwarded;
+        let written = match (document.layer(), &resolved.layers.own, &layer) {
             (Some(written), Some(old), Some(new))
-                if !resolved.layers.has_migrated && !is_attached && spelling == Spelling::Kept =>
+                if is_as_written && !is_attached && spelling == Spelling::Kept =>
             {
-                Some(respelt(written, old, new))
+                Some(respelt(&written, &without_notes(old), &without_notes(new)))
             }
             _ => layer,
         };
@@ -231,4 +257,21 @@ impl Workspace {
             .find(|(_, link)| !is_old(link))
             .map_or(Ok(()), |(error, _)| Err(error.in_asset(&id.into())))
     }
+}
+
+/// The additions that the file has on record, and those that `layer` brings in. An edit leaves
+/// the others unsaid, so that it changes only its own lines.
+fn recorded_additions(old: &Resolved, layer: Option<&Value>, guide: Guide<'_>) -> Vec<FieldPath> {
+    let of = |layer: Option<&Value>| {
+        layer
+            .map(|layer| additions(layer, old.layers.inherited.as_ref(), guide))
+            .unwrap_or_default()
+    };
+    let mut added = of(layer);
+    if !added.is_empty() {
+        let recorded: HashSet<FieldPath> = added_in(&old.document.file).into_iter().collect();
+        let earlier: HashSet<FieldPath> = of(old.layers.own.as_ref()).into_iter().collect();
+        added.retain(|path| recorded.contains(path) || !earlier.contains(path));
+    }
+    added
 }

@@ -8,8 +8,11 @@ use std::sync::Arc;
 use super::Workspace;
 use crate::content::Placed;
 use crate::entity::{CHILDREN, ENTITY};
+use crate::inherit::layer_paths::{Reach, descend};
 use crate::store::document::Document;
-use crate::{AssetId, Key, Result, Step, Value};
+use crate::store::stated::{added_in, put_added};
+use crate::{AssetId, FieldPath, Key, Result, Step, Value};
+use foldhash::HashSet;
 
 /// With no more other entities than this, a draft would save nothing.
 const FEW: usize = 64;
@@ -24,19 +27,24 @@ pub(crate) struct Focus {
 }
 
 impl Workspace {
-    /// Runs `edit`, which changes the asset `id` at `steps` and nothing else, as a transaction.
+    /// Runs `edit`, which changes an asset at `steps` and nothing else, as a transaction. It gets the id of `id` or of its patch.
     pub(super) fn edit_at(
         &mut self,
         label: &str,
         id: &str,
         steps: &[Step],
-        edit: impl Fn(&mut Workspace) -> Result<()>,
+        edit: impl Fn(&mut Workspace, &str) -> Result<()>,
     ) -> Result<()> {
         self.transaction(label, |workspace| {
-            match workspace.focus(id, steps).and_then(|focus| focus.edited(&edit)) {
-                Some(edited) => workspace.put(&id.into(), Some(edited)),
-                None => edit(workspace),
-            }
+            workspace.in_edited_layer(id, |workspace, id| {
+                match workspace
+                    .focus(id, steps)
+                    .and_then(|focus| focus.edited(|draft| edit(draft, id)))
+                {
+                    Some(edited) => workspace.put(&id.into(), Some(edited)),
+                    None => edit(workspace, id),
+                }
+            })
         })
     }
 
@@ -47,11 +55,14 @@ impl Workspace {
         let is_plain_scene = self.snapshot().type_of(&whole.document.header) == Some(ENTITY)
             && whole.document.attached.is_none();
         let mut way = vec![Key::new("data")];
-        let (data, left_out) = narrowed(whole.document.data()?, steps, &mut way);
+        let (mut data, left_out) = narrowed(whole.document.data()?, steps, &mut way);
         if !is_plain_scene || left_out <= FEW {
             return None;
         }
         let mut narrowed = Document::clone(&whole.document);
+        let mut added = added_in(&narrowed.file);
+        added.retain(|path| descend(&mut data, path.steps(), Reach::All).is_some());
+        put_added(narrowed.keys_mut(), &added);
         *narrowed.file.get_mut("data")? = data;
         // The draft takes its snapshot for the truth, so that must have seen these files.
         for source in narrowed.sources() {
@@ -77,8 +88,14 @@ impl Focus {
         let mut versions = edited.versions().as_object().into_iter().flat_map(|all| all.iter());
         let stays_within = expected.data() == edited.data()
             && edited.sources() == self.narrowed.sources()
+            && edited.file["format"] == self.narrowed.file["format"]
             && versions.all(|(name, version)| expected.versions().get(name) == Some(version));
-        let document = self.with_entity(&self.whole.document, entity).filter(|_| stays_within)?;
+        let mut document =
+            self.with_entity(&self.whole.document, entity).filter(|_| stays_within)?;
+        let in_draft: HashSet<FieldPath> = added_in(&self.narrowed.file).into_iter().collect();
+        let mut added = added_in(&document.file);
+        added.retain(|path| !in_draft.contains(path));
+        put_added(document.keys_mut(), &[added, added_in(&edited.file)].concat());
         Some(Placed { location: self.whole.location, document: document.into() })
     }
 

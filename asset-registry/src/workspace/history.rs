@@ -197,6 +197,7 @@ impl Workspace {
                 self.resolver.cache.set_sources(&id, sources.unwrap_or_default());
                 self.resolver.cache.outdate(&id);
                 let old = self.tracker().put(&id, placed);
+                self.outdate_target_of(&id);
                 let count = self.snapshot().asset_count();
                 self.resolver.cache.reserve(count);
                 Former::Asset(id, old)
@@ -209,6 +210,7 @@ impl Workspace {
                     [&before, &after].map(|snapshot| snapshot.mounts().iter().map(is_connected));
                 if were_connected.ne(are_connected)
                     || after.settings().project.strict != old.project.strict
+                    || after.patched_ids().next().is_some()
                 {
                     self.forget_resolved();
                 }

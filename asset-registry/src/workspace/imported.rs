@@ -93,8 +93,7 @@ impl Workspace {
             let source = source.and_then(present).map(Box::new);
             let new = (*document).clone().with_header(Header { source, ..document.header.clone() });
             let versions = document.file.get("versions").cloned();
-            let new =
-                new.with_import(Some(import)).with_data(document.data().cloned(), versions)?;
+            let new = new.with_import(Some(import)).with_data(document.layer(), versions)?;
             workspace.put(&id.into(), Some(Placed { location, document: Arc::new(new) }))?;
             workspace.resolver.resolve(id).map(drop)
         })

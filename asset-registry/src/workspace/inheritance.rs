@@ -15,8 +15,8 @@ use crate::{AsPath, AssetId, Error, ErrorKind, FieldPath, Object, Result, Step, 
 impl Workspace {
     pub(crate) fn revert(&mut self, id: impl AsRef<str>, path: impl AsPath) -> Result<()> {
         let path = path.as_path()?;
-        self.edit_at(&format!("Revert {path}"), id.as_ref(), path.steps(), |workspace| {
-            let resolved = Arc::clone(workspace.resolver.resolve(id.as_ref())?);
+        self.edit_at(&format!("Revert {path}"), id.as_ref(), path.steps(), |workspace, id| {
+            let resolved = Arc::clone(workspace.resolver.resolve(id)?);
             let parts = workspace.split_own(&resolved, path.steps())?;
             if resolved.layers.inherited.is_none()
                 && parts.instance.is_none()
@@ -121,6 +121,13 @@ impl Workspace {
         let Placed { location, document } = self.resolver.placed(id)?;
         if prototypes == document.header.prototypes {
             return Ok(());
+        }
+        if document.header.patch.is_some()
+            || (prototypes.is_empty() && self.snapshot().is_patched(id))
+        {
+            let message =
+                "a patch has no prototypes, and a patched asset cannot take over what it inherits";
+            return Err(Error::new(ErrorKind::Invalid, message).in_asset(&id.into()));
         }
         let mut document = (*document).clone();
         let mut header = Header { prototypes, ..document.header.clone() };

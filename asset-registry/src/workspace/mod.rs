@@ -4,6 +4,8 @@
 //! snapshot, and then tells observers what changed.
 
 pub(crate) mod add;
+mod carrying;
+pub(crate) mod children;
 mod conflicts;
 mod data_files;
 mod edit;
@@ -17,13 +19,17 @@ mod inheritance;
 pub(crate) mod manifests;
 pub(crate) mod observe;
 mod organise;
+mod patches;
 mod prototypes;
+mod references;
 mod reload;
 pub(crate) mod save;
 mod scenes;
 mod set;
 mod settings;
+mod source_files;
 pub(crate) mod survey;
+mod swapping;
 #[cfg(feature = "watch")]
 mod watch;
 
@@ -54,6 +60,8 @@ pub(crate) struct Workspace {
     created: Vec<AssetId>,
     /// Those as it made them, which is also how a colleague's start-up made them.
     as_created: HashMap<AssetId, Arc<Document>>,
+    /// Where the source files of each asset have been, as it was moved and renamed.
+    source_places: HashMap<AssetId, Vec<Vec<source_files::SourceFile>>>,
     /// Those met at start-up or in a save, outside the asset files.
     pub(crate) problems: Vec<Problem>,
     #[cfg(feature = "watch")]
@@ -74,6 +82,7 @@ impl Workspace {
             published: None,
             created: Vec::new(),
             as_created: HashMap::default(),
+            source_places: HashMap::default(),
             problems: Vec::new(),
             #[cfg(feature = "watch")]
             watcher: None,

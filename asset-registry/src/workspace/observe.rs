@@ -21,7 +21,7 @@ pub enum Change {
     Added(AssetId),
     /// The asset is gone.
     Removed(AssetId),
-    /// What the asset stores changed at these paths. The empty path stands for all of it.
+    /// What the asset stores changed at these paths. The empty path stands for all of it, and for any change of its patches.
     Edited(AssetId, Vec<FieldPath>),
     /// The asset was renamed, moved, excluded or restored.
     Organised(AssetId),
@@ -99,12 +99,25 @@ impl Workspace {
         let mut changes = Vec::new();
         let mut seen = HashSet::default();
         let mut heirs = BTreeSet::new();
+        let mut patched = BTreeSet::new();
         for (id, before) in assets.iter().filter(|(id, _)| self.is_observed() && seen.insert(id)) {
             let own = self.changes_of(id, before, author);
             if own.iter().any(|change| !matches!(change, Change::Organised(_))) {
                 heirs.extend(self.resolver.cache.descendants(id));
             }
+            if !own.is_empty() {
+                patched.extend(self.target_of(id));
+            }
+            if let Before::Known(before) = before {
+                patched.extend(
+                    before.document.header.patch.as_ref().map(|patch| patch.target.clone()),
+                );
+            }
             changes.extend(own);
+        }
+        for target in patched {
+            heirs.extend(self.resolver.cache.descendants(&target));
+            changes.push(Change::Edited(target, vec![FieldPath::default()]));
         }
         changes.extend(heirs.into_iter().map(Change::Inherited));
         changes
@@ -147,6 +160,9 @@ fn edited_paths(old: &Document, new: &Document, author: Author) -> Vec<FieldPath
         && (old.header.type_name != new.header.type_name || old.versions() != new.versions());
     let has_other_base = old.header.prototypes != new.header.prototypes
         || old.attached != new.attached
+        || ["format", "added"]
+            .iter()
+            .any(|key| author == Author::Others && old.file[*key] != new.file[*key])
         || ["data", "versions", "merges"]
             .iter()
             .any(|key| old.import()[*key] != new.import()[*key]);

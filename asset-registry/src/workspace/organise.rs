@@ -4,15 +4,20 @@ use std::collections::BTreeSet;
 
 use super::Workspace;
 use crate::content::Placed;
-use crate::store::header::{Header, present};
-use crate::{AssetId, Error, ErrorKind, Result};
+use crate::store::header::{Header, below, present};
+use crate::{AssetId, AssetInfo, Error, ErrorKind, Result};
 
 /// How many users a refusal names.
 const MOST_LISTED: usize = 10;
 
 impl Workspace {
     pub(crate) fn rename(&mut self, id: impl AsRef<str>, name: &str) -> Result<()> {
-        self.change_header("Rename", id.as_ref(), |header| header.name = present(name))
+        self.transaction("Rename", |workspace| {
+            let old = workspace.resolver.info(id)?;
+            workspace.change_header("", old.id.as_str(), |header| header.name = present(name))?;
+            workspace.rename_source(&old.id, &old.name, name)?;
+            workspace.bring_parts_along(&old)
+        })
     }
 
     pub(crate) fn move_to_folder(&mut self, id: impl AsRef<str>, folder: &str) -> Result<()> {
@@ -20,26 +25,74 @@ impl Workspace {
         self.snapshot()
             .check_group_takes(folder, &asset.type_name)
             .map_err(|error| error.in_asset(&asset.id))?;
-        self.change_header("Move", asset.id.as_str(), |header| header.set_folder(folder))
+        self.transaction("Move", |workspace| {
+            workspace.change_header("", asset.id.as_str(), |header| header.set_folder(folder))?;
+            workspace.bring_parts_along(&asset)
+        })
+    }
+
+    /// The entity and the resources that were made from an imported asset.
+    fn parts_of(&self, id: &AssetId) -> Vec<AssetInfo> {
+        let snapshot = self.snapshot();
+        if snapshot.entry(id.as_str()).is_none_or(|entry| entry.header.source.is_none()) {
+            return Vec::new();
+        }
+        let prefix = format!("{id}/");
+        let is_part = |part: &&AssetId| {
+            part.as_str().starts_with(&prefix)
+                && self
+                    .resolver
+                    .document(part.as_str())
+                    .is_ok_and(|part| part.import()["scene"].as_id() == Some(id))
+        };
+        snapshot.ids().filter(is_part).filter_map(|part| self.resolver.info(part).ok()).collect()
+    }
+
+    /// Gives the parts the asset's new name and folder, unless someone has chosen others for them.
+    fn bring_parts_along(&mut self, old: &AssetInfo) -> Result<()> {
+        let new = self.resolver.info(&old.id)?;
+        for part in self.parts_of(&old.id).into_iter().filter(|part| part.package == new.package) {
+            let folder =
+                below(&part.folder(), &old.parts_folder()).map(|rest| new.parts_folder() + rest);
+            self.change_header("", part.id.as_str(), |header| {
+                folder.inspect(|folder| header.set_folder(folder));
+                if part.name == old.name {
+                    header.name = present(&new.name);
+                }
+            })?;
+        }
+        Ok(())
     }
 
     pub(crate) fn move_to_package(&mut self, id: impl AsRef<str>, package: &str) -> Result<()> {
         self.transaction("Move", |workspace| {
             let asset = workspace.resolver.info(id)?;
-            if asset.package == package {
-                return Ok(());
-            }
-            let extension = workspace
-                .resolver
-                .registry
-                .find(&asset.type_name)
-                .and_then(|info| info.extension.as_deref());
-            let mount = workspace.tracker().mount_of(package)?;
-            let location = workspace.tracker().free_location(mount, "", &asset.id, extension);
-            let document = workspace
-                .with_free_data_file(&location, workspace.resolver.document(asset.id.as_str())?);
-            workspace.put(&asset.id, Some(Placed { location, document }))
+            let parts = workspace
+                .parts_of(&asset.id)
+                .into_iter()
+                .filter(|part| part.package == asset.package);
+            let mut moving = parts.chain([asset.clone()]).filter(|asset| asset.package != package);
+            moving.try_for_each(|asset| workspace.move_file(&asset, package))
         })
+    }
+
+    fn move_file(&mut self, asset: &AssetInfo, package: &str) -> Result<()> {
+        let extension = self
+            .resolver
+            .registry
+            .find(&asset.type_name)
+            .and_then(|info| info.extension.as_deref());
+        let mount = self.tracker().mount_of(package)?;
+        let location = self.tracker().free_location(mount, "", &asset.id, extension);
+        let document = self.with_sources_at(&self.resolver.placed(asset.id.as_str())?, &location);
+        let document = self.with_free_data_file(&location, document);
+        self.put(&asset.id, Some(Placed { location, document }))
+    }
+
+    fn with_parts(&self, ids: &[impl AsRef<str>]) -> BTreeSet<AssetId> {
+        let named: Vec<AssetId> = ids.iter().map(|id| id.as_ref().into()).collect();
+        let parts = named.iter().flat_map(|id| self.parts_of(id)).map(|part| part.id);
+        parts.chain(named.iter().cloned()).collect()
     }
 
     pub(crate) fn exclude(&mut self, id: impl AsRef<str>) -> Result<()> {
@@ -51,7 +104,7 @@ impl Workspace {
     }
 
     pub(crate) fn remove(&mut self, ids: &[impl AsRef<str>]) -> Result<()> {
-        let doomed: BTreeSet<AssetId> = ids.iter().map(|id| id.as_ref().into()).collect();
+        let doomed = self.with_parts(ids);
         let mut users = self.survey().resolver.outside_users(&doomed);
         doomed.iter().try_for_each(|id| self.resolver.document(id.as_str()).map(drop))?;
         match users.pop_first() {
@@ -70,7 +123,7 @@ impl Workspace {
     }
 
     pub(crate) fn remove_forced(&mut self, ids: &[impl AsRef<str>]) -> Result<()> {
-        let doomed: BTreeSet<AssetId> = ids.iter().map(|id| id.as_ref().into()).collect();
+        let doomed = self.with_parts(ids);
         self.transaction("Remove", |workspace| {
             for id in &doomed {
                 workspace.resolver.placed(id.as_str())?;

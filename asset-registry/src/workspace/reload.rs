@@ -95,6 +95,7 @@ impl Workspace {
         let ids: HashSet<&AssetId> = news.iter().map(|(id, _)| id).collect();
         for id in &ids {
             self.resolver.cache.outdate(id);
+            self.outdate_target_of(id);
         }
         self.history.forget_if_it_concerns(|id| ids.contains(id));
         let snapshot = self.snapshot();

@@ -91,12 +91,14 @@ impl Workspace {
         if extent == Extent::ManifestsAndTypes {
             plan.add_derived(TYPES_FILE, types::text(&snapshot)?)?;
         }
+        let leftovers = self.bring_sources()?;
         save.commit(plan.into_changes(), &mut self.problems)?;
         drop(snapshot);
 
         self.tracker().put_saved_settings(Arc::clone(&settings));
         self.tracker().mark_saved(written);
         self.guards.clear();
+        self.clear_sources(leftovers);
         self.publish();
         Ok(())
     }

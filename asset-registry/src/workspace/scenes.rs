@@ -1,11 +1,12 @@
 //! Between the entities of a scene and prototypes.
 
-use asset_core::__private::marker;
+use asset_core::__private::{TypeLookup, marker};
 
 use super::Workspace;
 use crate::entity::{CHILDREN, COMPONENTS, ENTITY};
 use crate::inherit::repeats_slot;
-use crate::{AsPath, AssetId, Error, ErrorKind, FieldPath, NewAsset, Object, Result, Value};
+use crate::plugin::Hooks;
+use crate::{AsPath, AssetId, Error, ErrorKind, FieldPath, Key, NewAsset, Object, Result, Value};
 
 impl Workspace {
     pub(crate) fn place(
@@ -65,6 +66,11 @@ impl Workspace {
                 Some(prototype) => workspace.derive(prototype, new)?,
                 None => workspace.add_new(ENTITY, new)?,
             };
+            let placements = if path.is_empty() {
+                Vec::new()
+            } else {
+                workspace.take_placements(&mut entity, &id)?
+            };
             workspace.edit_data(&id, |data| data.clone_from(&entity))?;
             if !path.is_empty() {
                 let mut instance = Object::new();
@@ -75,11 +81,34 @@ impl Workspace {
                     Value::object([(marker::REPLACE, instance.into())]),
                 )?;
             }
+            for (slot, placement) in placements {
+                workspace.replace(scene, &path.join(COMPONENTS).join(&slot), placement)?;
+            }
             Ok(id)
         })
     }
 
-    fn entity_at(&self, scene: &str, path: &FieldPath) -> Result<Value> {
+    /// Takes out what says where a child stands, and leaves what the new prototype has there, or else the default.
+    fn take_placements(
+        &self,
+        entity: &mut Value,
+        prototype: &AssetId,
+    ) -> Result<Vec<(Key, Value)>> {
+        let inherited = self.resolver.data(prototype)?;
+        let registry = &self.resolver.registry;
+        let components = entity.get_mut(COMPONENTS).and_then(Value::as_object_mut);
+        let take = |(slot, component): (&Key, &mut Value)| {
+            Hooks::of(registry.descriptor(slot.text()?).ok()?)
+                .filter(|hooks| hooks.is_placement)?;
+            let neutral = inherited[COMPONENTS]
+                .get(slot)
+                .or(registry.find(slot.text()?)?.default.as_ref())?;
+            Some((slot.clone(), std::mem::replace(component, neutral.clone())))
+        };
+        Ok(components.into_iter().flat_map(Object::iter_mut).filter_map(take).collect())
+    }
+
+    pub(super) fn entity_at(&self, scene: &str, path: &FieldPath) -> Result<Value> {
         let is_entity = self.resolver.info(scene)?.type_name == ENTITY
             && path.steps().chunks(2).all(|pair| pair.len() == 2 && pair[0].text() == CHILDREN);
         if !is_entity {
@@ -88,6 +117,7 @@ impl Workspace {
                 .in_asset(&scene.into()));
         }
         let data = self.resolver.data(scene)?;
-        Ok(path.steps().iter().try_fold(&data, |value, step| value.step(step))?.clone())
+        let found = path.steps().iter().try_fold(&data, |value, step| value.step(step));
+        Ok(found.map_err(|error| Error::from(error).in_asset(&scene.into()))?.clone())
     }
 }

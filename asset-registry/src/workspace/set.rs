@@ -6,6 +6,10 @@ use asset_core::__private::{Edit, PartMut, marker};
 use foldhash::{HashMap, HashSet};
 
 use super::Workspace;
+use super::swapping::swapped_child;
+use crate::inherit::live_keys::{activated, written_form};
+use crate::inherit::relative::{holds_relative, is_relative};
+use crate::inherit::split;
 use crate::inherit::{
     Bases, Content, Fault, Guide, Route, completed, inspect, normalised, overlay,
     with_missing_fields, with_unknown_fields,
@@ -13,9 +17,11 @@ use crate::inherit::{
 use crate::metadata::{Shape, TypeInfo};
 use crate::registry::inherited::{self, Role};
 use crate::resolve::Resolved;
+use crate::resolve::origin::overrides_in;
 use crate::resolve::typed::saved_form;
 use crate::resolve::typed::{SeenAs, check_depth};
 use crate::{AsPath, Asset, Described, Error, ErrorKind, Result, Step, Value, ValueError, reflect};
+use crate::{Override, OverrideKind};
 
 impl Workspace {
     pub(crate) fn set(
@@ -27,7 +33,7 @@ impl Workspace {
         let id = id.as_ref();
         let path = path.as_path()?;
         let value = value.into();
-        self.edit_at(&format!("Set {path}"), id, path.steps(), |workspace| {
+        self.edit_at(&format!("Set {path}"), id, path.steps(), |workspace, id| {
             let resolved = Arc::clone(workspace.resolver.resolve(id)?);
             workspace
                 .set_at(&resolved, path.steps(), &value)
@@ -45,7 +51,10 @@ impl Workspace {
             let before = resolved.complete(&workspace.resolver.registry);
             let mut after = before.clone();
             let result = change(&mut after);
-            let stored = workspace.store_data(&resolved, before, &after);
+            let stored = workspace.in_edited_layer(id.as_ref(), |workspace, id| {
+                let edited = Arc::clone(workspace.resolver.resolve(id)?);
+                workspace.store_data(&edited, before, &after)
+            });
             stored.map(|()| result).map_err(|error| error.in_asset(resolved.id()))
         })
     }
@@ -68,7 +77,12 @@ impl Workspace {
     ) -> Result<()> {
         let id = id.as_ref();
         let path = path.as_path()?;
-        self.edit_at(&format!("Set {path}"), id, path.steps(), |workspace| {
+        let is_swap =
+            path.steps().last().is_some_and(|step| step.text() == marker::PROTOTYPE.written());
+        if is_swap || is_relative(&activated(&value)) {
+            return self.set(id, &*path, value);
+        }
+        self.edit_at(&format!("Set {path}"), id, path.steps(), |workspace, id| {
             let resolved = Arc::clone(workspace.resolver.resolve(id)?);
             let registry = workspace.resolver.registry.clone();
             let seen = resolved.complete(&registry);
@@ -89,7 +103,7 @@ impl Workspace {
     pub(crate) fn reset(&mut self, id: impl AsRef<str>, path: impl AsPath) -> Result<()> {
         let id = id.as_ref();
         let path = path.as_path()?;
-        self.edit_at("Reset", id, path.steps(), |workspace| {
+        self.edit_at("Reset", id, path.steps(), |workspace, id| {
             let resolved = Arc::clone(workspace.resolver.resolve(id)?);
             workspace
                 .reset_at(&resolved, path.steps())
@@ -97,8 +111,17 @@ impl Workspace {
         })
     }
 
-    fn set_at(&mut self, resolved: &Resolved, steps: &[Step], given: &Value) -> Result<()> {
+    pub(super) fn set_at(
+        &mut self,
+        resolved: &Resolved,
+        steps: &[Step],
+        given: &Value,
+    ) -> Result<()> {
         check_depth(given)?;
+        if let Some((child, prototype)) = swapped_child(resolved, steps, given) {
+            return self.swap_prototype(resolved, child, prototype);
+        }
+        let given = &activated(given);
         let registry = self.resolver.registry.clone();
         let bases = self.resolver.bases_for(&resolved.bases, given, SeenAs::Data);
         let mut draft = resolved.draft(resolved.complete(&registry), &registry, &bases);
@@ -110,18 +133,55 @@ impl Workspace {
         let given = given.map_err(|error| error.under(steps))?;
         let gone =
             || ValueError::new("`$patch` needs a value of its kind to apply to").under(steps);
-        let new = overlay(old, &given, &bases.stored).ok_or_else(gone)?;
-        let findings = inspect(&given, old, route.guide).findings;
+        let has_relatives = holds_relative(&given);
+        let (new, findings) = if has_relatives {
+            // They apply to what is inherited and not to `old`, so they pass through unevaluated.
+            let new = overlay(old, &written_form(&given), &bases.stored).as_ref().map(activated);
+            (new, Vec::new())
+        } else {
+            (overlay(old, &given, &bases.stored), inspect(&given, old, route.guide).findings)
+        };
+        let new = new.ok_or_else(gone)?;
         if let Some((_, error)) = findings.into_iter().find(|(fault, _)| self.is_refused(fault)) {
             return Err(error.under(steps).into());
         }
         draft.set(route.put(&draft.seen, completed(&new, None, route.guide)), &route, &given);
         self.store_checked(resolved, draft.layer)?;
+        if has_relatives {
+            // `on_change` would store its value as a plain one.
+            return self.check_relatives_apply(resolved, &route.steps);
+        }
         match self.resolver.any_typed(resolved) {
             Ok(before) if route.has_on_change => {
                 self.run_on_change(resolved.id().as_str(), before, &route.steps)
             }
             _ => Ok(()),
+        }
+    }
+
+    fn check_relatives_apply(&self, before: &Resolved, steps: &[Step]) -> Result<()> {
+        let after = self.resolver.resolve(before.id().as_str())?;
+        let guide = after.guide(&self.resolver.registry);
+        let own = after.layers.own.as_ref();
+        let inherited = after.layers.inherited.as_ref();
+        let is_unfounded = |found: &Override| {
+            let is_in_instance = || {
+                own.is_some_and(|own| {
+                    split(own, None, found.path.steps(), guide).instance.is_some()
+                })
+            };
+            found.kind == OverrideKind::Stale || (inherited.is_none() && !is_in_instance())
+        };
+        let mut relatives = overrides_in(own, inherited, guide)
+            .into_iter()
+            .filter(|found| found.relative.is_some() && found.path.steps().starts_with(steps));
+        match relatives.find(is_unfounded) {
+            Some(found) => Err(ValueError::new(
+                "a relative override needs an inherited number, or for `$append` a list",
+            )
+            .under(found.path.steps())
+            .into()),
+            None => Ok(()),
         }
     }
 

@@ -51,7 +51,7 @@ impl Checker<'_> {
         let shape = Shape::Named { name };
         let guide = Guide::new(&self.resolver.registry, &shape);
         let versions = Versions::read(document.versions(), &self.resolver.registry).ok()?;
-        let own = normalised(document.data()?, None, guide, Some(&versions)).ok()?;
+        let own = normalised(&document.layer()?, None, guide, Some(&versions)).ok()?;
         let own = as_partial(own);
         let report = inspect(&own, None, guide);
         let findings = report
@@ -252,8 +252,10 @@ impl Checker<'_> {
     fn check_target(&self, document: &Document, link: &Link) -> Option<Problem> {
         let at_link = |kind, message| Error::new(kind, message).under(link.path.steps());
         let snapshot = self.resolver.snapshot();
-        let Some(target) = snapshot.entry(link.target.as_str()) else {
-            let cause = self.resolver.document(link.target.as_str()).err()?;
+        let removal = snapshot.removal_of(link.target.as_str());
+        let Some(target) = snapshot.entry(link.target.as_str()).filter(|_| removal.is_none())
+        else {
+            let cause = removal.or_else(|| self.resolver.document(link.target.as_str()).err())?;
             return Some(Problem::error(
                 cause.leading_to("the link is kept, but ").under(link.path.steps()),
             ));

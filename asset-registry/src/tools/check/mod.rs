@@ -9,7 +9,7 @@ mod unchecked;
 use asset::{Checker, Problems};
 use unchecked::{Unchecked, note_unchecked};
 
-use crate::content::Snapshot;
+use crate::content::{Entry, Snapshot};
 use crate::resolve::Resolver;
 use crate::store::project::PROJECT_FILE;
 use crate::workspace::Workspace;
@@ -28,7 +28,9 @@ pub(crate) fn problems(workspace: &Workspace) -> Vec<Problem> {
     let mut read: Vec<_> = resolver.cache.assets().collect();
     read.sort_unstable_by_key(|asset| asset.id());
     for asset in read {
-        Checker { resolver }.inspect(asset, &mut problems);
+        for giver in asset.givers().filter(|_| asset.document.header.patch.is_none()) {
+            Checker { resolver }.inspect(giver, &mut problems);
+        }
     }
     problems.list
 }
@@ -59,7 +61,9 @@ pub(crate) fn everything(resolver: &mut Resolver, earlier: Vec<Problem>) -> Vec<
     let snapshot = resolver.snapshot();
     let mut problems = Problems::after([earlier, snapshot.problems()].concat());
     let mut unchecked = Unchecked::default();
-    for entry in snapshot.entries().filter(|entry| entry.fault().is_none()) {
+    for entry in snapshot.entries().filter(|entry| {
+        entry.fault().is_none() && (snapshot.is_present(entry) || snapshot.is_applied(entry))
+    }) {
         resolver.evict_if_full();
         let id = entry.header.id.as_str();
         Checker { resolver }.check_one(id, &mut problems);
@@ -69,6 +73,7 @@ pub(crate) fn everything(resolver: &mut Resolver, earlier: Vec<Problem>) -> Vec<
     }
     let mut all = problems.list;
     all.extend(unchecked.into_problems());
+    all.extend(twin_imports(&snapshot));
     all.extend(stale_manifests(&snapshot));
     all.extend(stale_types(&snapshot));
     all.extend(missing_roots(resolver, &snapshot));
@@ -83,4 +88,27 @@ fn missing_roots(resolver: &Resolver, snapshot: &Snapshot) -> Vec<Problem> {
         Problem::error(cause.leading_to("a root is missing: ").in_file(&file))
     };
     causes.filter(|cause| cause.kind() == ErrorKind::NotFound).map(problem).collect()
+}
+
+/// What comes of importing one file on two branches. A copy that was made on purpose has another name.
+fn twin_imports(snapshot: &Snapshot) -> Vec<Problem> {
+    let mut first_of = foldhash::HashMap::default();
+    let mut found = Vec::new();
+    for Entry { header, location, .. } in
+        snapshot.entries().filter(|entry| !entry.header.is_excluded)
+    {
+        let Some(source) = &header.source else { continue };
+        let first = *first_of
+            .entry((location.mount, source, &header.name, &header.type_name))
+            .or_insert(&header.id);
+        if *first != header.id && source.starts_with("sources/") {
+            let message = format!(
+                "`{first}` is imported from `{source}` too, under the same name; `asset replace-references` leads all uses to one, and the other can then be removed"
+            );
+            found.push(Problem::warning(
+                snapshot.blame(Error::new(ErrorKind::Duplicate, message), &header.id),
+            ));
+        }
+    }
+    found
 }

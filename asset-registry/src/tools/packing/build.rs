@@ -51,7 +51,7 @@ pub(super) fn built(
     selection: &Selection,
     platform: &str,
 ) -> Result<Option<Arc<Snapshot>>> {
-    if !content.registry.types().any(|info| info.has_build_step) {
+    if !content.registry.has_build_steps() {
         return Ok(None);
     }
     let build = Build::new(platform);
@@ -97,6 +97,26 @@ fn compile(
     let Some(name) = with_step.filter(|_| !asset.document.header.is_template) else {
         return Ok(());
     };
+    let snapshot = content.snapshot();
+    let is_packed = |id: &AssetId| {
+        snapshot.entry(id.as_str()).is_some_and(|entry| snapshot.is_packed(&entry.location))
+    };
+    let is_built = |source: &AssetId| {
+        is_packed(source)
+            && content
+                .resolve(source.as_str())
+                .is_ok_and(|source| types_in(content, source).iter().any(has_step))
+    };
+    if is_packed(asset.id()) {
+        return Ok(());
+    } else if let Some(source) = content.cache.sources(asset.id()).into_iter().find(is_built) {
+        // The step would run a second time on what is inherited.
+        let Some(name) = content.built_type_in_layer(asset) else { return Ok(()) };
+        let message = format!(
+            "`{name}` has a build step, which has already run on `{source}`, so its values cannot be overridden"
+        );
+        return Err(content.blame(Error::new(ErrorKind::Invalid, message), id));
+    }
     if !content.registry.is_linked(&name) {
         let message = format!(
             "`{name}` has a build step, which only the game's own binary can run; use that"

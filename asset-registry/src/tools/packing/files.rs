@@ -2,20 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::format::FORMAT;
+use crate::format::{FORMAT, is_second_format};
 use crate::inherit::{stamped, walk_deep};
 use crate::metadata::{Shape, TypeInfo};
 use crate::resolve::layers::MERGES;
 use crate::resolve::{Resolved, Resolver};
 use crate::store::document::Document;
-use crate::store::header::Header;
+use crate::store::header::{Header, put_in_order};
+use crate::store::stated::{ADDED, MOVED};
 use crate::workspace::imported::with_layer;
 use crate::{Result, Value, reflect};
 
 /// An asset's own layer, in today's notation and versions as far as this program knows them.
 pub(super) fn packed_file(resolver: &Resolver, asset: &Resolved) -> Result<Value> {
     let header = Header {
-        type_name: Some(asset.type_name.as_str().into()),
+        type_name: asset.document.header.patch.is_none().then(|| asset.type_name.as_str().into()),
         source: None,
         data_file: None,
         ..asset.document.header.clone()
@@ -26,10 +27,9 @@ pub(super) fn packed_file(resolver: &Resolver, asset: &Resolved) -> Result<Value
         _ if asset.layers.lacks_loader => {
             return resolver.check_up_to_date(asset).map(|()| Value::Null);
         }
-        Some(_) => (
-            asset.document.data().cloned(),
-            Some(stated.clone()).filter(|versions| !versions.is_null()),
-        ),
+        Some(_) => {
+            (asset.document.layer(), Some(stated.clone()).filter(|versions| !versions.is_null()))
+        }
         None => (
             asset.layers.own.clone(),
             stamped(stated, asset.layers.own.as_ref(), asset.layers.inherited.as_ref(), guide),
@@ -40,7 +40,13 @@ pub(super) fn packed_file(resolver: &Resolver, asset: &Resolved) -> Result<Value
     let record = Value::object(import.get(MERGES).map(|merges| (MERGES, merges.clone())));
     let import = import.get("data").map(|_| with_layer(record, |key| import.get(key).cloned()));
     let mut file = Document::new(header).with_import(import).with_data(data, versions)?.file;
-    file.as_object_mut().and_then(|fields| fields.remove("format"));
+    let is_second = is_second_format(&file);
+    if let Some(keys) = file.as_object_mut() {
+        keys.retain(|key, _| is_second || key.written() != "format");
+        for key in [ADDED, MOVED] {
+            put_in_order(keys, key, asset.document.file.get(key).cloned());
+        }
+    }
     Ok(file)
 }
 

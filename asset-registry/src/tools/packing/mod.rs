@@ -3,17 +3,21 @@
 mod build;
 mod files;
 mod selection;
+mod update;
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use files::{packed_file, saved_types, types_in};
 use selection::Selection;
+use update::Since;
 
 use crate::content::buffers::named_in;
 use crate::content::{BUILT_IN, Snapshot};
+use crate::pack::label::PATCHES;
 use crate::pack::{Buffer, PackInfo, PackOptions, PackReport, Writer};
 use crate::resolve::Resolver;
+use crate::store::document::Document;
 use crate::tools::check;
 use crate::workspace::Workspace;
 use crate::{AssetId, Error, ErrorKind, Problem, Result, Severity, Value, reflect};
@@ -29,9 +33,13 @@ pub(crate) fn pack(
         return Err(Error::new(ErrorKind::Invalid, message).in_file(file));
     }
     let mut survey = workspace.survey().locked()?;
-    let content = &mut survey.resolver;
+    options.label.facts()?;
+    let patched = &mut survey.resolver;
+    // An asset goes in as it is without its patches, which apply again when it is read.
+    let content = &mut Resolver::pinned(patched.snapshot().without_patches(|_| true));
     let mut selection = Selection::of(content, options)?;
-    let mut warnings = checked(content, &selection, workspace.problems.clone())?;
+    let mut warnings = checked(patched, &selection, options, workspace.problems.clone())?;
+    patched.evict_all();
     if let Some(prepared) =
         build::prepared(&content.snapshot(), &selection, &options.platform, &mut warnings)?
     {
@@ -42,17 +50,25 @@ pub(crate) fn pack(
     if let Some(built) = build::built(content, &selection, &options.platform)? {
         *content = Resolver::pinned(built);
     }
-    Ok(PackReport { info: write(content, &selection, file, options)?, warnings })
+    Ok(PackReport { info: write(content, patched, &selection, file, options)?, warnings })
 }
 
 /// Returns the warnings about what is packed, and fails with the errors.
 fn checked(
     content: &mut Resolver,
     selection: &Selection,
+    options: &PackOptions,
     earlier: Vec<Problem>,
 ) -> Result<Vec<Problem>> {
     let mut problems = check::everything(content, earlier);
-    problems.retain(|problem| problem.error.asset().is_none_or(|id| selection.packs(id)));
+    // A file that has lost its id to another package's would be left out in silence.
+    let snapshot = content.snapshot();
+    let strays = snapshot.strays().filter(|stray| options.takes(&snapshot.package(stray).name));
+    let strays: BTreeSet<PathBuf> = strays.map(|stray| snapshot.path(stray)).collect();
+    problems.retain(|Problem { error, .. }| {
+        error.asset().is_none_or(|id| selection.packs(id))
+            || error.file().is_some_and(|file| strays.contains(file))
+    });
     let errors = problems.extract_if(.., |problem| problem.severity == Severity::Error);
     Error::unless_empty(errors.map(|problem| problem.error))?;
     Ok(problems)
@@ -60,6 +76,7 @@ fn checked(
 
 fn write(
     content: &mut Resolver,
+    patched: &mut Resolver,
     selection: &Selection,
     file: &Path,
     options: &PackOptions,
@@ -69,21 +86,42 @@ fn write(
     let mut writer = Writer::create(file, &options.seals)?;
     let mut buffers = BTreeSet::new();
     let mut types = BTreeSet::new();
+    let mut since = Since::of(options)?;
+    let mut patches = Vec::new();
     for id in selection.packed() {
-        content.evict_if_full();
-        let asset = content.resolve(id.as_str())?;
-        let packed = packed_file(content, asset)?;
-        types.extend(types_in(content, asset));
+        let entry = snapshot.entry(id.as_str()).expect("it was selected from the catalogue");
+        let patch = entry.header.patch.as_deref();
+        let resolver = if patch.is_some() { &mut *patched } else { &mut *content };
+        resolver.evict_if_full();
+        let packed = if patch.is_some_and(|patch| patch.is_removal) {
+            Document::new(entry.header.clone()).with_data(None, None)?.file
+        } else {
+            let asset = resolver.resolve(id.as_str())?;
+            types.extend(types_in(resolver, asset));
+            packed_file(resolver, asset)?
+        };
+        let package = &*snapshot.package(&entry.location).name;
+        if since.has_asset(id, package, &packed)? {
+            continue;
+        }
+        patches.extend(patch.map(|patch| {
+            Value::from(vec![
+                id.as_str().into(),
+                patch.target.as_str().into(),
+                patch.is_removal.into(),
+            ])
+        }));
         buffers.extend(named_in(&packed).into_iter().map(|(hash, _)| *hash.as_bytes()));
-        let package =
-            snapshot.entry(id.as_str()).map(|entry| &snapshot.package(&entry.location).name);
-        let number = packages.iter().position(|(name, _)| Some(name) == package);
+        let number = packages.iter().position(|(name, _)| name == package);
         writer.asset(id, number.unwrap_or_default(), &packed)?;
     }
-    for hash in buffers.into_iter().map(blake3::Hash::from) {
+    for hash in buffers.into_iter().map(blake3::Hash::from).filter(|hash| !since.has_buffer(*hash))
+    {
         match snapshot.open_buffer(&Buffer::of(hash)) {
             // Text that only looks like a buffer has no data. `check` has seen to the real ones.
             Err(error) if error.kind() == ErrorKind::NotFound => {}
+            // That of a pack in the project comes with that pack.
+            Ok(reader) if reader.is_packed() => {}
             opened => writer.buffer(hash, opened?)?,
         }
     }
@@ -102,7 +140,9 @@ fn write(
         ("types", saved_types(content, types)?),
     ];
     let strict = project.strict.then(|| ("strict", true.into()));
-    writer.finish(Value::object(facts.into_iter().chain(strict)))
+    let patches = (!patches.is_empty()).then(|| (PATCHES, patches.into()));
+    let label = since.facts(&options.label, selection)?;
+    writer.finish(Value::object(facts.into_iter().chain(strict).chain(patches).chain(label)))
 }
 
 /// The name of each, and whether it is hidden.
@@ -111,8 +151,10 @@ fn packed_packages(
     selection: &Selection,
     options: &PackOptions,
 ) -> Vec<(String, bool)> {
-    let chosen = snapshot.packages().into_iter().filter(|package| options.takes(&package.name));
-    let mut packages: Vec<_> = chosen.map(|package| (package.name, package.is_hidden)).collect();
+    let all = snapshot.settings().project.packages.iter();
+    let chosen = all.filter(|package| options.takes(&package.name) && package.pack.is_none());
+    let mut packages: Vec<_> =
+        chosen.map(|package| (package.name.clone(), package.hidden)).collect();
     let is_built_in = |id: &AssetId| {
         snapshot.entry(id.as_str()).is_some_and(|entry| snapshot.is_built_in(&entry.location))
     };

@@ -57,7 +57,9 @@ pub(crate) fn fingerprint(workspace: &Workspace) -> Result<Fingerprint> {
         add(&structure(info), &mut types);
     }
     let mut content = Hasher::new();
-    for entry in snapshot.entries().filter(|entry| !entry.header.is_excluded) {
+    for entry in
+        snapshot.entries().filter(|entry| !entry.header.is_excluded && snapshot.is_present(entry))
+    {
         survey.resolver.evict_if_full();
         let asset = survey.resolver.resolve(entry.header.id.as_str())?;
         let is_template = asset.document.header.is_template.into();

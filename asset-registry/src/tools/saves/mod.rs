@@ -10,16 +10,16 @@ pub use fingerprint::Fingerprint;
 use super::saves::places::{changed_places, layer_of_places};
 use crate::binary::{Decoder, Encoder};
 use crate::entity::ENTITY;
-use crate::format::{FORMAT, check_format};
-use crate::inherit::{Bases, Carrier, Guide, Versions, normalised, overlay, overrides, stamped};
+use crate::format::{check_format, is_second_format};
+use crate::inherit::{Bases, Carrier, Guide, overlay, overrides, stamped};
 use crate::metadata::Shape;
 use crate::resolve::Resolver;
 use crate::resolve::resolved::EditBases;
-use crate::resolve::typed::{SeenAs, check_depth};
-use crate::resolve::typed::{check_can_be_saved, saved_form};
+use crate::resolve::save_games::{IfMissing, MOVES};
+use crate::resolve::typed::{SeenAs, check_can_be_saved};
 use crate::store::text::{MAX_FILE_BYTES, Text};
 use crate::{
-    Asset, Entity, Error, ErrorKind, Instance, Reflect, Result, Value, ValueError, reflect,
+    Asset, Entity, Error, ErrorKind, Instance, Problem, Reflect, Result, Value, ValueError, reflect,
 };
 
 /// Starts a whole saved value, with its names.
@@ -54,8 +54,9 @@ pub(crate) fn encode_instance<T: Asset>(
 ) -> Result<Vec<u8>> {
     let saved = resolver.save_instance(instance)?;
     let source = &instance.link.source;
-    let changes = (encoding == Encoding::Compact)
-        .then(|| changed_places(resolver, source, saved.get("data")));
+    let changes = (encoding == Encoding::Compact).then(|| {
+        changed_places(resolver, source, saved.get("data")).filter(|_| !is_second_format(&saved))
+    });
     let Some(changes) = changes.flatten().filter(|changes| changes.len() <= MOST_PLACES) else {
         return Ok(whole(&saved, encoding));
     };
@@ -69,8 +70,12 @@ pub(crate) fn encode_instance<T: Asset>(
     Ok(sealed(encoder.bytes))
 }
 
-pub(crate) fn decode_instance<T: Asset>(resolver: &Resolver, bytes: &[u8]) -> Result<Instance<T>> {
-    resolver.load_instance(&decoded(resolver, bytes)?)
+pub(crate) fn decode_instance<T: Asset>(
+    resolver: &Resolver,
+    bytes: &[u8],
+    if_missing: IfMissing,
+) -> Result<(Instance<T>, Vec<Problem>)> {
+    resolver.load_instance(&decoded(resolver, bytes)?, if_missing)
 }
 
 pub(crate) fn encode_entity(
@@ -79,44 +84,37 @@ pub(crate) fn encode_entity(
     encoding: Encoding,
 ) -> Result<Vec<u8>> {
     check_can_be_saved(entity)?;
-    let data = saved_form(entity)?;
+    let data = resolver.saved_form_of_today(entity)?;
     let shape = Shape::Named { name: ENTITY.into() };
     let EditBases { stored: bases, seen: seen_bases } =
         &resolver.bases_for(&Bases::default(), &data, SeenAs::Typed);
     let guide = Guide::new(&resolver.registry, &shape).with_bases(bases);
     let layer = overrides(None, &Carrier { seen_bases }.added(&data, guide), None, guide);
-    let entries = [
-        ("format", Some(FORMAT.into())),
-        ("type", Some(ENTITY.into())),
-        ("versions", stamped(&Value::Null, layer.as_ref(), None, guide)),
-        ("data", layer),
-    ];
-    let saved = Value::object(entries.into_iter().filter_map(|(key, value)| Some((key, value?))));
-    check_depth(&saved).map(|()| whole(&saved, encoding))
+    let saved = resolver.save_game(("type", ENTITY.into()), entity, layer, None, guide)?;
+    Ok(whole(&saved, encoding))
 }
 
-pub(crate) fn decode_entity(resolver: &Resolver, bytes: &[u8]) -> Result<Entity> {
+pub(crate) fn decode_entity(
+    resolver: &Resolver,
+    bytes: &[u8],
+    if_missing: IfMissing,
+) -> Result<(Entity, Vec<Problem>)> {
     let saved = decoded(resolver, bytes)?;
-    let shape = Shape::Named { name: ENTITY.into() };
     check_format(&saved)?;
-    let written = saved.get("data").filter(|_| saved["type"].as_str() == Some(ENTITY));
-    let written = written.ok_or_else(|| {
-        ValueError::new("this is no saved entity; an instance needs `decode_instance`")
-    })?;
-    resolver.check_instances_exist(written)?;
-    resolver.check_expansion(written)?;
-    let bases = &resolver.bases_for(&Bases::default(), written, SeenAs::Data).stored;
-    let versions = Versions::read(&saved["versions"], &resolver.registry)?;
-    let layer = normalised(
-        written,
-        None,
-        Guide::new(&resolver.registry, &shape).with_bases(bases),
-        Some(&versions),
-    )?;
-    let data = overlay(None, &layer, bases).unwrap_or_default();
+    let no_entity =
+        || ValueError::new("this is no saved entity; an instance needs `decode_instance`");
+    if saved["type"].as_str() != Some(ENTITY) {
+        return Err(no_entity().into());
+    }
+    let shape = Shape::Named { name: ENTITY.into() };
+    let saved = resolver.saved_layer(&saved, None, &shape, if_missing)?.ok_or_else(no_entity)?;
+    let data = overlay(None, &saved.layer, &saved.bases).unwrap_or_default();
     let mut entity = reflect::build(Entity::reflect_describe(), &data, &resolver.registry)?;
     reflect::run_on_load(&mut *entity)?;
-    Ok(*(entity as Box<dyn std::any::Any>).downcast().expect("it was built as one"))
+    let mut entity: Entity =
+        *(entity as Box<dyn std::any::Any>).downcast().expect("it was built as one");
+    let problems = saved.left_out.keep_in(&mut entity);
+    Ok((entity, problems))
 }
 
 /// Any form, as `save_instance` gives it.
@@ -148,8 +146,13 @@ fn decoded(resolver: &Resolver, bytes: &[u8]) -> Result<Value> {
         layer_of_places(resolver, source, &changes).map_err(|error| error.in_asset(source.id()))?;
     let versions =
         stamped(&Value::Null, layer.as_ref(), Some(&source.data), source.guide(&resolver.registry));
-    let entries =
-        [("prototype", Some(source.id().into())), ("versions", versions), ("data", layer)];
+    let moves = layer.as_ref().and_then(|layer| resolver.move_counts(layer, Some(source)));
+    let entries = [
+        ("prototype", Some(source.id().into())),
+        ("versions", versions),
+        ("data", layer),
+        (MOVES, moves),
+    ];
     Ok(Value::object(entries.into_iter().filter_map(|(key, value)| Some((key, value?)))))
 }
 

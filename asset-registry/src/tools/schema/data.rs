@@ -91,12 +91,30 @@ impl<'a> Definitions<'a> {
             let schema = object!(
                 "if" => replaced,
                 "then" => object!("properties" => object!("$replace" => reference(&name))),
-                "else" => self.plain(&shape, range.as_ref()),
+                "else" => self.plain_or_relative(&shape, range.as_ref()),
             );
             self.schemas.insert(&*name, schema);
         }
         self.schemas.sort_by_key(Key::clone);
         self.schemas.into()
+    }
+
+    fn plain_or_relative(&mut self, shape: &Shape, range: Option<&Range>) -> Value {
+        let plain = self.plain(shape, range);
+        let operands = match shape {
+            Shape::List { item } | Shape::Set { item } => {
+                vec![("$append", object!("type" => "array", "items" => self.of(item, range)))]
+            }
+            _ if matches!(shape, Shape::F32 | Shape::F64) || shape.integer_limits().is_some() => {
+                vec![("$add", of_type("number")), ("$multiply", of_type("number"))]
+            }
+            _ => return plain,
+        };
+        let is_relative = any_of(operands.iter().map(|(key, _)| having(key, true.into())));
+        let operands: Object =
+            operands.into_iter().map(|(key, schema)| (Key::from_written(key), schema)).collect();
+        let relative = object!("properties" => operands, "additionalProperties" => false);
+        object!("if" => is_relative, "then" => relative, "else" => plain)
     }
 
     fn plain(&mut self, shape: &Shape, range: Option<&Range>) -> Value {

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use data::Definitions;
 
 use crate::content::Snapshot;
-use crate::format::FORMAT;
+use crate::format::{FORMAT, SECOND_FORMAT};
 use crate::metadata::{Layout, Shape, TypeInfo};
 use crate::{Key, Registry, Value};
 
@@ -96,7 +96,7 @@ fn file_schema(registry: &Registry, prototypes: &Prototypes) -> Value {
         "allowTrailingCommas" => true,
         "type" => "object",
         "required" => vec!["id".into()],
-        "anyOf" => vec![given("type"), given("prototype")],
+        "anyOf" => vec![given("type"), given("prototype"), given("patch")],
         "properties" => header_keys(&types),
         "patternProperties" => object!(data::MARKERS => true),
         "additionalProperties" => false,
@@ -122,7 +122,7 @@ fn header_keys(types: &[&TypeInfo]) -> Value {
         id.clone()
     };
     object!(
-        "format" => described(object!("const" => FORMAT), "The version of the file format."),
+        "format" => described(object!("enum" => vec![FORMAT.into(), SECOND_FORMAT.into()]), "The version of the file format. Relative overrides and patches need 2."),
         "id" => described(id, "The asset's identity, which is unique across packages."),
         "type" => described(type_name, "Its type. It may be left to the prototype."),
         "name" => or_null("string", "Its name for people."),
@@ -132,6 +132,8 @@ fn header_keys(types: &[&TypeInfo]) -> Value {
             any_of([link.clone(), object!("type" => vec!["array".into(), "null".into()], "items" => link)]),
             "The assets that it inherits from. The first wins.",
         ),
+        "patch" => or_null("string", "The asset that this file patches, in place of a type and a prototype."),
+        "removes" => or_null("boolean", "Whether the patch takes that asset out."),
         "template" => or_null("boolean", "Whether it is only derived from."),
         "excluded" => or_null("boolean", "Whether it is left out of lists."),
         "source" => or_null("string", "The file that it was made from."),
@@ -141,6 +143,8 @@ fn header_keys(types: &[&TypeInfo]) -> Value {
             "The version of each versioned type in this file.",
         ),
         "data" => object!("description" => "Its fields, or those that it overrides."),
+        "added" => or_null("array", "The paths of what it adds to its prototypes, as opposed to what it overrides."),
+        "moved" => or_null("array", "The children and items that were renamed or moved, which older overrides follow."),
         "import" => or_null("object", "What its importer gave. A reimport replaces it, so edits go in `data`."),
     )
 }

@@ -11,6 +11,8 @@ use super::heading::Heading;
 use super::import::{Column, Import, Target};
 use super::sheet::{Cell, Kind};
 use super::{DecimalMark, cell};
+use crate::inherit::live_keys::activated;
+use crate::inherit::relative::is_relative;
 use crate::inherit::{
     Bases, Content, Guide, New, Positions, Route, completed, inspect, normalised, overlay,
 };
@@ -158,7 +160,7 @@ struct Edit<'a> {
     positions: Positions,
     /// The places that have a new variant, item or entry.
     renewed: HashSet<Vec<Step>>,
-    /// The values to set one by one afterwards, so that `on_change` runs. Each has its column.
+    /// The values to set one by one afterwards, so that `on_change` runs or they stay relative. Each has its column.
     watched: Vec<(usize, FieldPath, Value)>,
 }
 
@@ -193,6 +195,15 @@ impl<'a> Edit<'a> {
     ) -> Result<()> {
         let route = self.route_to(path.steps())?;
         let old = route.get(&self.data).cloned().unwrap_or_default();
+        let written =
+            Some(&cell.text).filter(|text| text.starts_with('{') && old.as_str().is_none());
+        if let Some(relative) = written
+            .and_then(|text| text.parse().ok())
+            .filter(|value| is_relative(&activated(value)))
+        {
+            self.watched.push((column.index, path.clone(), relative));
+            return Ok(());
+        }
         let sample =
             tag(&old).or(Some(&old)).filter(|value| !value.is_null()).unwrap_or(&column.sample);
         let given = cell::read(cell, route.guide, sample, import.numbers)?;

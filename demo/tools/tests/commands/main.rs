@@ -5,6 +5,7 @@ mod assets;
 mod git;
 mod graphs;
 mod media;
+mod modding;
 mod recovering;
 mod shipping;
 mod team;

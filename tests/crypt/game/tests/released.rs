@@ -1,4 +1,4 @@
-//! What released versions have stored must open whole. The files under `format-1` never change.
+//! What released versions have stored must open whole. The files under `format-1` and `format-2` never change.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -48,7 +48,7 @@ fn assert_holds(db: &Database, found: &Value, wanted: &Value, place: &str) {
 /// `listing` is what `asset --json show --all` printed when the files were written.
 fn assert_is_whole(db: &Database, listing: &str) {
     let listing = fs::read_to_string(stored(listing)).unwrap();
-    assert!(listing.lines().count() > 20);
+    assert!(listing.lines().count() > 5);
     for row in listing.lines().map(|it| it.parse::<Value>().unwrap()) {
         let id = row["id"].as_str().unwrap();
         let info = db.info(id).unwrap();
@@ -104,5 +104,25 @@ fn packs_in_format_1_open_whole() {
         let db = Database::options().open_packs([pack]).unwrap();
         assert_is_whole(&db, "pack.jsonl");
         assert_saves_load(&db);
+    }
+}
+
+/// A mod of the pack in format 1, with each thing that format 2 adds.
+#[test]
+fn a_mod_in_format_2_opens_whole() {
+    let base = || Pack::open(stored("plain.pack")).unwrap();
+    let layers = [base(), Pack::open(stored("../format-2/mod.pack")).unwrap()];
+    let options = || Database::options().create_prototypes(false);
+    for db in [
+        options().open(stored("../format-2/mod")),
+        options().open_over_packs(stored("../format-2/mod"), [base()]),
+        options().open_packs(layers),
+    ] {
+        let db = db.unwrap();
+        assert_is_whole(&db, "../format-2/mod.jsonl");
+        assert!(db.data("lance").is_err());
+        let save = fs::read(stored("../format-2/camp.json")).unwrap();
+        let camp = db.decode_instance::<Entity>(&save).unwrap();
+        assert_eq!(camp.child("captain").unwrap().find::<Health>().unwrap().now, 9);
     }
 }

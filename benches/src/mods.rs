@@ -1,0 +1,123 @@
+//! What 100 mods of 100 patches each add to loading a game.
+//!
+//! With a path, the game is that project, whose assets must be entities. Otherwise it is generated.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use asset_registry::pack::{Pack, PackOptions};
+use asset_registry::resources::Resources;
+use asset_registry::{AssetId, Database, FieldPath, Search, Value};
+
+use crate::Outcome;
+use crate::report::Peer::{Floor, Ours};
+use crate::report::{header, median, row};
+use crate::timing::milliseconds;
+
+const MODS: usize = 100;
+const PATCHES: usize = 100;
+const ROUNDS: usize = 7;
+const GENERATED: usize = 5_000;
+
+pub fn run(project: Option<&String>) -> Outcome {
+    let folder = tempfile::tempdir()?;
+    let top = folder.path();
+    let game = project.map_or_else(|| generate(&top.join("game")), |path| Ok(path.into()))?;
+    let game = Database::options().create_prototypes(false).open(game)?;
+    game.pack(top.join("game.pack"), &PackOptions::default())?;
+    let ids: Vec<AssetId> = game.search(&Search::all()).into_iter().map(|asset| asset.id).collect();
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut files = vec![top.join("game.pack")];
+    for number in 0..MODS {
+        files.push(write_mod(&game, &ids, &top.join(format!("mod{number}")), &mut random)?);
+    }
+
+    let mut modded = Vec::new();
+    let mut plain = Vec::new();
+    for _ in 0..ROUNDS {
+        modded.push(milliseconds(|| load(&files, &ids))?);
+        plain.push(milliseconds(|| load(&files[..1], &ids))?);
+    }
+    header(&[Ours, Floor]);
+    let title = format!("Open and load {} entities with the mods, and without (ms)", ids.len());
+    row(&title, &[(Ours, median(modded)), (Floor, median(plain))], &[(Floor, 1.25)]);
+    Ok(())
+}
+
+/// Each entity has three components of its own, and two earlier entities as prototypes.
+fn generate(root: &Path) -> Outcome<PathBuf> {
+    Database::open_or_create(root)?;
+    let mut random = fastrand::Rng::with_seed(2);
+    for number in 0..GENERATED {
+        let slots = [(); 3].map(|()| format!("Part{}", random.u8(..40)));
+        let fields = || {
+            Value::object([("size", number.into()), ("label", format!("Number {number}").into())])
+        };
+        let components = Value::object(slots.iter().map(|slot| (&**slot, fields())));
+        let parents = [number / 8, number / 50].into_iter().filter(|parent| *parent != number);
+        let file = Value::object([
+            ("id", format!("e{number}").into()),
+            ("type", "std.Entity".into()),
+            ("prototype", parents.map(|parent| format!("e{parent}")).collect()),
+            ("data", Value::object([("components", components)])),
+        ]);
+        fs::write(root.join(format!("main/assets/e{number}.json")), file.to_string())?;
+    }
+    Ok(root.into())
+}
+
+/// Each patch changes one number of one component, or gives a component a new one.
+fn write_mod(
+    game: &Database,
+    ids: &[AssetId],
+    root: &Path,
+    random: &mut fastrand::Rng,
+) -> Outcome<PathBuf> {
+    fs::create_dir_all(root.join("main/assets"))?;
+    let packages = r#"{"packages": [{"name": "game", "pack": "../game.pack"}, {"name": "main"}]}"#;
+    fs::write(root.join("asset-project.json"), packages)?;
+    let mut database = Database::options().create_prototypes(false).open(root)?;
+    for id in random.choose_multiple(ids, PATCHES) {
+        let numbers = numbers_in(&game.data(id)?);
+        database.patch(id)?;
+        match random.choice(&numbers) {
+            Some(path) if random.bool() => {
+                database.set(id, path, r#"{"$add": 1}"#.parse::<Value>()?)
+            }
+            Some(path) => database.set(id, path, random.u8(..)),
+            None => database.set(id, "components.Modded", Value::object([("level", 1.into())])),
+        }?;
+    }
+    let file = root.with_extension("pack");
+    database.pack(&file, &PackOptions::default())?;
+    Ok(file)
+}
+
+fn numbers_in(entity: &Value) -> Vec<FieldPath> {
+    let entries = |value: &Value| -> Vec<_> {
+        value
+            .as_object()
+            .into_iter()
+            .flat_map(|object| object.iter())
+            .map(|(key, value)| (key.clone(), value.clone()))
+            .collect()
+    };
+    let mut found = Vec::new();
+    for (slot, component) in entries(&entity["components"]) {
+        let numbers =
+            entries(&component).into_iter().filter(|(_, value)| value.as_number().is_some());
+        found
+            .extend(numbers.map(|(field, _)| {
+                FieldPath::default().join("components").join(&slot).join(&field)
+            }));
+    }
+    found
+}
+
+fn load(files: &[PathBuf], ids: &[AssetId]) -> Outcome<impl Sized> {
+    let packs: Vec<Pack> = files.iter().map(Pack::open).collect::<Result<_, _>>()?;
+    let resources = Resources::new(Database::options().open_packs(packs)?);
+    let group = resources.load_group(ids);
+    assert_eq!(group.wait().loaded, ids.len());
+    Ok((group, resources))
+}

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use asset_registry::pack::{Pack, PackOptions};
 use asset_registry::resources::Resources;
-use asset_registry::{AssetId, Database, FieldPath, Search, Value};
+use asset_registry::{AssetId, Database, FieldPath, OpenOptions, Registry, Search, Value};
 
 use crate::Outcome;
 use crate::report::Peer::{Floor, Ours};
@@ -23,7 +23,7 @@ pub fn run(project: Option<&String>) -> Outcome {
     let folder = tempfile::tempdir()?;
     let top = folder.path();
     let game = project.map_or_else(|| generate(&top.join("game")), |path| Ok(path.into()))?;
-    let game = Database::options().create_prototypes(false).open(game)?;
+    let game = untyped().open(game)?;
     game.pack(top.join("game.pack"), &PackOptions::default())?;
     let ids: Vec<AssetId> = game.search(&Search::all()).into_iter().map(|asset| asset.id).collect();
     let mut random = fastrand::Rng::with_seed(1);
@@ -44,9 +44,14 @@ pub fn run(project: Option<&String>) -> Outcome {
     Ok(())
 }
 
+/// The components are held as data, since the names of this program's types may be among theirs.
+fn untyped() -> OpenOptions {
+    Database::options().registry(Registry::new())
+}
+
 /// Each entity has three components of its own, and two earlier entities as prototypes.
 fn generate(root: &Path) -> Outcome<PathBuf> {
-    Database::open_or_create(root)?;
+    untyped().create(true).open(root)?;
     let mut random = fastrand::Rng::with_seed(2);
     for number in 0..GENERATED {
         let slots = [(); 3].map(|()| format!("Part{}", random.u8(..40)));
@@ -76,7 +81,7 @@ fn write_mod(
     fs::create_dir_all(root.join("main/assets"))?;
     let packages = r#"{"packages": [{"name": "game", "pack": "../game.pack"}, {"name": "main"}]}"#;
     fs::write(root.join("asset-project.json"), packages)?;
-    let mut database = Database::options().create_prototypes(false).open(root)?;
+    let mut database = untyped().open(root)?;
     for id in random.choose_multiple(ids, PATCHES) {
         let numbers = numbers_in(&game.data(id)?);
         database.patch(id)?;
@@ -116,7 +121,7 @@ fn numbers_in(entity: &Value) -> Vec<FieldPath> {
 
 fn load(files: &[PathBuf], ids: &[AssetId]) -> Outcome<impl Sized> {
     let packs: Vec<Pack> = files.iter().map(Pack::open).collect::<Result<_, _>>()?;
-    let resources = Resources::new(Database::options().open_packs(packs)?);
+    let resources = Resources::new(untyped().open_packs(packs)?);
     let group = resources.load_group(ids);
     assert_eq!(group.wait().loaded, ids.len());
     Ok((group, resources))

@@ -301,3 +301,27 @@ fn without_the_games_code_only_the_methods_are_greyed_out() {
     desk.menu("Cars", &["Create New", "Car"]).key(Key::Enter).save();
     assert_eq!(desk.named("New Car").type_name, "Car");
 }
+
+#[test]
+fn a_relative_override_shows_its_operation_until_a_value_is_typed() {
+    let operation = r#"{"$add": 50, "$multiply": 1.5}"#;
+    let mut desk = Desk::with(|db| {
+        db.set("coupe", "mass", operation.parse::<asset_registry::Value>().unwrap()).unwrap()
+    });
+    assert!(desk.click("Coupe").mentions("×1.5 +50"));
+    assert!(!desk.enter("mass", "900").mentions("×1.5"));
+    assert_eq!(desk.saved("coupe"), json!({"mass": 900.0}));
+}
+
+#[test]
+fn a_read_only_asset_is_edited_through_its_patch() {
+    let mut desk = Desk::with(|db| {
+        db.create_package("mod", "mod").unwrap();
+        db.set_default_package("mod").unwrap();
+        db.patch("coupe").unwrap();
+        db.save().unwrap();
+        db.set_package_read_only("main", true).unwrap();
+    });
+    assert_eq!(desk.click("Coupe").enter("mass", "900").saved("coupe"), json!({}));
+    assert_eq!(desk.on_disk().data("rally").unwrap()["mass"], 900.into());
+}

@@ -80,7 +80,10 @@ fn without_others(value: &Value) -> Value {
 
 type Edit = fn(&mut Database) -> Result<()>;
 
-const EDITS: [Edit; 16] = [
+const EDITS: [Edit; 19] = [
+    |db| db.set("level", "children.hero.components.Sentry.health", json(r#"{"$add": 1}"#)),
+    |db| db.set("level", "children.hero.$prototype", "post"),
+    |db| db.set("level", "children.hero.children.boot", json("{}")),
     |db| db.set("level", "children.hero.components.Sentry.health", 80),
     |db| db.set("level", "children.hero.components.Sentry.health", 101),
     |db| db.set("level", "children.hero.components.Sentry.health", "many"),

@@ -300,3 +300,16 @@ fn a_save_loads_in_part_without_a_removed_mods_item_and_keeps_it() {
         assert_eq!(item.find(), Some(&Lantern { lumens: 77, range: 9 }));
     }
 }
+
+#[test]
+fn a_record_of_moves_that_makes_no_sense_does_no_harm() {
+    let (project, _) = town();
+    let deep = vec!["children.x"; 50_000].join(".");
+    let moved =
+        format!(r#"[7, {{"from": "", "to": "["}}, {{"from": "children.post", "to": "{deep}"}}]"#);
+    project.asset(
+        "street",
+        &format!(r#""type": "std.Entity", "data": {{}}, "added": 1, "moved": {moved}"#),
+    );
+    assert_mentions(lines(project.open().check()), &["town", "kept but not applied"]);
+}

@@ -90,7 +90,7 @@ impl ObjectEditor {
     ) {
         let (registry, first, catalogue) =
             (database.registry().clone(), &loaded.infos[0], session.catalogue(database));
-        let is_read_only = loaded.infos.iter().any(|it| !catalogue.is_writable(&it.package));
+        let is_read_only = loaded.infos.iter().any(|info| !catalogue.takes_edits(info));
         header(ui, database, session, subject, &loaded.infos, is_read_only);
         ui.separator();
         let is_one_type = loaded.infos.iter().all(|it| it.type_name == first.type_name);

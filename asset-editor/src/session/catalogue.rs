@@ -1,6 +1,6 @@
 //! Every asset's header, kept until the lists change.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use asset_registry::{AssetId, AssetInfo, Database, PackageInfo, Search};
 
@@ -20,6 +20,8 @@ pub(crate) struct Catalogue {
     pub(crate) assets: Vec<Listed>,
     places: HashMap<AssetId, usize>,
     pub(crate) packages: Vec<PackageInfo>,
+    /// The assets whose edits go to a patch.
+    patched: HashSet<AssetId>,
     /// Groups and categories, even empty ones.
     pub(crate) folders: Vec<String>,
     /// How many assets each type has.
@@ -63,7 +65,12 @@ impl Catalogue {
             folders.push(group.name.clone());
             folders.extend(group.categories.iter().map(|it| format!("{}/{it}", group.name)));
         }
+        let mut patches = database.search(&Search::all().with_hidden().patches());
+        patches.retain(|patch| {
+            packages.iter().any(|package| package.name == patch.package && !package.is_read_only)
+        });
         Catalogue {
+            patched: patches.into_iter().filter_map(|patch| patch.patch_of).collect(),
             types: types.into_iter().map(|(name, count)| (name.to_owned(), count)).collect(),
             places: assets.iter().map(|it| it.info.id.clone()).zip(0..).collect(),
             assets,
@@ -91,6 +98,10 @@ impl Catalogue {
         let folder = self.find(id).filter(|it| it.has_common_name).map(|it| it.info.folder());
         let innermost = folder.as_ref().and_then(|it| it.rsplit('/').next());
         self.detail(id, innermost.filter(|it| !it.is_empty()).unwrap_or(usual)).to_owned()
+    }
+
+    pub(crate) fn takes_edits(&self, asset: &AssetInfo) -> bool {
+        self.is_writable(&asset.package) || self.patched.contains(&asset.id)
     }
 
     pub(crate) fn is_writable(&self, package: &str) -> bool {

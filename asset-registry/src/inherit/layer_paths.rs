@@ -3,7 +3,7 @@
 use asset_core::__private::{key_for, marker};
 
 use super::keyed::{key_field, key_of};
-use crate::{FieldPath, Key, Object, Step, Value};
+use crate::{FieldPath, Key, MAX_DEPTH, Object, Step, Value};
 
 /// Whether a path goes on into a value that the layer replaces, and that so owes nothing to a prototype.
 #[derive(Clone, Copy, PartialEq)]
@@ -103,7 +103,9 @@ impl Move {
             Some(other_name) => Step::from(other_name.as_str()?),
             None => written_name.clone(),
         };
-        if member(holder, name).is_some_and(|own| !may_go(own)) {
+        // The record may come from anyone, and must not nest a layer without bound.
+        let room = MAX_DEPTH.checked_sub(self.to.steps().len())?;
+        if member(holder, name).is_some_and(|own| !may_go(own) || own.is_deeper_than(room)) {
             return None;
         } else if old_parent == new_parent {
             return rename(holder, name, new_name);

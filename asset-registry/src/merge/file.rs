@@ -60,9 +60,10 @@ pub(crate) fn merge_file(
     }
     let mut merged = merger.value(files.map(Some), place).unwrap_or_default();
     // One side may have dropped the last use of format 2, while the other added one.
-    if [ours, theirs].into_iter().any(is_second_format) && written_key_in(&merged["data"]).is_some()
-    {
-        merged.as_object_mut().map(|keys| put_in_order(keys, "format", Some(SECOND_FORMAT.into())));
+    let is_second = [ours, theirs].into_iter().any(is_second_format)
+        && written_key_in(&merged["data"]).is_some();
+    if let Some(header) = merged.as_object_mut().filter(|_| is_second) {
+        put_in_order(header, "format", Some(SECOND_FORMAT.into()));
     }
     if let Some(header) = merged.as_object_mut().filter(|_| !is_settings) {
         // Keys that both sides added come in the usual order, unless someone chose another.

@@ -31,6 +31,7 @@ pub(crate) enum IfMissing {
 /// A save game's layer in today's form.
 pub(crate) struct SavedLayer {
     pub(crate) layer: Value,
+    #[cfg_attr(not(feature = "saves"), allow(dead_code))]
     pub(crate) bases: Bases,
     pub(crate) left_out: LeftOut,
 }

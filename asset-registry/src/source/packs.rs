@@ -150,7 +150,10 @@ impl Source for Layers {
         for (pack, name) in
             self.packs.iter().zip(&self.names).skip(1).filter(|(pack, _)| !pack.is_update())
         {
-            pack.ids().for_each(|id| givers.entry(id).or_default().push(name.clone()));
+            // Each pack brings the built-in assets that it uses.
+            pack.ids()
+                .filter(|id| !id.starts_with("std."))
+                .for_each(|id| givers.entry(id).or_default().push(name.clone()));
         }
         givers
             .into_iter()

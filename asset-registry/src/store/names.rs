@@ -47,6 +47,10 @@ pub(crate) fn file_stem(text: &str) -> String {
     stem
 }
 
+pub(crate) fn is_json(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("json"))
+}
+
 #[cfg(test)]
 mod tests {
     #[test]
@@ -56,8 +60,4 @@ mod tests {
         assert_eq!(texts.map(super::file_stem), stems);
         assert_eq!(super::file_stem(&"é".repeat(500)).len(), 80);
     }
-}
-
-pub(crate) fn is_json(name: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("json"))
 }

@@ -67,7 +67,13 @@ impl Workspace {
                 None => workspace.check_is_own(scene, from)?,
             }
             for moved in &moves {
-                moved.apply(&mut layer, Reach::All, |_| true);
+                let outcome = moved.apply(&mut layer, Reach::All, |_| true);
+                if outcome.is_none() && moved.from == *from {
+                    return Err(refusal(
+                        "it would be nested too deeply there, or a stale override has that name",
+                        &to,
+                    ));
+                }
             }
             workspace.store(asset, Some(layer))?;
             workspace.record_moves(asset.id(), &moves).map(|()| moves)
@@ -157,7 +163,7 @@ impl Workspace {
             if Route::existing(&asset.data, to.steps(), asset.guide(&registry)).is_some() {
                 return Err(refusal("another item has that key", &to));
             }
-            workspace.replace(id, &from.join(&*field), key)?;
+            workspace.replace(id, from.join(&*field), key)?;
             let moves = vec![Move { from: from.clone(), to: to.clone() }];
             workspace.record_moves(asset.id(), &moves).map(|()| moves)
         };

@@ -8,7 +8,9 @@ use std::sync::Arc;
 use super::Workspace;
 use crate::content::Placed;
 use crate::entity::{CHILDREN, ENTITY};
+use crate::format::is_second_format;
 use crate::inherit::layer_paths::{Reach, descend};
+use crate::inherit::live_keys::written_key_in;
 use crate::store::document::Document;
 use crate::store::stated::{added_in, put_added};
 use crate::{AssetId, FieldPath, Key, Result, Step, Value};
@@ -88,7 +90,7 @@ impl Focus {
         let mut versions = edited.versions().as_object().into_iter().flat_map(|all| all.iter());
         let stays_within = expected.data() == edited.data()
             && edited.sources() == self.narrowed.sources()
-            && edited.file["format"] == self.narrowed.file["format"]
+            && self.keeps_its_format(&edited)
             && versions.all(|(name, version)| expected.versions().get(name) == Some(version));
         let mut document =
             self.with_entity(&self.whole.document, entity).filter(|_| stays_within)?;
@@ -97,6 +99,13 @@ impl Focus {
         added.retain(|path| !in_draft.contains(path));
         put_added(document.keys_mut(), &[added, added_in(&edited.file)].concat());
         Some(Placed { location: self.whole.location, document: document.into() })
+    }
+
+    /// The draft falls back to format 1 if only the other entities need 2.
+    fn keeps_its_format(&self, edited: &Document) -> bool {
+        let before = &self.narrowed.file;
+        edited.file["format"] == before["format"]
+            || (is_second_format(before) && written_key_in(&before["data"]).is_none())
     }
 
     fn with_entity(&self, scene: &Document, entity: &Value) -> Option<Document> {

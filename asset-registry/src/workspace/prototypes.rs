@@ -96,7 +96,7 @@ impl Workspace {
     }
 
     fn lacking_prototypes(&self) -> Vec<(&'static Descriptor, PrototypeInfo)> {
-        let settings = Arc::clone(&self.snapshot().settings());
+        let settings = Arc::clone(self.snapshot().settings());
         let inspected = self
             .resolver
             .registry

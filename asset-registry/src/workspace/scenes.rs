@@ -82,7 +82,7 @@ impl Workspace {
                 )?;
             }
             for (slot, placement) in placements {
-                workspace.replace(scene, &path.join(COMPONENTS).join(&slot), placement)?;
+                workspace.replace(scene, path.join(COMPONENTS).join(&slot), placement)?;
             }
             Ok(id)
         })

@@ -225,7 +225,13 @@ impl Workspace {
                 let origin = earlier.find(|origin| **origin != file && origin.path().is_file());
                 let is_there = file.path().exists();
                 match origin {
-                    Some(origin) if !is_there => copy(&origin.path(), &file.path())?,
+                    Some(origin) if !is_there => {
+                        #[cfg(feature = "packs")]
+                        crate::store::git_attributes::keep_bytes_in_git(
+                            file.sources.parent().unwrap_or(&file.sources),
+                        )?;
+                        copy(&origin.path(), &file.path())?
+                    }
                     Some(origin) if fs::read(origin.path()).ok() == fs::read(file.path()).ok() => {}
                     // An import has updated the copy since.
                     Some(origin) => {

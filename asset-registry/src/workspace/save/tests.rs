@@ -25,8 +25,10 @@ struct Faulty {
     at: usize,
     calls: usize,
     /// What each path held before a change that is not yet durable.
-    unflushed: Vec<(PathBuf, Option<(Vec<u8>, SystemTime)>)>,
+    unflushed: Vec<(PathBuf, Option<Dated>)>,
 }
+
+type Dated = (Vec<u8>, SystemTime);
 
 impl Faulty {
     fn new(mishap: Mishap, at: usize) -> Faulty {

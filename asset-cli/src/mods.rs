@@ -41,10 +41,10 @@ fn patch(source: &Source, id: &str, is_removal: bool, output: &mut Output) -> Re
     let patch = if is_removal { database.patch_to_remove(id) } else { database.patch(id) }?;
     database.save()?;
     if let Some(first) = users.first() {
-        let message = format!(
-            "`{id}` is still used, by `{first}` and {} more; `asset check` lists them",
-            users.len() - 1
-        );
+        let others =
+            if users.len() > 1 { format!(" and {} more", users.len() - 1) } else { String::new() };
+        let message =
+            format!("`{id}` is still used by `{first}`{others}; `asset check` has the places");
         output.report(Severity::Warning, &message);
     }
     let patch = database.info(patch)?;

@@ -293,7 +293,7 @@ impl AssetTable {
             ))
         };
         let loaded = Rc::clone(self.loaded.1.entry(info.id.clone()).or_insert_with(load));
-        let is_read_only = !session.catalogue(database).takes_edits(&info);
+        let is_read_only = !session.catalogue(database).takes_edits(info);
         let root = Place {
             is_read_only,
             ..Place::root(Shape::Named { name: info.type_name.clone() }, loaded.0.clone())

@@ -171,3 +171,27 @@ fn a_lost_source_is_not_replaced_by_another_packages_of_its_name() {
     assert!(studio.reimport().iter().any(|report| report.status == Status::Failed));
     assert_eq!(ids.map(|id| studio.db.get::<Texture>(id).unwrap().image.width), [2, 8]);
 }
+
+#[test]
+fn a_sprite_keeps_its_overrides_when_it_is_renamed_and_a_newcomer_takes_its_name() {
+    let mut studio = Studio::new();
+    studio.write("art/icons/sword.png", png(4, 10));
+    studio.write("art/icons/shield.png", png(4, 20));
+    let atlas = studio.add("all.sprites", "icons/\n");
+    let slow = studio.db.derive(&atlas, "Slow").unwrap();
+    studio.db.set(&atlas, "sprites.sword.pivot", json("[1, 2]")).unwrap();
+    studio.db.set(&slow, "sprites.sword.duration", 3).unwrap();
+
+    studio.rename("art/icons/sword.png", "art/icons/blade.png");
+    studio.write("art/icons/sword.png", png(9, 30));
+    studio.import("art/all.sprites");
+    let texture = studio.db.get::<Texture>(&slow).unwrap();
+    let edited =
+        texture.sprites.iter().filter(|sprite| sprite.pivot.is_some() || sprite.duration.is_some());
+    let edited: Vec<_> =
+        edited.map(|sprite| (&*sprite.name, sprite.pivot, sprite.duration)).collect();
+    assert_eq!(
+        (edited, studio.db.check()),
+        (vec![("blade", Some([1.0, 2.0]), Some(3.0))], Vec::new())
+    );
+}

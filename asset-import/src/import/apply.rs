@@ -6,6 +6,7 @@ use std::path::Path;
 use asset_registry::__private::keep_bytes_in_git;
 use asset_registry::{Database, FieldPath, NewAsset, Result, Value};
 
+use super::sprite_names::renamed_sprites;
 use super::task::{Change, Done};
 use super::{Import, Report, Status};
 
@@ -53,7 +54,12 @@ fn store(
                 database.overrides(id)?.into_iter().map(|it| it.path).filter(meets).collect();
         }
         Some(id) => {
-            database.set_import(id.as_str(), Some(&source), record.to_value(), data.as_ref())?
+            let renamed = renamed_sprites(database, id, new_data);
+            database.set_import(id.as_str(), Some(&source), record.to_value(), data.as_ref())?;
+            if let Some(renamed) = renamed {
+                let warnings = database.follow_renamed_items(id.as_str(), renamed)?;
+                report.warnings.extend(warnings.iter().map(|warning| warning.error.to_string()));
+            }
         }
         None => {
             let name = Path::new(&source).file_stem().unwrap_or_default().to_string_lossy();

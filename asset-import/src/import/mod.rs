@@ -20,6 +20,7 @@ mod record;
 mod report;
 mod scene_keys;
 mod sources;
+mod sprite_names;
 mod stamps;
 mod task;
 mod torn;

@@ -3,7 +3,7 @@
 use crate::merge::Difference;
 use crate::workspace::Workspace;
 use crate::workspace::imported::ImportState;
-use crate::{AssetId, Database, Descriptor, NewAsset, Result, Value};
+use crate::{AssetId, Database, Descriptor, FieldPath, NewAsset, Problem, Result, Value};
 
 impl Database {
     /// Runs `read` on the files as they are now, with the unsaved edits, while no other process saves.
@@ -44,6 +44,16 @@ impl Database {
         data: Option<&Value>,
     ) -> Result<()> {
         self.workspace.set_import(id, source, record, data)
+    }
+
+    /// Takes overrides from the old to the new path of each item that an importer has renamed.
+    #[doc(hidden)]
+    pub fn follow_renamed_items(
+        &mut self,
+        id: &str,
+        renamed: Vec<[FieldPath; 2]>,
+    ) -> Result<Vec<Problem>> {
+        self.workspace.follow_renamed_items(id, renamed)
     }
 
     #[doc(hidden)]

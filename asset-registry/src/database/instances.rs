@@ -78,7 +78,7 @@ impl Database {
 
     /// An instance of today's prototype, with the overrides that the bytes hold.
     ///
-    /// Values must have their types, but may be out of range; [`reflect::validate`] tells.
+    /// Values must have their types, but may be out of range; [`reflect::validate`](crate::reflect::validate) tells.
     #[cfg(feature = "saves")]
     pub fn decode_instance<T: Asset>(&self, bytes: &[u8]) -> Result<Instance<T>> {
         Ok(crate::tools::saves::decode_instance(self.resolver(), bytes, IfMissing::Fail)?.0)

@@ -31,6 +31,7 @@ impl Member {
 /// What a text says at one place, and what that is compared with.
 type Sides<'v> = Option<(&'v Value, &'v Value)>;
 
+#[cfg(any(feature = "git", test))]
 pub(crate) fn outline(text: &str) -> Node {
     read(text, None)
 }

@@ -8,13 +8,14 @@ use foldhash::HashMap;
 use super::Workspace;
 use super::edit::Spelling;
 use crate::content::Placed;
+use crate::inherit::is_partial;
 use crate::inherit::layer_paths::{Move, Reach};
 use crate::resolve::forwarding::Root;
 use crate::resolve::origin::overrides_in;
 use crate::resolve::resolved::ancestors;
 use crate::resolve::{Resolved, Resolver};
 use crate::store::stated::push_move;
-use crate::{AssetId, Error, ErrorKind, FieldPath, OverrideKind, Problem, Result};
+use crate::{AssetId, Error, ErrorKind, FieldPath, OverrideKind, Problem, Result, Value};
 
 /// What a user's layer undergoes at each place where the changed asset's data starts.
 pub(super) type Carry<'a> = &'a dyn Fn(&Resolver, Root<'_>);
@@ -119,6 +120,27 @@ impl Workspace {
             Problem::warning(self.resolver.blame(error, before.id().as_str()))
         };
         Ok(stale(now).into_iter().filter(|path| !old.contains(path)).map(warning).collect())
+    }
+
+    pub(crate) fn follow_renamed_items(
+        &mut self,
+        id: &str,
+        renamed: Vec<[FieldPath; 2]>,
+    ) -> Result<Vec<Problem>> {
+        let moves: Vec<Move> = renamed.into_iter().map(|[from, to]| Move { from, to }).collect();
+        // A newcomer may have the old name, so the moves apply whether or not that is gone.
+        let follow = |layer: &mut Value| {
+            for moved in &moves {
+                moved.apply(layer, Reach::Overrides, is_partial);
+            }
+        };
+        let change = |workspace: &mut Workspace, asset: &Resolved| {
+            let mut layer = asset.layers.own.clone();
+            layer.iter_mut().for_each(follow);
+            workspace.rewrite(asset, layer, Spelling::Kept)?;
+            workspace.record_moves(asset.id(), &moves)
+        };
+        Ok(self.restructure("Reimport", id, change, |(), _, root| follow(root.layer))?.1)
     }
 
     /// Notes the moves in the asset's file, for the layers that cannot be rewritten now: save games,

@@ -9,6 +9,7 @@ use crate::{AssetId, Error, ErrorKind, NewAsset, Object, Result};
 impl Workspace {
     /// Returns the id of the default package's patch of `target`, which is made if need be.
     pub(crate) fn patch(&mut self, patch: Patch) -> Result<AssetId> {
+        self.check_is_editable()?;
         let target = patch.target.clone();
         let id = target.as_str();
         self.transaction("Patch", |workspace| {

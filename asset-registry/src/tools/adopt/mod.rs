@@ -16,7 +16,7 @@ use crate::{
     reflect,
 };
 
-/// How [`Database::adopt`] reads its files, and where it puts the assets.
+/// How [`Database::adopt`](crate::Database::adopt) reads its files, and where it puts the assets.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct AdoptOptions {
@@ -54,7 +54,7 @@ impl AdoptOptions {
     }
 }
 
-/// What [`Database::adopt`] did.
+/// What [`Database::adopt`](crate::Database::adopt) did.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct AdoptReport {

@@ -17,7 +17,7 @@ use crate::content::Snapshot;
 use crate::merge::Difference;
 use crate::{AssetId, Problem, Result, Search};
 
-/// Choices for [`Database::export_table`] and [`Database::import_table`].
+/// Choices for [`Database::export_table`](crate::Database::export_table) and [`Database::import_table`](crate::Database::import_table).
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct TableOptions {

@@ -113,13 +113,20 @@ fn a_mod_in_format_2_opens_whole() {
     let base = || Pack::open(stored("plain.pack")).unwrap();
     let layers = [base(), Pack::open(stored("../format-2/mod.pack")).unwrap()];
     let options = || Database::options().create_prototypes(false);
+    let packed = options().open_packs(layers).unwrap();
+    assert_is_whole(&packed, "../format-2/mod.jsonl");
+
+    // In a folder the pack is one package under another name, so only the data is the same.
+    let listing = fs::read_to_string(stored("../format-2/mod.jsonl")).unwrap();
     for db in [
-        options().open(stored("../format-2/mod")),
-        options().open_over_packs(stored("../format-2/mod"), [base()]),
-        options().open_packs(layers),
+        options().open(stored("../format-2/mod")).unwrap(),
+        options().open_over_packs(stored("../format-2/mod"), [base()]).unwrap(),
+        packed,
     ] {
-        let db = db.unwrap();
-        assert_is_whole(&db, "../format-2/mod.jsonl");
+        for row in listing.lines().map(|line| line.parse::<Value>().unwrap()) {
+            let id = row["id"].as_str().unwrap();
+            assert_holds(&db, &db.data(id).unwrap(), &row["data"], id);
+        }
         assert!(db.data("lance").is_err());
         let save = fs::read(stored("../format-2/camp.json")).unwrap();
         let camp = db.decode_instance::<Entity>(&save).unwrap();

@@ -1,7 +1,10 @@
 //! Images, sprites and terrain.
 
+mod sprite;
+
 use asset_registry::Asset;
 use asset_registry::pack::Buffer;
+pub use sprite::*;
 
 /// A decoded image.
 #[derive(Asset, Clone, Debug, Default, PartialEq)]
@@ -18,6 +21,12 @@ pub struct Texture {
     /// The parts of a sprite sheet or an atlas.
     #[asset(key = "name")]
     pub sprites: Vec<Sprite>,
+    /// The animations that are made of those sprites.
+    #[asset(key = "name")]
+    pub animations: Vec<SpriteAnimation>,
+    /// The areas that an artist has marked on them.
+    #[asset(key = "name")]
+    pub slices: Vec<Slice>,
     /// Set if each pixel is a height.
     pub heights: Option<Heights>,
     /// Where it lies on a map.
@@ -132,30 +141,6 @@ pub enum PixelFormat {
     Bc3,
     Bc5,
     Bc7,
-}
-
-/// A named rectangle of a texture. All is in pixels.
-#[derive(Asset, Clone, Debug, Default, PartialEq)]
-#[asset(__std)]
-#[non_exhaustive]
-pub struct Sprite {
-    /// It is unique in its texture.
-    pub name: String,
-    /// Its top left corner in the texture.
-    pub position: [u32; 2],
-    /// Its width and height in the texture.
-    pub size: [u32; 2],
-    /// Whether it is stored a quarter turn clockwise.
-    pub is_rotated: bool,
-    /// What was trimmed from its left and its top.
-    pub trimmed: [i32; 2],
-    /// Its width and height when upright and untrimmed.
-    pub full_size: [u32; 2],
-    /// The point that it is placed by, from 0 to 1 across its full size.
-    pub pivot: Option<[f32; 2]>,
-    /// How long it shows as a frame of an animation.
-    #[asset(unit = "s")]
-    pub duration: Option<f32>,
 }
 
 /// The values of a height map, in the file's own unit.

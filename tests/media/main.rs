@@ -20,6 +20,7 @@ mod rig_packs;
 mod rigging;
 mod samples;
 mod scenes;
+mod shared_textures;
 mod sheets;
 mod sounds;
 mod studio;

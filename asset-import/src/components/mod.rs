@@ -44,11 +44,13 @@ pub struct Light {
     /// How far it reaches, if that is limited.
     #[asset(unit = "m")]
     pub range: Option<f32>,
+    /// Whether it is switched off.
+    pub is_hidden: bool,
 }
 
 impl Default for Light {
     fn default() -> Light {
-        Light { kind: LightKind::Point, colour: [1.0; 3], intensity: 1.0, range: None }
+        Light { kind: LightKind::Point, colour: [1.0; 3], intensity: 1.0, range: None, is_hidden: false }
     }
 }
 
@@ -65,11 +67,13 @@ pub struct Camera {
     /// The greatest, if there is one.
     #[asset(unit = "m")]
     pub far: Option<f32>,
+    /// Whether it is not in use.
+    pub is_hidden: bool,
 }
 
 impl Default for Camera {
     fn default() -> Camera {
-        Camera { projection: Projection::default(), near: 0.1, far: None }
+        Camera { projection: Projection::default(), near: 0.1, far: None, is_hidden: false }
     }
 }
 

@@ -1,5 +1,7 @@
 //! What a graph's file holds besides the user's data: what a scene gave it, and its last results.
 
+use std::collections::BTreeMap;
+
 use asset_registry::{Asset, AssetId, Database, Error, Result, Value, reflect};
 
 use super::run::Finished;
@@ -19,8 +21,20 @@ pub(crate) struct Record {
     pub(crate) merges: String,
     /// A hash of all that the results, or the entity, were made from.
     pub(crate) made_from: String,
+    /// In an entity: the graph of each texture whose image is a file, which other scenes may use too.
+    pub(crate) textures: BTreeMap<String, String>,
     pub(crate) by_platform: bool,
     pub(crate) warnings: Vec<String>,
+}
+
+impl Record {
+    pub(crate) fn to_value(&self) -> Result<Value> {
+        let mut value = reflect::to_value(self)?;
+        if let Some(fields) = value.as_object_mut().filter(|_| self.textures.is_empty()) {
+            fields.remove("textures");
+        }
+        Ok(value)
+    }
 }
 
 #[derive(Default)]
@@ -57,7 +71,7 @@ impl Stored {
         database.set_import(
             id.as_str(),
             source.as_deref(),
-            reflect::to_value(&self.record)?,
+            self.record.to_value()?,
             Some(&self.layer.into()),
         )
     }

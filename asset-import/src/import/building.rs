@@ -14,7 +14,7 @@ use crate::graph::plan::{GRAPH, Plan};
 use crate::graph::run::{Finished, Runner};
 use crate::graph::storage::Storage;
 use crate::graph::stored::{Stored, blamed};
-use crate::rig::{project_faults, rig};
+use crate::rig::{Sharing, project_faults, rig};
 
 /// The graphs that are to run. It needs no database for that.
 pub(super) struct Building {
@@ -62,6 +62,7 @@ impl Building {
         let (mut building, all) = (Building::new(database, options), every_asset(database));
         let (mut graphs, mut seen) = (Vec::new(), HashSet::new());
         let mut faults = project_faults(database);
+        let mut sharing = Sharing::default();
         let can_rig = faults.is_empty();
         for (place, report) in reports.iter_mut().enumerate() {
             let info = report
@@ -81,8 +82,9 @@ impl Building {
                 report.graph_errors.append(&mut faults);
                 continue;
             }
-            match database.transaction("Rig", |database| rig(database, info, &all)) {
+            match database.transaction("Rig", |database| rig(database, info, &all, &mut sharing)) {
                 Ok(rigged) => {
+                    sharing.update(database, &info.id);
                     (report.entity, report.was_rigged, report.removed) =
                         (rigged.entity, rigged.is_new, rigged.removed);
                     report.warnings.extend(rigged.warnings);
@@ -92,8 +94,10 @@ impl Building {
             }
         }
         for (id, place) in graphs {
-            building.consider(database, &id, place, &mut reports[place]);
-            seen.insert(id);
+            // Scenes may share a texture.
+            if seen.insert(id.clone()) {
+                building.consider(database, &id, place, &mut reports[place]);
+            }
         }
         let is_asked = |id: &AssetId| match &options.what {
             What::Files(_) => false,

@@ -180,7 +180,7 @@ fn rekey(new: &mut DccAsset, old: &DccAsset) -> Result<()> {
             keys
         }};
     }
-    keys!(images, "image").change(new.textures.iter_mut().flat_map(|it| &mut it.image))?;
+    keys!(images, "image", "file").change(new.textures.iter_mut().flat_map(|it| &mut it.image))?;
     let textures = keys!(textures, "texture");
     textures.change(
         new.materials.iter_mut().flat_map(|it| it.maps.values_mut()).map(|it| &mut it.texture),

@@ -34,6 +34,8 @@ pub struct MeshRange {
     pub slot: String,
     /// The material that its source gave it.
     pub material: Option<AssetRef<CreationGraph>>,
+    /// The number of the `TEXCOORD_` attribute that its normal map uses.
+    pub tangent_uv_set: u32,
     /// What the indices make.
     pub topology: Topology,
     /// Positions in the attributes.

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use asset_registry::{Asset, AssetRef, Database, Entity, Error, Object, Result, Value};
+use asset_registry::{Asset, AssetRef, Database, Entity, Error, Key, Object, Result, Value, reflect};
 
-use super::Rig;
+use super::{Rig, extras};
 use super::resources::slot_of;
-use crate::components::{DccScene, Link, Render, SceneTree, Transform, TreeNode};
+use crate::components::{Camera, DccScene, Light, Link, Render, SceneTree, Transform, TreeNode};
 use crate::graph::{CreationGraph, Evaluator};
-use crate::media::scene::{DccCamera, DccLight, DccNode, Projection, Rigging};
+use crate::media::scene::{DccLight, DccNode, Rigging};
 use crate::names::UniqueNames;
 
 type Components = Vec<Box<dyn Asset>>;
@@ -19,6 +19,8 @@ struct Child<'a> {
     slot: Option<&'a str>,
     label: &'a str,
     components: Components,
+    /// The data of the components that its node's custom properties name.
+    extras: Object,
 }
 
 fn placed(node: Option<&str>) -> Entity {
@@ -30,12 +32,29 @@ fn placed(node: Option<&str>) -> Entity {
 
 impl Rig<'_> {
     /// `before` is what the scene gave last time.
-    pub(super) fn entity(&self, database: &Database, before: &Object) -> Result<Entity> {
-        let (scene, mut root) = (self.scene, placed(None));
-        if scene.settings.rig.mode == Rigging::Whole {
+    pub(super) fn entity_layer(&self, database: &Database, before: &Object, warnings: &mut Vec<String>) -> Result<Object> {
+        let mut root = placed(None);
+        let mut of_children = Vec::new();
+        if self.scene.settings.rig.mode == Rigging::Whole {
             root.attach(DccScene { scene: AssetRef::new(self.id) });
-            return Ok(root);
+        } else {
+            of_children = self.add_parts(&mut root, database, before, warnings)?;
         }
+        // They are added as data, since this program may know their types only from `asset-types.json`.
+        let mut layer = reflect::to_value(&root)?;
+        let warn = |text: String| warnings.push(format!("in the scene, {text}"));
+        add_components(&mut layer, &extras::components(&self.scene.extensions, extras::OF_THE_SCENE, database.registry(), warn));
+        for (name, components) in of_children {
+            if let Some(child) = layer.get_mut("children").and_then(|children| children.get_mut(&Key::new(&name))) {
+                add_components(child, &components);
+            }
+        }
+        Ok(layer.as_object().cloned().unwrap_or_default())
+    }
+
+    /// Adds the tree and the children. It returns the names of those, each with its `extras`.
+    fn add_parts(&self, root: &mut Entity, database: &Database, before: &Object, warnings: &mut Vec<String>) -> Result<Vec<(String, Object)>> {
+        let scene = self.scene;
         let unit = scene.unit as f32;
         let lights = scene
             .lights
@@ -45,7 +64,7 @@ impl Rig<'_> {
         let cameras = self.mapped(
             database,
             "camera",
-            scene.cameras.iter().map(|it| (&*it.key, in_metres(it, unit))),
+            scene.cameras.iter().map(|it| (&*it.key, it.scaled(unit))),
         )?;
         let slots =
             scene.meshes.iter().map(|it| (&*it.key, it.primitives.iter().map(slot_of).collect()));
@@ -64,6 +83,7 @@ impl Rig<'_> {
                 parent: parent.clone(),
                 pose: *pose,
             });
+            let first_child = children.len();
             for (mesh, slot) in mesh.iter().flat_map(|mesh| {
                 slots.get(&**mesh).into_iter().flatten().map(move |it| (mesh, *it))
             }) {
@@ -79,19 +99,27 @@ impl Rig<'_> {
                     slot: Some(slot),
                     label: slot,
                     components: vec![Box::new(render)],
+                    extras: Object::new(),
                 });
             }
             for (label, own, all) in [("camera", camera, &cameras), ("light", light, &lights)] {
-                let components = own.as_deref().and_then(|it| all.get(it)).cloned();
-                children.extend(components.map(|components| Child {
-                    node: key,
-                    slot: None,
-                    label,
-                    components,
-                }));
+                let Some(mut components) = own.as_deref().and_then(|key| all.get(key)).cloned() else { continue };
+                if is_hidden[place] && !hide(&mut components) {
+                    warnings.push(format!("the {label} of `{key}` is hidden, which its graph's components cannot say, so it is left out"));
+                    continue;
+                }
+                children.push(Child { node: key, slot: None, label, components, extras: Object::new() });
+            }
+            let warn = |text: String| warnings.push(format!("in the node `{key}`, {text}"));
+            let extras = extras::components(&scene.nodes[place].extensions, "extras", database.registry(), warn);
+            match children.get_mut(first_child) {
+                Some(child) => child.extras = extras,
+                None if extras.is_empty() => {}
+                None => children.push(Child { node: key, slot: None, label: "", components: Vec::new(), extras }),
             }
         }
-        for (name, Child { node, components, .. }) in
+        let mut of_children = Vec::new();
+        for (name, Child { node, components, extras, .. }) in
             names(&children, before).into_iter().zip(children)
         {
             let mut child = placed(Some(node));
@@ -99,6 +127,7 @@ impl Rig<'_> {
                 .into_iter()
                 .for_each(|it| drop(child.attach_as(&<dyn Asset>::descriptor(&*it).name(), it)));
             root.add_child(&name, child);
+            of_children.push((name, extras));
         }
         let animations =
             scene.animations.iter().map(|it| AssetRef::new(self.id_of("animation", &it.key)));
@@ -107,7 +136,7 @@ impl Rig<'_> {
             nodes,
             animations: animations.collect(),
         });
-        Ok(root)
+        Ok(of_children)
     }
 
     /// The outputs of a kind's graph for each object, by its key.
@@ -131,19 +160,25 @@ impl Rig<'_> {
     }
 }
 
-fn in_metres(camera: &DccCamera, unit: f32) -> DccCamera {
-    let projection = match camera.projection {
-        Projection::Orthographic { size } => {
-            Projection::Orthographic { size: size.map(|it| it * unit) }
-        }
-        other => other,
-    };
-    DccCamera {
-        projection,
-        near: camera.near * unit,
-        far: camera.far.map(|it| it * unit),
-        ..camera.clone()
+fn add_components(entity: &mut Value, components: &Object) {
+    if let Some(Value::Object(slots)) = entity.get_mut("components") {
+        slots.extend(components.iter().map(|(slot, data)| (slot.clone(), data.clone())));
     }
+}
+
+/// False if none of them is a standard light or camera.
+fn hide(components: &mut Components) -> bool {
+    let mut is_hidden = false;
+    for component in components {
+        if let Some(light) = component.cast_mut::<Light>() {
+            light.is_hidden = true;
+            is_hidden = true;
+        } else if let Some(camera) = component.cast_mut::<Camera>() {
+            camera.is_hidden = true;
+            is_hidden = true;
+        }
+    }
+    is_hidden
 }
 
 /// Overrides go by a child's name, so it keeps the one that it had, even with another material.

@@ -1,16 +1,16 @@
 //! The input of each graph that a scene gives.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 
 use asset_registry::{Asset, AssetId, AssetRef};
 
 use super::Rig;
+use super::sharing::Choice;
+use super::textures::{SceneTexture, usage_of};
 use crate::media::material::MaterialMap;
 use crate::media::mesh::MeshRange;
-use crate::media::scene::{DccMesh, DccPrimitive};
-use crate::media::texture::Usage;
-use crate::media::{Bitmap, Material, Mesh};
-use crate::names::UniqueNames;
+use crate::media::scene::{DccMaterial, DccMesh, DccPrimitive};
+use crate::media::{Material, Mesh};
 
 pub(super) struct Resource {
     pub(super) id: AssetId,
@@ -19,118 +19,74 @@ pub(super) struct Resource {
     pub(super) source: Box<dyn Asset>,
 }
 
-const USAGES: [(Usage, &str); 3] =
-    [(Usage::Colour, "colour"), (Usage::NormalMap, "normals"), (Usage::Linear, "numbers")];
-
-/// A position in `USAGES`.
-fn usage_of(map: &str) -> usize {
-    match map {
-        _ if map.ends_with("colour") || map.ends_with("color") || map == "emissive" => 0,
-        _ if map.ends_with("normal") => 1,
-        _ => 2,
-    }
-}
-
 pub(super) fn slot_of(primitive: &DccPrimitive) -> &str {
     primitive.material.as_deref().unwrap_or("main")
 }
 
 impl Rig<'_> {
-    /// Each comes after those that it refers to.
-    pub(super) fn resources(&self) -> Vec<Resource> {
-        let (scene, mut all) = (self.scene, Vec::new());
-        let mut add = |kind: &'static str, [key, name]: [&str; 2], source: Box<dyn Asset>| {
-            let id = self.id_of(kind, key);
-            all.push(Resource {
-                id: id.clone(),
-                name: format!("{} ({kind})", if name.is_empty() { key } else { name }),
-                kind,
-                source,
-            });
-            id
-        };
-        let mut usages = HashMap::<&str, BTreeSet<usize>>::new();
-        for (name, map) in scene.materials.iter().flat_map(|it| &it.maps) {
-            usages.entry(&map.texture).or_default().insert(usage_of(name));
+    /// Each comes after those that it refers to. `graphs` has those of the textures.
+    pub(super) fn resources(&self, textures: &[SceneTexture], graphs: &BTreeMap<String, Choice>) -> Vec<Resource> {
+        let scene = self.scene;
+        let mut all = Vec::new();
+        let mut by_use = HashMap::new();
+        for texture in textures {
+            let Some(Choice { graph, .. }) = graphs.get(&texture.key) else { continue };
+            by_use.insert(&texture.used_as, graph);
+            let resource = self.resource("texture", [&texture.key, &texture.name], texture.bitmap.clone());
+            all.push(Resource { id: graph.clone(), ..resource });
         }
-        let images: HashMap<&str, _> =
-            scene.images.iter().map(|it| (&*it.key, &it.image)).collect();
-        let (mut textures, mut keys) =
-            (HashMap::new(), UniqueNames::besides(scene.textures.iter().map(|it| it.key.clone())));
-        for texture in &scene.textures {
-            let Some(image) = texture.image.as_deref().and_then(|it| images.get(it)?.as_ref())
-            else {
-                continue;
-            };
-            // Colours and numbers are scaled and compressed differently, so each use gets a graph.
-            for (number, usage) in
-                usages.remove(&*texture.key).unwrap_or([0].into()).into_iter().enumerate()
-            {
-                let key = if number == 0 {
-                    texture.key.clone()
-                } else {
-                    keys.give(&format!("{} as {}", texture.key, USAGES[usage].1))
-                };
-                let (wrap, is_pixelated) = (texture.wrap, texture.is_pixelated);
-                let bitmap = Bitmap {
-                    levels: vec![image.clone()],
-                    usage: USAGES[usage].0,
-                    wrap,
-                    is_pixelated,
-                    is_premultiplied: false,
-                };
-                textures.insert(
-                    (&*texture.key, usage),
-                    add(
-                        "texture",
-                        [&key, if number == 0 { &texture.name } else { "" }],
-                        Box::new(bitmap),
-                    ),
-                );
-            }
-        }
-        let mut materials = HashMap::new();
         for material in &scene.materials {
             let maps = material.maps.iter().filter_map(|(name, map)| {
-                let texture = AssetRef::new(textures.get(&(&*map.texture, usage_of(name)))?);
+                let texture = AssetRef::new(*by_use.get(&(map.texture.clone(), usage_of(name)))?);
                 Some((name.clone(), MaterialMap { texture, sampling: map.sampling }))
             });
             let source = Material { surface: material.surface, maps: maps.collect() };
-            materials.insert(
-                &*material.key,
-                add("material", [&material.key, &material.name], Box::new(source)),
-            );
+            all.push(self.resource("material", [&material.key, &material.name], source));
         }
-        for DccMesh { key, name, primitives, morph_names, weights, buffer, .. } in &scene.meshes {
-            let range = |primitive: &DccPrimitive| MeshRange {
-                slot: slot_of(primitive).to_owned(),
-                material: primitive
-                    .material
-                    .as_deref()
-                    .and_then(|it| materials.get(it))
-                    .map(AssetRef::new),
-                ..primitive.clone().into()
-            };
-            let ranges = primitives.iter().map(range).collect();
-            add(
-                "mesh",
-                [key, name],
-                Box::new(Mesh {
-                    ranges,
-                    morph_names: morph_names.clone(),
-                    weights: weights.clone(),
-                    buffer: buffer.clone(),
-                }),
-            );
+        let materials: HashMap<&str, _> = scene.materials.iter().map(|material| (&*material.key, material)).collect();
+        for mesh in &scene.meshes {
+            all.push(self.resource("mesh", [&mesh.key, &mesh.name], self.mesh(mesh, &materials)));
         }
-        scene
-            .skins
-            .iter()
-            .for_each(|it| drop(add("skin", [&it.key, &it.name], Box::new(it.clone()))));
-        scene
-            .animations
-            .iter()
-            .for_each(|it| drop(add("animation", [&it.key, &it.name], Box::new(it.clone()))));
+        for skin in &scene.skins {
+            all.push(self.resource("skin", [&skin.key, &skin.name], skin.clone()));
+        }
+        for animation in &scene.animations {
+            all.push(self.resource("animation", [&animation.key, &animation.name], animation.clone()));
+        }
         all
     }
+
+    fn resource(&self, kind: &'static str, [key, name]: [&str; 2], source: impl Asset) -> Resource {
+        let name = format!("{} ({kind})", if name.is_empty() { key } else { name });
+        Resource { id: self.id_of(kind, key), name, kind, source: Box::new(source) }
+    }
+
+    fn mesh(&self, mesh: &DccMesh, materials: &HashMap<&str, &DccMaterial>) -> Mesh {
+        let range = |primitive: &DccPrimitive| {
+            let material = primitive.material.as_deref().and_then(|key| materials.get(key));
+            MeshRange {
+                slot: slot_of(primitive).to_owned(),
+                material: material.map(|material| AssetRef::new(self.id_of("material", &material.key))),
+                tangent_uv_set: material.and_then(|material| tangent_uv_set(material)).unwrap_or_default(),
+                ..primitive.clone().into()
+            }
+        };
+        Mesh {
+            ranges: mesh.primitives.iter().map(range).collect(),
+            morph_names: mesh.morph_names.clone(),
+            weights: mesh.weights.clone(),
+            buffer: mesh.buffer.clone(),
+        }
+    }
+}
+
+/// That of the first map which is read along tangents.
+fn tangent_uv_set(material: &DccMaterial) -> Option<u32> {
+    const MAPS: [&str; 4] = [
+        "normal",
+        "KHR_materials_clearcoat/clearcoatNormalTexture",
+        "KHR_materials_anisotropy/anisotropyTexture",
+        "bump",
+    ];
+    MAPS.iter().find_map(|name| Some(material.maps.get(*name)?.sampling.uv_set))
 }

@@ -19,6 +19,7 @@ mod inheritance;
 pub(crate) mod manifests;
 pub(crate) mod observe;
 mod organise;
+mod parts;
 mod patches;
 mod prototypes;
 mod references;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Workspace;
 use crate::content::Placed;
-use crate::store::header::{Header, below, present};
+use crate::store::header::{Header, present};
 use crate::{AssetId, AssetInfo, Error, ErrorKind, Result};
 
 /// How many users a refusal names.
@@ -31,46 +31,11 @@ impl Workspace {
         })
     }
 
-    /// The entity and the resources that were made from an imported asset.
-    fn parts_of(&self, id: &AssetId) -> Vec<AssetInfo> {
-        let snapshot = self.snapshot();
-        if snapshot.entry(id.as_str()).is_none_or(|entry| entry.header.source.is_none()) {
-            return Vec::new();
-        }
-        let prefix = format!("{id}/");
-        let is_part = |part: &&AssetId| {
-            part.as_str().starts_with(&prefix)
-                && self
-                    .resolver
-                    .document(part.as_str())
-                    .is_ok_and(|part| part.import()["scene"].as_id() == Some(id))
-        };
-        snapshot.ids().filter(is_part).filter_map(|part| self.resolver.info(part).ok()).collect()
-    }
-
-    /// Gives the parts the asset's new name and folder, unless someone has chosen others for them.
-    fn bring_parts_along(&mut self, old: &AssetInfo) -> Result<()> {
-        let new = self.resolver.info(&old.id)?;
-        for part in self.parts_of(&old.id).into_iter().filter(|part| part.package == new.package) {
-            let folder =
-                below(&part.folder(), &old.parts_folder()).map(|rest| new.parts_folder() + rest);
-            self.change_header("", part.id.as_str(), |header| {
-                folder.inspect(|folder| header.set_folder(folder));
-                if part.name == old.name {
-                    header.name = present(&new.name);
-                }
-            })?;
-        }
-        Ok(())
-    }
-
     pub(crate) fn move_to_package(&mut self, id: impl AsRef<str>, package: &str) -> Result<()> {
         self.transaction("Move", |workspace| {
             let asset = workspace.resolver.info(id)?;
-            let parts = workspace
-                .parts_of(&asset.id)
-                .into_iter()
-                .filter(|part| part.package == asset.package);
+            let parts = workspace.own_parts_of(&[asset.id.clone()])?;
+            let parts = parts.into_iter().filter(|part| part.package == asset.package);
             let mut moving = parts.chain([asset.clone()]).filter(|asset| asset.package != package);
             moving.try_for_each(|asset| workspace.move_file(&asset, package))
         })
@@ -89,10 +54,10 @@ impl Workspace {
         self.put(&asset.id, Some(Placed { location, document }))
     }
 
-    fn with_parts(&self, ids: &[impl AsRef<str>]) -> BTreeSet<AssetId> {
+    fn with_parts(&mut self, ids: &[impl AsRef<str>]) -> Result<BTreeSet<AssetId>> {
         let named: Vec<AssetId> = ids.iter().map(|id| id.as_ref().into()).collect();
-        let parts = named.iter().flat_map(|id| self.parts_of(id)).map(|part| part.id);
-        parts.chain(named.iter().cloned()).collect()
+        let parts = self.own_parts_of(&named)?.into_iter().map(|part| part.id);
+        Ok(parts.chain(named).collect())
     }
 
     pub(crate) fn exclude(&mut self, id: impl AsRef<str>) -> Result<()> {
@@ -104,15 +69,15 @@ impl Workspace {
     }
 
     pub(crate) fn remove(&mut self, ids: &[impl AsRef<str>]) -> Result<()> {
-        let doomed = self.with_parts(ids);
-        let mut users = self.survey().resolver.outside_users(&doomed);
-        doomed.iter().try_for_each(|id| self.resolver.document(id.as_str()).map(drop))?;
-        match users.pop_first() {
-            Some((id, users)) => {
-                Err(in_use(&id, &users, "change that first, or force the removal"))
+        self.transaction("Remove", |workspace| {
+            let doomed = workspace.with_parts(ids)?;
+            let mut users = workspace.survey().resolver.outside_users(&doomed);
+            doomed.iter().try_for_each(|id| workspace.resolver.document(id.as_str()).map(drop))?;
+            match users.pop_first() {
+                Some((id, users)) => Err(in_use(&id, &users, "change that first, or force the removal")),
+                None => workspace.remove_unused(doomed),
             }
-            None => self.remove_unused(doomed),
-        }
+        })
     }
 
     /// The next save checks again that nothing uses them.
@@ -123,13 +88,13 @@ impl Workspace {
     }
 
     pub(crate) fn remove_forced(&mut self, ids: &[impl AsRef<str>]) -> Result<()> {
-        let doomed = self.with_parts(ids);
-        self.transaction("Remove", |workspace| {
+        let doomed = self.transaction("Remove", |workspace| {
+            let doomed = workspace.with_parts(ids)?;
             for id in &doomed {
                 workspace.resolver.placed(id.as_str())?;
                 workspace.put(id, None)?;
             }
-            Ok(())
+            Ok(doomed)
         })?;
         self.guards.unused.retain(|id| !doomed.contains(id));
         Ok(())

@@ -20,7 +20,7 @@ pub fn normals(
 ) -> Outcome<Mesh> {
     let is_wanted = |it: &Geometry| replace || !it.attributes.contains_key("NORMAL");
     let may_be = |it: &MeshRange| replace || !it.attributes.contains_key("NORMAL");
-    with_triangles(context, mesh, may_be, |mut geometry| {
+    with_triangles(context, mesh, may_be, |_, mut geometry| {
         if !is_wanted(&geometry) {
             return geometry;
         }
@@ -48,19 +48,19 @@ pub fn tangents(
     mesh: &Mesh,
     /// Whether tangents that it has are replaced.
     replace: bool,
-    /// The number of the `TEXCOORD_` attribute that the normal map uses.
+    /// The number of the `TEXCOORD_` attribute that the normal map uses. At 0, each range has its own.
     uv_set: u32,
 ) -> Outcome<Mesh> {
-    let uv_name = format!("TEXCOORD_{uv_set}");
-    let may_be = |it: &MeshRange| {
-        it.attributes.contains_key(&uv_name) && (replace || !it.attributes.contains_key("TANGENT"))
+    let uv_name = |range: &MeshRange| format!("TEXCOORD_{}", if uv_set == 0 { range.tangent_uv_set } else { uv_set });
+    let may_be = |range: &MeshRange| {
+        range.attributes.contains_key(&uv_name(range)) && (replace || !range.attributes.contains_key("TANGENT"))
     };
-    with_triangles(context, mesh, may_be, |geometry| {
+    with_triangles(context, mesh, may_be, |range, geometry| {
         let all = &geometry.attributes;
         let both = all
             .get("NORMAL")
             .and_then(Attribute::items)
-            .zip(all.get(&uv_name).and_then(Attribute::items));
+            .zip(all.get(&uv_name(range)).and_then(Attribute::items));
         let Some((normals, uvs)) = both.filter(|_| replace || !all.contains_key("TANGENT")) else {
             return geometry;
         };
@@ -99,7 +99,7 @@ pub fn optimise(
         context,
         mesh,
         |_| enabled,
-        |source| {
+        |_, source| {
             let misses = |it: &Geometry| {
                 meshopt::analyze_vertex_cache(&it.indices, it.positions().len(), 16, 0, 0)
                     .vertices_transformed
@@ -134,7 +134,7 @@ pub fn simplify(
         context,
         mesh,
         |_| ratio < 1.0,
-        |source| {
+        |_, source| {
             let (mut geometry, mut options) = (source.welded(), meshopt::SimplifyOptions::empty());
             options.set(meshopt::SimplifyOptions::LockBorder, keep_borders);
             options.set(meshopt::SimplifyOptions::Permissive, cross_seams);
@@ -178,12 +178,14 @@ fn with_triangles(
     context: &Context<'_>,
     mesh: &Mesh,
     may_be: impl Fn(&MeshRange) -> bool,
-    change: impl Fn(Geometry) -> Geometry,
+    change: impl Fn(&MeshRange, Geometry) -> Geometry,
 ) -> Outcome<Mesh> {
     if !mesh.ranges.iter().any(|it| it.topology == Topology::Triangles && may_be(it)) {
         return Ok(mesh.clone());
     }
+    let mut ranges = mesh.ranges.iter();
     context.map_mesh(mesh, |geometry| {
+        let range = ranges.next().expect("each range has one turn");
         context.go_on()?;
         let is_finite = geometry.positions().as_flattened().iter().all(|it| it.abs() < 1e18);
         if !is_finite {
@@ -191,7 +193,7 @@ fn with_triangles(
         }
         let is_fit =
             is_finite && geometry.topology == Topology::Triangles && !geometry.indices.is_empty();
-        Ok(if is_fit { change(geometry) } else { geometry })
+        Ok(if is_fit { change(range, geometry) } else { geometry })
     })
 }
 

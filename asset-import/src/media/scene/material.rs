@@ -159,6 +159,9 @@ pub struct DccImage {
     pub key: String,
     /// Its name in the source, or that of its file.
     pub name: String,
+    /// The file that holds it, as the importer named that to `Input::read`. `None` if it lies in the scene's own.
+    #[asset(read_only)]
+    pub file: Option<String>,
     /// `None` if its file is missing or cannot be decoded.
     #[asset(read_only)]
     pub image: Option<Image>,

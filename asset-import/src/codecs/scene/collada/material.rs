@@ -54,7 +54,9 @@ fn image(file: &File<'_>, element: Element<'_>) -> DccImage {
     let name = Some(label(element))
         .filter(|it| !it.is_empty())
         .unwrap_or_else(|| file_name(&path).to_owned());
-    let image = match at(element, "init_from/hex").or(at(element, "data")) {
+    let embedded = at(element, "init_from/hex").or(at(element, "data"));
+    let reference = path.strip_prefix("file://").unwrap_or(&path);
+    let image = match embedded {
         Some(hex) => {
             let digits: Vec<u8> =
                 words(hex).chars().filter_map(|it| Some(it.to_digit(16)? as u8)).collect();
@@ -62,9 +64,9 @@ fn image(file: &File<'_>, element: Element<'_>) -> DccImage {
                 digits.as_chunks().0.iter().map(|[high, low]| high << 4 | low).collect();
             file.input.embedded_image(&bytes, &name)
         }
-        None => file.input.image(path.strip_prefix("file://").unwrap_or(&path)),
+        None => file.input.image(reference),
     };
-    DccImage { key: String::new(), name, image }
+    DccImage { key: String::new(), name, file: embedded.is_none().then(|| reference.to_owned()), image }
 }
 
 impl<'a> Converter<'a> {

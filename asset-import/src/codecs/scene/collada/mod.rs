@@ -37,7 +37,7 @@ struct File<'a> {
 type Places = HashMap<NodeId, usize>;
 
 /// COLLADA. Animations are sampled 30 times a second where they curve or turn.
-#[importer(name = "std.collada", extensions("dae"), folder = "Media/Models")]
+#[importer(name = "std.collada", extensions("dae"), version = 2, folder = "Media/Models")]
 fn read_collada(input: &Input<'_>, scene: &mut DccAsset) -> Outcome {
     let text = input.text()?;
     let document = xml::parse(&text, MOST_LEVELS)?;

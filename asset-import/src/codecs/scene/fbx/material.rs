@@ -15,13 +15,15 @@ pub(super) fn convert(input: &Input<'_>, source: &Scene, folder: &str, scene: &m
     for (place, file) in source.texture_files.iter().enumerate() {
         let paths = [&file.relative_filename, &file.filename, &file.absolute_filename];
         let path = paths.into_iter().find(|it| !it.is_empty()).map_or("", |it| it);
-        let image = match file.content.is_empty() {
-            true => input.image(&format!("{folder}{path}")),
-            false => input.embedded_image(&file.content, file_name(path)),
+        let reference = file.content.is_empty().then(|| format!("{folder}{path}"));
+        let image = match &reference {
+            Some(reference) => input.image(reference),
+            None => input.embedded_image(&file.content, file_name(path)),
         };
         scene.images.push(DccImage {
             key: place.to_string(),
             name: file_name(path).to_owned(),
+            file: reference,
             image,
         });
     }

@@ -16,7 +16,7 @@ use crate::media::scene::{
 use crate::{Input, Outcome, importer, limits};
 
 /// Autodesk's FBX, as text or binary. Animations are sampled 30 times a second where they curve.
-#[importer(name = "std.fbx", extensions("fbx"), folder = "Media/Models")]
+#[importer(name = "std.fbx", extensions("fbx"), version = 2, folder = "Media/Models")]
 fn read_fbx(input: &Input<'_>, scene: &mut DccAsset) -> Outcome {
     let options = LoadOpts {
         file_format: ufbx::FileFormat::Fbx,

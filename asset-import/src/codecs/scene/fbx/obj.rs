@@ -9,7 +9,7 @@ use crate::media::DccAsset;
 use crate::{Input, Outcome, importer};
 
 /// Wavefront's OBJ, with MTL.
-#[importer(name = "std.obj", extensions("obj"), folder = "Media/Models")]
+#[importer(name = "std.obj", extensions("obj"), version = 2, folder = "Media/Models")]
 fn read_obj(input: &Input<'_>, scene: &mut DccAsset) -> Outcome {
     let (mut text, mut libraries, mut folder) = (tidied(&input.text()?), String::new(), None);
     let lines = text.lines().filter_map(|it| it.strip_prefix("mtllib")).map(str::trim);

@@ -22,7 +22,7 @@ pub(super) fn image(file: &File<'_>, key: usize, item: &Value) -> Outcome<DccIma
         .or(path.as_deref().map(|it| file_name(it).to_owned()))
         .unwrap_or_default();
     let label =
-        path.unwrap_or_else(|| if name.is_empty() { key.to_string() } else { name.clone() });
+        path.clone().unwrap_or_else(|| if name.is_empty() { key.to_string() } else { name.clone() });
     let image = match item["uri"].as_str().map(|uri| file.content(uri)) {
         Some(Ok(bytes)) => file.input.embedded_image(&bytes, &label),
         Some(Err(cause)) => {
@@ -34,7 +34,7 @@ pub(super) fn image(file: &File<'_>, key: usize, item: &Value) -> Outcome<DccIma
             &label,
         ),
     };
-    Ok(DccImage { key: key.to_string(), name, image })
+    Ok(DccImage { key: key.to_string(), name, file: path, image })
 }
 
 pub(super) fn texture(file: &File<'_>, key: usize, item: &Value) -> Outcome<DccTexture> {

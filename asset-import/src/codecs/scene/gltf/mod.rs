@@ -39,7 +39,7 @@ struct File<'a> {
 }
 
 /// glTF 2.0, as text or binary.
-#[importer(name = "std.gltf", extensions("gltf", "glb", "vrm"), folder = "Media/Models")]
+#[importer(name = "std.gltf", extensions("gltf", "glb", "vrm"), version = 2, folder = "Media/Models")]
 fn read_gltf(input: &Input<'_>, scene: &mut DccAsset) -> Outcome {
     let file = File::open(input)?;
     scene.images = file.each("images", material::image)?;

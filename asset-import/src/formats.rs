@@ -1,5 +1,8 @@
 //! The importers and exporters of a program.
 
+#[cfg(feature = "converters")]
+mod converters;
+
 use std::any::Any;
 use std::fmt;
 
@@ -30,7 +33,14 @@ pub struct Importer {
     pub(crate) accepts: Option<Accepts>,
     /// The asset's type from data, with defaults for what that lacks.
     pub(crate) build: fn(&Value) -> Result<Box<dyn Asset>, ValueError>,
-    pub(crate) read: fn(&Input<'_>, &mut dyn Asset) -> Outcome,
+    pub(crate) reader: Reader,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Reader {
+    Function(fn(&Input<'_>, &mut dyn Asset) -> Outcome),
+    #[cfg(feature = "converters")]
+    Program(&'static crate::converters::Converter),
 }
 
 /// A function marked [`#[exporter]`](macro@crate::exporter).
@@ -52,7 +62,15 @@ pub const fn importer<T: Asset + Default>(
 ) -> Importer {
     let folder = if let Some(folder) = folder { folder } else { "Media" };
     let build = |data: &Value| Ok(Box::new(reflect::from_value::<T>(data)?) as Box<dyn Asset>);
-    Importer { about, version, folder, describe: T::reflect_describe, accepts, build, read }
+    Importer {
+        about,
+        version,
+        folder,
+        describe: T::reflect_describe,
+        accepts,
+        build,
+        reader: Reader::Function(read),
+    }
 }
 
 #[doc(hidden)]
@@ -117,6 +135,14 @@ macro_rules! described {
 described!(Importer Exporter);
 
 impl Importer {
+    pub(crate) fn read(&self, input: &Input<'_>, asset: &mut dyn Asset) -> Outcome {
+        match self.reader {
+            Reader::Function(read) => read(input, asset),
+            #[cfg(feature = "converters")]
+            Reader::Program(converter) => converter.read(input, exactly(asset)),
+        }
+    }
+
     /// A new version imports every file again.
     pub fn version(&self) -> u32 {
         self.version
@@ -136,12 +162,26 @@ pub struct Formats {
 }
 
 impl Formats {
-    /// All that are linked into this program.
+    /// All that are linked into this program, and the converters that are built in.
     pub fn linked() -> Formats {
         let mut formats = Formats::default();
         linked_extensions().for_each(|importer| formats.add_importer(*importer));
         linked_extensions().for_each(|exporter| formats.add_exporter(*exporter));
+        #[cfg(feature = "converters")]
+        crate::converters::built_in()
+            .into_iter()
+            .for_each(|converter| formats.add_converter(converter));
         formats
+    }
+
+    /// The [linked](Self::linked) ones, and the converters in the user's own settings. An import uses these.
+    pub fn installed() -> Result<Formats> {
+        #[cfg(feature = "converters")]
+        if let Some(file) = crate::converters::settings_file().filter(|file| file.exists()) {
+            let mut formats = Formats::linked();
+            return formats.add_converters(file).map(|()| formats);
+        }
+        Ok(Formats::linked())
     }
 
     /// Adds the constant that `#[importer]` defines: the function's name in capitals.

@@ -26,6 +26,8 @@ mod archive;
 #[cfg(feature = "pipeline")]
 mod codecs;
 pub mod components;
+#[cfg(feature = "converters")]
+mod converters;
 mod digest;
 #[cfg(feature = "pipeline")]
 mod export;

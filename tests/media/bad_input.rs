@@ -57,7 +57,7 @@ fn a_file_that_is_empty_cut_short_or_something_else_is_refused_by_name() {
         );
     }
     assert_eq!(studio.files("content/main/sources"), [""; 0]);
-    assert_mentions(studio.refusal("a.blend", ""), &["no importer takes it", ".gltf"]);
+    assert_mentions(studio.refusal("a.max", ""), &["no importer takes it", ".gltf"]);
     assert_mentions(
         studio.refusal("a.png", "version https://git-lfs.github.com/spec/v1\n"),
         &["git lfs pull"],

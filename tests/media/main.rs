@@ -2,8 +2,13 @@
 
 mod archives;
 mod bad_input;
+#[cfg(unix)]
+mod converters;
+mod custom_properties;
 mod damaged_cache;
 mod data;
+mod dialects;
+mod draco;
 mod fonts;
 mod fuzzed;
 mod graphs;

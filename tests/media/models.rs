@@ -53,7 +53,7 @@ fn obj_has_its_materials_lines_and_coordinates_however_it_was_saved() {
     let mut studio = Studio::new();
     studio.write(
         "art/LOOK.mtl",
-        "newmtl Red\r\nKd 1 0 0\r\nd 0.5\r\nnorm maps\\bumps.png\r\nnewmtl\r\n",
+        "newmtl Red\r\nKd 1 0 0\r\nd 0.5\r\nbump maps\\bumps.png\r\nnewmtl\r\n",
     );
     studio.write("art/maps/bumps.png", png(2, 0));
     let scene = studio.get::<DccAsset>("a.obj", OBJ);
@@ -64,7 +64,7 @@ fn obj_has_its_materials_lines_and_coordinates_however_it_was_saved() {
     );
     assert!(tile.attributes["TEXCOORD_0"].items().unwrap().contains(&[1.0, 0.75]));
     assert_eq!(
-        (red.surface.base_colour, red.surface.alpha, red.maps.contains_key("normal")),
+        (red.surface.base_colour, red.surface.alpha, red.maps.contains_key("bump")),
         ([1.0, 0.0, 0.0, 0.5], AlphaMode::Blend, true)
     );
     assert_eq!(scene.images[0].image.as_ref().unwrap().width, 2);

@@ -321,11 +321,14 @@ fn a_project_or_one_import_maps_its_own_graphs() {
     studio.db.set(&second, "settings.rig.texture", "tiny").unwrap();
     let widths = |studio: &mut Studio| {
         assert!(studio.reimport().iter().all(|it| !it.was_decoded && it.graph_errors.is_empty()));
-        [&first, &second]
-            .map(|it| result::<Bitmap>(&studio.db, format!("{it}/texture/texture")).levels[0].width)
+        [&first, &second].map(|scene| {
+            let paint: Material = result(&studio.db, format!("{scene}/material/Paint"));
+            result::<Bitmap>(&studio.db, paint.maps["base_colour"].texture.id()).levels[0].width
+        })
     };
     assert_eq!(widths(&mut studio), [4, 2]);
-    studio.db.reparent(format!("{second}/texture/texture"), &["small"]).unwrap();
+    let paint: Material = result(&studio.db, format!("{second}/material/Paint"));
+    studio.db.reparent(paint.maps["base_colour"].texture.id(), &["small"]).unwrap();
     studio.db.set(&second, "settings.rig.texture", json("null")).unwrap();
     studio.db.set_rig_graph("texture", None).unwrap();
     assert_eq!(widths(&mut studio), [8, 4]);

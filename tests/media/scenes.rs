@@ -213,9 +213,8 @@ fn a_mistake_names_its_part() {
         *file.json.pointer_mut(pointer).unwrap() = value;
         assert_mentions(studio.refusal("a.gltf", file.text()), &[message]);
     }
-    let draco =
-        Gltf::of(|file| file.json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]));
-    assert_mentions(studio.refusal("a.gltf", draco.text()), &["KHR_draco_mesh_compression"]);
+    let unknown = Gltf::of(|file| file.json["extensionsRequired"] = json!(["EXT_new_compression"]));
+    assert_mentions(studio.refusal("a.gltf", unknown.text()), &["EXT_new_compression"]);
 }
 
 #[test]

@@ -16,7 +16,10 @@ fn kit(count: usize) -> (Studio, Vec<AssetId>) {
     let mut studio = Studio::new();
     studio.write("art/textures/colours.png", png(8, 7));
     for number in 0..count {
-        studio.write(&format!("art/models/part{number:02}.gltf"), model("../textures/colours.png").text());
+        studio.write(
+            &format!("art/models/part{number:02}.gltf"),
+            model("../textures/colours.png").text(),
+        );
     }
     // Some come together, and one later.
     let mut reports = studio.import("art/models/part00.gltf");
@@ -40,7 +43,12 @@ fn textures(studio: &Studio) -> BTreeSet<AssetId> {
 
 #[track_caller]
 fn assert_is_settled(studio: &mut Studio) {
-    assert!(studio.reimport().iter().all(|report| !report.has_changed_assets() && report.status == Status::Unchanged));
+    assert!(
+        studio
+            .reimport()
+            .iter()
+            .all(|report| !report.has_changed_assets() && report.status == Status::Unchanged)
+    );
     assert_eq!(studio.db.check(), []);
     studio.remove_clone();
     clone_project(&studio.path("content"), &studio.path("clone"));
@@ -78,7 +86,10 @@ fn models_that_come_to_name_another_image_leave_the_rest_alone_and_take_the_edit
         studio.db.set(&shared, LARGEST, 16).unwrap();
         studio.write("art/other/colours.png", png(32, 9));
         for number in leaving {
-            studio.write(&format!("art/models/part{number:02}.gltf"), model("../other/colours.png").text());
+            studio.write(
+                &format!("art/models/part{number:02}.gltf"),
+                model("../other/colours.png").text(),
+            );
         }
         studio.reimport();
         for (number, scene) in scenes.iter().enumerate() {
@@ -125,8 +136,10 @@ fn a_like_file_and_another_way_to_sample_are_not_shared() {
     studio.write("art/textures/copy.png", png(8, 7));
     let like = studio.add("models/like.gltf", model("../textures/copy.png").text());
     let mut sharp = model("../textures/colours.png");
-    sharp.json["textures"][0]["sampler"] = sharp.add("samplers", serde_json::json!({"magFilter": 9728})).into();
+    sharp.json["textures"][0]["sampler"] =
+        sharp.add("samplers", serde_json::json!({"magFilter": 9728})).into();
     let sharp = studio.add("models/sharp.gltf", sharp.text());
-    let all: BTreeSet<_> = [&scenes[0], &like, &sharp].map(|scene| texture_of(&studio, scene)).into();
+    let all: BTreeSet<_> =
+        [&scenes[0], &like, &sharp].map(|scene| texture_of(&studio, scene)).into();
     assert_eq!(all.len(), 3);
 }

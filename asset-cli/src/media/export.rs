@@ -39,8 +39,8 @@ pub(super) fn export(
     Ok(())
 }
 
-pub(super) fn formats(output: &mut Output) {
-    let formats = Formats::linked();
+pub(super) fn formats(output: &mut Output) -> Result<()> {
+    let formats = Formats::installed()?;
     let importers = formats
         .importers()
         .iter()
@@ -69,4 +69,5 @@ pub(super) fn formats(output: &mut Output) {
         };
         output.row(json, || line);
     }
+    Ok(())
 }

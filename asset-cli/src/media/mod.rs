@@ -88,10 +88,7 @@ pub fn run(source: &Source, verb: &Media, output: &mut Output) -> Result<()> {
             platform.as_deref().unwrap_or_default(),
             output,
         ),
-        Media::Formats => {
-            formats(output);
-            Ok(())
-        }
+        Media::Formats => formats(output),
     }
 }
 

@@ -13,7 +13,7 @@ mod json;
 #[cfg(feature = "maps")]
 mod map;
 #[cfg(feature = "scenes")]
-mod scene;
+pub(crate) mod scene;
 #[cfg(feature = "sounds")]
 mod sound;
 #[cfg(feature = "textures")]

@@ -50,7 +50,13 @@ pub struct Light {
 
 impl Default for Light {
     fn default() -> Light {
-        Light { kind: LightKind::Point, colour: [1.0; 3], intensity: 1.0, range: None, is_hidden: false }
+        Light {
+            kind: LightKind::Point,
+            colour: [1.0; 3],
+            intensity: 1.0,
+            range: None,
+            is_hidden: false,
+        }
     }
 }
 

@@ -46,6 +46,19 @@ impl Store {
         self.lacking(data, proof).all(|name| lookalikes.binary_search(&name).is_ok())
     }
 
+    #[cfg(feature = "scenes")]
+    pub(crate) fn read(&self, buffer: &asset_registry::pack::Buffer) -> Result<Vec<u8>> {
+        use asset_registry::{Error, ErrorKind};
+        let failed = |cause: std::io::Error| {
+            Error::new(ErrorKind::Io, format!("cannot read `{buffer}` from the cache: {cause}"))
+        };
+        let file = buffer.hash().map(|hash| self.blobs.open(hash)).transpose()?.flatten();
+        let mut file = file.ok_or_else(|| failed(std::io::ErrorKind::NotFound.into()))?;
+        let mut bytes = Vec::new();
+        std::io::Read::read_to_end(&mut file, &mut bytes).map_err(failed)?;
+        Ok(bytes)
+    }
+
     /// Copies the buffers that `data` names into a package.
     pub(crate) fn keep(&self, data: &Value, package: usize) -> Result<()> {
         buffers_in(data)

@@ -153,7 +153,12 @@ impl Context<'_> {
         for range in &mut new.ranges {
             let written = change(range.geometry(&old)?)?.write(&mut bytes)?;
             let (slot, material) = (range.slot.clone(), range.material.clone());
-            *range = MeshRange { slot, material, tangent_uv_set: range.tangent_uv_set, ..written.into() };
+            *range = MeshRange {
+                slot,
+                material,
+                tangent_uv_set: range.tangent_uv_set,
+                ..written.into()
+            };
         }
         if new.ranges.iter().all(|it| it.morph_targets.is_empty()) {
             (new.morph_names, new.weights) = Default::default();

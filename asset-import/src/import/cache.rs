@@ -31,12 +31,13 @@ impl<'a> Filing<'a> {
         cache: &'a Blobs,
         importer: &Importer,
         extension: &str,
+        program: &str,
         [settings, source]: [Digest; 2],
     ) -> Filing<'a> {
         let (name, version, type_name) =
             (importer.name(), importer.version(), importer.asset_type().name());
         let key = Digest::of(format!(
-            "{name}\n{version}\n{type_name}\n{extension}\n{settings}\n{source}"
+            "{name}\n{version}\n{type_name}\n{extension}\n{settings}\n{source}{program}"
         ));
         Filing { cache, key }
     }

@@ -38,6 +38,8 @@ pub(super) struct Context {
     pub(super) options: Import,
     pub(super) mode: Mode,
     pub(super) formats: Formats,
+    #[cfg(feature = "converters")]
+    pub(super) versions: crate::converters::Versions,
     pub(super) project: Project,
     /// The package that takes files from outside.
     pub(super) package: usize,
@@ -99,7 +101,9 @@ impl Context {
             .in_asset(id));
         }
         Ok(Context {
-            formats: options.formats.clone().unwrap_or_else(Formats::linked),
+            formats: options.formats.clone().map_or_else(Formats::installed, Ok)?,
+            #[cfg(feature = "converters")]
+            versions: Default::default(),
             package: package.unwrap_or_default(),
             presets: options.presets.iter().map(preset).collect::<Result<_>>()?,
             ledger: Ledger::of(&project, &known).into(),

@@ -116,6 +116,12 @@ impl<'a> Input<'a> {
         self.links.main.source.check(hash.into()).map(|()| Buffer::of(hash))
     }
 
+    /// What [`store`](Self::store) was given.
+    #[cfg(feature = "scenes")]
+    pub(crate) fn stored(&self, buffer: &Buffer) -> Result<Vec<u8>> {
+        self.noted(self.links.context.store.read(buffer))
+    }
+
     pub(crate) fn count_stored(&self, size: u64) -> Result<()> {
         let mut notes = lock(&self.notes);
         notes.stored += size;
@@ -163,6 +169,15 @@ impl<'a> Input<'a> {
             || decode().inspect(|image| drop(lock(images).insert(key, image.clone()))),
             Ok,
         )
+    }
+
+    /// The image that a file with this hash has given in this job.
+    #[cfg(feature = "converters")]
+    pub(crate) fn decoded_image(
+        &self,
+        hash: crate::digest::Digest,
+    ) -> Option<crate::media::texture::Image> {
+        lock(&self.links.context.images).get(&hash).cloned()
     }
 
     pub(super) fn finish(self, data: Value) -> Result<Decoded> {

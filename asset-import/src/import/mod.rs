@@ -16,6 +16,7 @@ mod known;
 mod links;
 mod locate;
 mod plan;
+mod program;
 mod record;
 mod report;
 mod scene_keys;
@@ -136,7 +137,7 @@ impl Import {
         Import { is_forced, ..self }
     }
 
-    /// Uses these importers instead of the [linked](Formats::linked) ones.
+    /// Uses these importers instead of the [installed](Formats::installed) ones.
     pub fn formats(self, formats: Formats) -> Import {
         Import { formats: Some(formats), ..self }
     }

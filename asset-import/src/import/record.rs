@@ -7,6 +7,8 @@ use asset_registry::{Asset, Object, Value, reflect};
 pub(super) struct Record {
     pub(super) importer: String,
     pub(super) version: u32,
+    /// What a converter's program said of its version.
+    pub(super) program: String,
     /// A hash of the settings.
     pub(super) settings: String,
     /// The source itself, and then what it refers to.

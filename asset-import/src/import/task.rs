@@ -9,8 +9,9 @@ use super::context::{Context, Mode};
 use super::known::Known;
 use super::links::Links;
 use super::plan::Task;
+use super::program::Program;
 use super::record::Record;
-use super::{Input, Report, Status, scene_keys};
+use super::{Input, Report, Status, What, scene_keys};
 use crate::digest::Digest;
 use crate::files::paths::extension_of;
 use crate::files::store::Proof;
@@ -92,6 +93,15 @@ impl Run<'_> {
         let extension = extension_of(&task.main.copy);
         let importer = match self.importer(&links, &extension) {
             Err(_) if is_whole && context.mode == Mode::Rebuild => return self.up_to_date(),
+            // A colleague's converter is not missed until the file changes.
+            Err(_)
+                if is_whole
+                    && known.is_some_and(|known| {
+                        is_converted(&known.record) && has_source(&known.record, &links)
+                    }) =>
+            {
+                return self.up_to_date();
+            }
             chosen => chosen?,
         };
         let preset = context
@@ -116,9 +126,12 @@ impl Run<'_> {
             settings: settings.to_string(),
             ..old.cloned().unwrap_or_default()
         };
-        let is_current = has_same_files && old == Some(&record);
         let is_frozen = context.mode == Mode::Rebuild
             || (package.is_read_only && known.is_some() && !task.is_named);
+        if !is_frozen {
+            record.program = self.program(&importer)?.version;
+        }
+        let is_current = has_same_files && old == Some(&record);
         if is_frozen && !is_current {
             let message =
                 "it has changed since it was imported, or its settings have; run `asset reimport`";
@@ -138,6 +151,7 @@ impl Run<'_> {
                 &store.blobs,
                 &importer,
                 &extension,
+                &self.program(&importer)?.cache_key,
                 [settings, links.main.source.hash],
             );
             let usable =
@@ -209,6 +223,17 @@ impl Run<'_> {
         Ok(())
     }
 
+    fn program(&self, importer: &Importer) -> Result<Program> {
+        let program =
+            Program::of(self.context, importer, self.known.map(|known| &*known.record.program));
+        let is_named = matches!(&self.context.options.what, What::Files(paths) if paths.contains(&self.task.label));
+        // In a folder, a file whose program is missing is skipped, as one without an importer is.
+        program.map_err(|error| match error.kind() {
+            ErrorKind::NotFound if !is_named => Error::new(ErrorKind::UnknownType, error.message()),
+            _ => error,
+        })
+    }
+
     fn up_to_date(self) -> Result<()> {
         self.done.report.status = Status::Unchanged;
         self.done.report.facts = self.known.map(|it| it.record.facts.clone()).unwrap_or_default();
@@ -225,16 +250,22 @@ impl Run<'_> {
             let name = &record.importer;
             let is_gone =
                 !name.is_empty() && formats.importers().iter().all(|it| it.name() != name);
-            if is_gone && !options.is_forced && candidates.iter().all(|it| it.is_ours()) {
+            if is_gone && is_converted(record) && candidates.is_empty() {
+                let message = format!(
+                    "it needs `{name}`, which is not among your converters; `asset formats` lists those"
+                );
+                return Err(Error::new(ErrorKind::NotFound, message));
+            } else if is_gone
+                && !is_converted(record)
+                && !options.is_forced
+                && candidates.iter().all(|it| it.is_ours())
+            {
                 return Err(unknown(format!(
                     "this program lacks its importer `{name}`; use the game's own binary"
                 )));
             }
             // It has accepted this content before, so the file need not be read.
-            let is_same = record
-                .files
-                .first()
-                .is_some_and(|it| Digest::parse(&it.hash) == Some(links.main.source.hash));
+            let is_same = has_source(record, links);
             if let Some(first) = candidates.first().filter(|it| is_same && it.name() == name) {
                 return Ok(**first);
             }
@@ -250,6 +281,17 @@ impl Run<'_> {
     }
 }
 
+fn is_converted(record: &Record) -> bool {
+    !record.program.is_empty()
+}
+
+fn has_source(record: &Record, links: &Links<'_>) -> bool {
+    record
+        .files
+        .first()
+        .is_some_and(|main| Digest::parse(&main.hash) == Some(links.main.source.hash))
+}
+
 /// `start` has the asset's settings.
 fn decode(
     importer: &Importer,
@@ -263,7 +305,7 @@ fn decode(
             return Err("it only stands in for a file in Git LFS; run `git lfs pull`".into());
         }
         let mut asset = (importer.build)(start)?;
-        (importer.read)(&input, &mut *asset)?;
+        importer.read(&input, &mut *asset)?;
         scene_keys::finish(&input, &mut *asset)?;
         Ok(reflect::to_value(&*asset)?)
     })?;

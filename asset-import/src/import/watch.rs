@@ -137,8 +137,8 @@ impl SourceWatcher {
 
     /// This comes second, because a new file may be one that was moved, or that a model has brought.
     fn start_new_files(&mut self, database: &Database) -> Result<()> {
-        let (project, formats) =
-            (Project::of(database), self.options.formats.clone().unwrap_or_else(Formats::linked));
+        let project = Project::of(database);
+        let formats = self.options.formats.clone().map_or_else(Formats::installed, Ok)?;
         let mut files = source_files(
             project.packages.iter().filter(|it| !it.is_read_only).map(|it| it.sources.clone()),
         );

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use asset_registry::{Asset, AssetRef, Database, Entity, Error, Key, Object, Result, Value, reflect};
+use asset_registry::{
+    Asset, AssetRef, Database, Entity, Error, Key, Object, Result, Value, reflect,
+};
 
-use super::{Rig, extras};
 use super::resources::slot_of;
+use super::{Rig, extras};
 use crate::components::{Camera, DccScene, Light, Link, Render, SceneTree, Transform, TreeNode};
 use crate::graph::{CreationGraph, Evaluator};
 use crate::media::scene::{DccLight, DccNode, Rigging};
@@ -32,7 +34,12 @@ fn placed(node: Option<&str>) -> Entity {
 
 impl Rig<'_> {
     /// `before` is what the scene gave last time.
-    pub(super) fn entity_layer(&self, database: &Database, before: &Object, warnings: &mut Vec<String>) -> Result<Object> {
+    pub(super) fn entity_layer(
+        &self,
+        database: &Database,
+        before: &Object,
+        warnings: &mut Vec<String>,
+    ) -> Result<Object> {
         let mut root = placed(None);
         let mut of_children = Vec::new();
         if self.scene.settings.rig.mode == Rigging::Whole {
@@ -43,9 +50,19 @@ impl Rig<'_> {
         // They are added as data, since this program may know their types only from `asset-types.json`.
         let mut layer = reflect::to_value(&root)?;
         let warn = |text: String| warnings.push(format!("in the scene, {text}"));
-        add_components(&mut layer, &extras::components(&self.scene.extensions, extras::OF_THE_SCENE, database.registry(), warn));
+        add_components(
+            &mut layer,
+            &extras::components(
+                &self.scene.extensions,
+                extras::OF_THE_SCENE,
+                database.registry(),
+                warn,
+            ),
+        );
         for (name, components) in of_children {
-            if let Some(child) = layer.get_mut("children").and_then(|children| children.get_mut(&Key::new(&name))) {
+            if let Some(child) =
+                layer.get_mut("children").and_then(|children| children.get_mut(&Key::new(&name)))
+            {
                 add_components(child, &components);
             }
         }
@@ -53,7 +70,13 @@ impl Rig<'_> {
     }
 
     /// Adds the tree and the children. It returns the names of those, each with its `extras`.
-    fn add_parts(&self, root: &mut Entity, database: &Database, before: &Object, warnings: &mut Vec<String>) -> Result<Vec<(String, Object)>> {
+    fn add_parts(
+        &self,
+        root: &mut Entity,
+        database: &Database,
+        before: &Object,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<(String, Object)>> {
         let scene = self.scene;
         let unit = scene.unit as f32;
         let lights = scene
@@ -103,19 +126,39 @@ impl Rig<'_> {
                 });
             }
             for (label, own, all) in [("camera", camera, &cameras), ("light", light, &lights)] {
-                let Some(mut components) = own.as_deref().and_then(|key| all.get(key)).cloned() else { continue };
+                let Some(mut components) = own.as_deref().and_then(|key| all.get(key)).cloned()
+                else {
+                    continue;
+                };
                 if is_hidden[place] && !hide(&mut components) {
                     warnings.push(format!("the {label} of `{key}` is hidden, which its graph's components cannot say, so it is left out"));
                     continue;
                 }
-                children.push(Child { node: key, slot: None, label, components, extras: Object::new() });
+                children.push(Child {
+                    node: key,
+                    slot: None,
+                    label,
+                    components,
+                    extras: Object::new(),
+                });
             }
             let warn = |text: String| warnings.push(format!("in the node `{key}`, {text}"));
-            let extras = extras::components(&scene.nodes[place].extensions, "extras", database.registry(), warn);
+            let extras = extras::components(
+                &scene.nodes[place].extensions,
+                "extras",
+                database.registry(),
+                warn,
+            );
             match children.get_mut(first_child) {
                 Some(child) => child.extras = extras,
                 None if extras.is_empty() => {}
-                None => children.push(Child { node: key, slot: None, label: "", components: Vec::new(), extras }),
+                None => children.push(Child {
+                    node: key,
+                    slot: None,
+                    label: "",
+                    components: Vec::new(),
+                    extras,
+                }),
             }
         }
         let mut of_children = Vec::new();

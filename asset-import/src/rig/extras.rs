@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use asset_registry::metadata::{Layout, Shape, TypeInfo};
-use asset_registry::{Object, Registry, Value};
+use asset_registry::{AssetId, Database, Error, Object, Registry, Value};
 
 use crate::media::DccAsset;
 use crate::media::scene::Extensions;
@@ -18,24 +18,34 @@ struct Property<'a> {
     value: &'a Value,
 }
 
-fn properties<'a>(extras: Option<&'a Value>, registry: &'a Registry) -> impl Iterator<Item = Property<'a>> {
+fn properties<'a>(
+    extras: Option<&'a Value>,
+    registry: &'a Registry,
+) -> impl Iterator<Item = Property<'a>> {
     let entries = extras.and_then(Value::as_object).into_iter().flat_map(Object::iter);
     entries.filter_map(|(key, value)| {
         let name = key.text()?;
         // A type's name may have dots too.
-        let splits = name.rmatch_indices('.').map(|(dot, _)| (&name[..dot], Some(&name[dot + 1..])));
+        let splits =
+            name.rmatch_indices('.').map(|(dot, _)| (&name[..dot], Some(&name[dot + 1..])));
         [(name, None)].into_iter().chain(splits).find_map(|(type_name, field)| {
-            let component = registry.find(type_name).filter(|info| !info.name.starts_with("std."))?;
+            let component =
+                registry.find(type_name).filter(|info| !info.name.starts_with("std."))?;
             (component.layout == Layout::Struct).then_some(Property { component, field, value })
         })
     })
 }
 
 /// The types that the scene's properties name. A rig is out of date when those change.
-pub(super) fn component_names<'a>(scene: &'a DccAsset, registry: &'a Registry) -> BTreeSet<&'a str> {
+pub(super) fn component_names<'a>(
+    scene: &'a DccAsset,
+    registry: &'a Registry,
+) -> BTreeSet<&'a str> {
     let of_nodes = scene.nodes.iter().map(|node| node.extensions.get("extras"));
     let all = of_nodes.chain([scene.extensions.get(OF_THE_SCENE)]);
-    all.flat_map(|extras| properties(extras, registry)).map(|property| &*property.component.name).collect()
+    all.flat_map(|extras| properties(extras, registry))
+        .map(|property| &*property.component.name)
+        .collect()
 }
 
 /// The data of each component, by its slot. It is checked later, with the entity.
@@ -66,6 +76,21 @@ pub(super) fn components(
     all
 }
 
+/// What `check` will say of those components.
+pub(super) fn faults(database: &Database, entity: &AssetId) -> Vec<String> {
+    let is_in_extras = |error: &Error| {
+        let steps = error.path().steps();
+        steps
+            .windows(2)
+            .any(|pair| pair[0].text() == "components" && !pair[1].text().starts_with("std."))
+    };
+    let errors =
+        database.check_asset(entity).into_iter().map(|problem| problem.error).filter(is_in_extras);
+    errors
+        .map(|error| format!("in a custom property, {}: {}", error.path(), error.message()))
+        .collect()
+}
+
 /// `None` if the component is switched off.
 fn fields_of(value: &Value) -> Result<Option<Value>, String> {
     match (value, as_flag(value)) {
@@ -75,7 +100,10 @@ fn fields_of(value: &Value) -> Result<Option<Value>, String> {
         (Value::String(text), _) if text.trim_start().starts_with('{') => {
             text.parse().map(Some).map_err(|cause| format!("its text is no JSON: {cause}"))
         }
-        _ => Err(format!("it is {}; give an object with the component's fields, or 1 for its defaults", value.summary())),
+        _ => Err(format!(
+            "it is {}; give an object with the component's fields, or 1 for its defaults",
+            value.summary()
+        )),
     }
 }
 
@@ -90,7 +118,9 @@ fn as_flag(value: &Value) -> Option<bool> {
 
 fn nested(path: &str, value: &Value) -> Value {
     let fields = path.rsplitn(asset_registry::MAX_DEPTH / 2, '.');
-    fields.fold(value.clone(), |inner, field| Value::object([(&asset_registry::Key::new(field), inner)]))
+    fields.fold(value.clone(), |inner, field| {
+        Value::object([(&asset_registry::Key::new(field), inner)])
+    })
 }
 
 fn merge(data: &mut Value, more: Value) {

@@ -12,6 +12,8 @@ use std::collections::{BTreeMap, HashSet};
 use asset_registry::{
     Asset, AssetId, AssetInfo, Database, Entity, NewAsset, Reflect, Result, Value, reflect,
 };
+#[cfg(feature = "scenes")]
+pub(crate) use extras::OF_THE_SCENE;
 use mapping::graphs_for;
 pub(crate) use mapping::project_faults;
 use resources::Resource;
@@ -24,8 +26,8 @@ use crate::files::store::Store;
 use crate::graph::CreationGraph;
 use crate::graph::plan::Plan;
 use crate::graph::stored::{Record, Stored};
-use crate::media::{Bitmap, DccAsset};
 use crate::media::scene::Rigging;
+use crate::media::{Bitmap, DccAsset};
 
 /// Raised whenever the same scene gives other assets.
 const VERSION: u32 = 2;
@@ -62,12 +64,18 @@ impl Earlier {
         let prefix = format!("{scene}/");
         let near = all[all.partition_point(|asset| asset.id.as_str() < &*prefix)..].iter();
         let is_own = |asset: &&AssetInfo| {
-            Stored::of(database, &asset.id).is_ok_and(|stored| stored.record.scene.as_ref() == Some(scene))
+            Stored::of(database, &asset.id)
+                .is_ok_and(|stored| stored.record.scene.as_ref() == Some(scene))
         };
         let own = near.take_while(|asset| asset.id.as_str().starts_with(&prefix)).filter(is_own);
-        let mut parts: BTreeMap<_, _> = own.map(|asset| (asset.id.clone(), asset.clone())).collect();
+        let mut parts: BTreeMap<_, _> =
+            own.map(|asset| (asset.id.clone(), asset.clone())).collect();
         let entity = entity_of(scene);
-        let stored = if parts.contains_key(&entity) { Stored::of(database, &entity)? } else { Stored::default() };
+        let stored = if parts.contains_key(&entity) {
+            Stored::of(database, &entity)?
+        } else {
+            Stored::default()
+        };
         let shared = stored.record.textures.values().filter_map(|id| database.info(id).ok());
         parts.extend(shared.map(|asset| (asset.id.clone(), asset)));
         Ok(Earlier { parts, stored })
@@ -77,7 +85,8 @@ impl Earlier {
     fn graphs_of(&self, rig: &Rig<'_>, textures: &[SceneTexture]) -> BTreeMap<String, AssetId> {
         let graph = |texture: &SceneTexture| {
             let recorded = self.stored.record.textures.get(&texture.key);
-            let id = recorded.map_or_else(|| rig.id_of("texture", &texture.key), |id| id.as_str().into());
+            let id = recorded
+                .map_or_else(|| rig.id_of("texture", &texture.key), |id| id.as_str().into());
             self.parts.contains_key(&id).then(|| (texture.key.clone(), id))
         };
         textures.iter().filter_map(graph).collect()
@@ -85,7 +94,12 @@ impl Earlier {
 }
 
 /// `all` are the project's assets, in order of id.
-pub(crate) fn rig(database: &mut Database, info: &AssetInfo, all: &[AssetInfo], sharing: &mut Sharing) -> Result<Rigged> {
+pub(crate) fn rig(
+    database: &mut Database,
+    info: &AssetInfo,
+    all: &[AssetInfo],
+    sharing: &mut Sharing,
+) -> Result<Rigged> {
     let scene = database.get::<DccAsset>(&info.id)?;
     let rig = Rig { id: &info.id, graphs: graphs_for(database, &scene)?, scene: &scene };
     let earlier = Earlier::of(database, rig.id, all)?;
@@ -99,14 +113,22 @@ pub(crate) fn rig(database: &mut Database, info: &AssetInfo, all: &[AssetInfo], 
 
     let hash = rig.hash(database)?;
     let before = earlier.graphs_of(&rig, &textures);
-    let unchanged = before.iter().map(|(key, graph)| (key.clone(), Choice { graph: graph.clone(), left: None }));
+    let unchanged = before
+        .iter()
+        .map(|(key, graph)| (key.clone(), Choice { graph: graph.clone(), left: None }));
     let mut resources = resources_with(&unchanged.collect());
     let is_current = earlier.stored.is_made_from(hash)
         && before.len() == textures.len()
         && resources.iter().all(|resource| earlier.parts.contains_key(&resource.id));
-    let mut rigged = Rigged { entity: (mode != Rigging::None).then(|| entity.clone()), ..Rigged::default() };
-    let may_share = !earlier.stored.record.textures.is_empty() || textures.iter().any(|texture| texture.signature.is_some());
-    let others = if may_share && !is_current { sharing.uses_besides(database, all, rig.id) } else { Vec::new() };
+    let mut rigged =
+        Rigged { entity: (mode != Rigging::None).then(|| entity.clone()), ..Rigged::default() };
+    let may_share = !earlier.stored.record.textures.is_empty()
+        || textures.iter().any(|texture| texture.signature.is_some());
+    let others = if may_share && !is_current {
+        sharing.uses_besides(database, all, rig.id)
+    } else {
+        Vec::new()
+    };
     if !is_current {
         rigged.is_new = mode != Rigging::None;
         // What is new goes where the user has moved the rest.
@@ -122,14 +144,17 @@ pub(crate) fn rig(database: &mut Database, info: &AssetInfo, all: &[AssetInfo], 
                 let name = database.info(left)?.name;
                 database.duplicate(left, new(graph, &name))?;
             } else if !database.overrides(left)?.is_empty() {
-                rigged.warnings.push(format!("the scene now shares `{graph}`, which lacks the edits of `{left}`"));
+                rigged.warnings.push(format!(
+                    "the scene now shares `{graph}`, which lacks the edits of `{left}`"
+                ));
             }
         }
         resources = resources_with(&choices);
         let chosen: HashSet<&AssetId> = choices.values().map(|choice| &choice.graph).collect();
         for resource in &resources {
             let id = &resource.id;
-            if earlier.parts.contains_key(id) || (chosen.contains(id) && database.info(id).is_ok()) {
+            if earlier.parts.contains_key(id) || (chosen.contains(id) && database.info(id).is_ok())
+            {
                 rig.update_graph(database, resource, others.iter().any(|used| used.graph == *id))?;
             } else {
                 rig.add_graph(database, resource, new(id, &resource.name))?;
@@ -137,13 +162,16 @@ pub(crate) fn rig(database: &mut Database, info: &AssetInfo, all: &[AssetInfo], 
         }
         if mode != Rigging::None {
             let is_recorded = |texture: &&SceneTexture| {
-                texture.signature.is_some() || choices[&texture.key].graph != rig.id_of("texture", &texture.key)
+                texture.signature.is_some()
+                    || choices[&texture.key].graph != rig.id_of("texture", &texture.key)
             };
             let recorded = textures.iter().filter(is_recorded);
             let record = Record {
                 scene: Some(rig.id.clone()),
                 made_from: hash.to_string(),
-                textures: recorded.map(|texture| (texture.key.clone(), choices[&texture.key].graph.to_string())).collect(),
+                textures: recorded
+                    .map(|texture| (texture.key.clone(), choices[&texture.key].graph.to_string()))
+                    .collect(),
                 ..Record::default()
             };
             let layer = rig.entity_layer(database, &earlier.stored.layer, &mut rigged.warnings)?;
@@ -151,6 +179,9 @@ pub(crate) fn rig(database: &mut Database, info: &AssetInfo, all: &[AssetInfo], 
             match beside {
                 Some(_) => stored.write(database, &entity)?,
                 None => add::<Entity>(database, stored, None, new(&entity, &info.name))?,
+            }
+            if !extras::component_names(&scene, database.registry()).is_empty() {
+                rigged.warnings.extend(extras::faults(database, &entity));
             }
         }
     }
@@ -166,7 +197,11 @@ pub(crate) fn rig(database: &mut Database, info: &AssetInfo, all: &[AssetInfo], 
         }
     }
     let kept = retire(database, gone.clone())?;
-    rigged.removed = gone.iter().map(|part| part.id.clone()).filter(|id| kept.binary_search(id).is_err()).collect();
+    rigged.removed = gone
+        .iter()
+        .map(|part| part.id.clone())
+        .filter(|id| kept.binary_search(id).is_err())
+        .collect();
     for id in kept {
         rigged.warnings.push(format!(
             "the scene no longer gives `{id}`, which is kept because it is edited or in use"
@@ -188,7 +223,12 @@ pub(crate) fn is_rigged(database: &Database, id: &AssetId) -> Result<bool> {
     })
 }
 
-fn add<T: Asset>(database: &mut Database, stored: Stored, prototype: Option<&AssetId>, new: NewAsset) -> Result<()> {
+fn add<T: Asset>(
+    database: &mut Database,
+    stored: Stored,
+    prototype: Option<&AssetId>,
+    new: NewAsset,
+) -> Result<()> {
     let import = (stored.record.to_value()?, &stored.layer.into());
     database.add_imported(<T as Reflect>::reflect_describe(), prototype, import, new).map(drop)
 }
@@ -228,7 +268,12 @@ impl Rig<'_> {
     }
 
     /// Its prototype and its name follow too, unless the user has chosen others.
-    fn update_graph(&self, database: &mut Database, resource: &Resource, is_shared: bool) -> Result<()> {
+    fn update_graph(
+        &self,
+        database: &mut Database,
+        resource: &Resource,
+        is_shared: bool,
+    ) -> Result<()> {
         let id = &resource.id;
         let info = database.info(id)?;
         let old = Stored::of(database, id)?;
@@ -241,7 +286,8 @@ impl Rig<'_> {
         if is_shared {
             stored.record.name = old_record.name;
             // The scene that gave the pixels is the one that can rebuild them.
-            let bitmap = |inputs: Option<&Value>| reflect::from_value::<Bitmap>(&inputs?["source"]).ok();
+            let bitmap =
+                |inputs: Option<&Value>| reflect::from_value::<Bitmap>(&inputs?["source"]).ok();
             if bitmap(old_inputs.as_ref()) == bitmap(stored.layer.get("inputs")) {
                 stored.record.scene = old_record.scene;
             }
@@ -252,7 +298,9 @@ impl Rig<'_> {
     }
 
     fn with_input(&self, mut stored: Stored, resource: &Resource) -> Result<Stored> {
-        stored.layer.insert("inputs", Value::object([("source", reflect::to_value(&resource.source)?)]));
+        stored
+            .layer
+            .insert("inputs", Value::object([("source", reflect::to_value(&resource.source)?)]));
         stored.record = Record {
             scene: Some(self.id.clone()),
             prototype: self.graphs[resource.kind].to_string(),
@@ -269,7 +317,11 @@ impl Rig<'_> {
             Digest::text(Plan::of_asset(database, &self.graphs[kind]).ok().map(|it| it.hash()))
         };
         let (scene, graphs) = (Digest::of_value(&database.data(self.id)?), &self.graphs);
-        let files: Vec<String> = self.textures(database)?.iter().map(|texture| Digest::text(texture.signature)).collect();
+        let files: Vec<String> = self
+            .textures(database)?
+            .iter()
+            .map(|texture| Digest::text(texture.signature))
+            .collect();
         let components = extras::component_names(self.scene, database.registry());
         let plans = [plan("light"), plan("camera")];
         Ok(Digest::of(format!("{VERSION} {scene} {graphs:?} {plans:?} {files:?} {components:?}")))

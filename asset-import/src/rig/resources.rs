@@ -25,14 +25,19 @@ pub(super) fn slot_of(primitive: &DccPrimitive) -> &str {
 
 impl Rig<'_> {
     /// Each comes after those that it refers to. `graphs` has those of the textures.
-    pub(super) fn resources(&self, textures: &[SceneTexture], graphs: &BTreeMap<String, Choice>) -> Vec<Resource> {
+    pub(super) fn resources(
+        &self,
+        textures: &[SceneTexture],
+        graphs: &BTreeMap<String, Choice>,
+    ) -> Vec<Resource> {
         let scene = self.scene;
         let mut all = Vec::new();
         let mut by_use = HashMap::new();
         for texture in textures {
             let Some(Choice { graph, .. }) = graphs.get(&texture.key) else { continue };
             by_use.insert(&texture.used_as, graph);
-            let resource = self.resource("texture", [&texture.key, &texture.name], texture.bitmap.clone());
+            let resource =
+                self.resource("texture", [&texture.key, &texture.name], texture.bitmap.clone());
             all.push(Resource { id: graph.clone(), ..resource });
         }
         for material in &scene.materials {
@@ -43,7 +48,8 @@ impl Rig<'_> {
             let source = Material { surface: material.surface, maps: maps.collect() };
             all.push(self.resource("material", [&material.key, &material.name], source));
         }
-        let materials: HashMap<&str, _> = scene.materials.iter().map(|material| (&*material.key, material)).collect();
+        let materials: HashMap<&str, _> =
+            scene.materials.iter().map(|material| (&*material.key, material)).collect();
         for mesh in &scene.meshes {
             all.push(self.resource("mesh", [&mesh.key, &mesh.name], self.mesh(mesh, &materials)));
         }
@@ -51,7 +57,11 @@ impl Rig<'_> {
             all.push(self.resource("skin", [&skin.key, &skin.name], skin.clone()));
         }
         for animation in &scene.animations {
-            all.push(self.resource("animation", [&animation.key, &animation.name], animation.clone()));
+            all.push(self.resource(
+                "animation",
+                [&animation.key, &animation.name],
+                animation.clone(),
+            ));
         }
         all
     }
@@ -66,8 +76,11 @@ impl Rig<'_> {
             let material = primitive.material.as_deref().and_then(|key| materials.get(key));
             MeshRange {
                 slot: slot_of(primitive).to_owned(),
-                material: material.map(|material| AssetRef::new(self.id_of("material", &material.key))),
-                tangent_uv_set: material.and_then(|material| tangent_uv_set(material)).unwrap_or_default(),
+                material: material
+                    .map(|material| AssetRef::new(self.id_of("material", &material.key))),
+                tangent_uv_set: material
+                    .and_then(|material| tangent_uv_set(material))
+                    .unwrap_or_default(),
                 ..primitive.clone().into()
             }
         };

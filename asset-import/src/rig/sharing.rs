@@ -34,7 +34,12 @@ pub(super) struct Choice {
 }
 
 impl Sharing {
-    pub(super) fn uses_besides(&mut self, database: &Database, all: &[AssetInfo], scene: &AssetId) -> Vec<Use> {
+    pub(super) fn uses_besides(
+        &mut self,
+        database: &Database,
+        all: &[AssetInfo],
+        scene: &AssetId,
+    ) -> Vec<Use> {
         let uses = self.0.get_or_insert_with(|| {
             let scenes = all.iter().filter(|asset| asset.type_name == "std.DccAsset");
             scenes.flat_map(|scene| uses_of(database, &scene.id).unwrap_or_default()).collect()
@@ -57,9 +62,13 @@ fn uses_of(database: &Database, id: &AssetId) -> Result<Vec<Use>> {
         return Ok(Vec::new());
     }
     let scene = database.get::<DccAsset>(id)?;
-    let textures = Rig { id, graphs: graphs_for(database, &scene)?, scene: &scene }.textures(database)?;
+    let textures =
+        Rig { id, graphs: graphs_for(database, &scene)?, scene: &scene }.textures(database)?;
     let one = |(key, graph): (String, String)| {
-        let signature = textures.iter().find(|texture| texture.key == key).and_then(|texture| texture.signature);
+        let signature = textures
+            .iter()
+            .find(|texture| texture.key == key)
+            .and_then(|texture| texture.signature);
         Use { scene: id.clone(), graph: graph.into(), signature }
     };
     Ok(recorded.into_iter().map(one).collect())
@@ -80,14 +89,29 @@ impl Rig<'_> {
         before.values().for_each(|graph| *shared_before.entry(graph).or_default() += 1);
         for texture in textures {
             let previous = before.get(&texture.key);
-            let alike = uses.iter().filter(|used| used.signature.is_some() && used.signature == texture.signature);
+            let alike = uses
+                .iter()
+                .filter(|used| used.signature.is_some() && used.signature == texture.signature);
             let mut candidates = previous.into_iter().chain(alike.map(|used| &used.graph));
-            let choice = match candidates.find(|graph| self.may_use(database, graph, texture, &uses)) {
-                Some(graph) => Choice { graph: graph.clone(), left: previous.filter(|old| *old != graph).cloned() },
-                None => Choice { graph: self.free_id(database, &texture.key), left: previous.cloned() },
+            let choice = match candidates
+                .find(|graph| self.may_use(database, graph, texture, &uses))
+            {
+                Some(graph) => Choice {
+                    graph: graph.clone(),
+                    left: previous.filter(|old| *old != graph).cloned(),
+                },
+                None => {
+                    Choice { graph: self.free_id(database, &texture.key), left: previous.cloned() }
+                }
             };
-            if texture.signature.is_some() || shared_before.get(&choice.graph).is_some_and(|count| *count > 1) {
-                uses.push(Use { scene: self.id.clone(), graph: choice.graph.clone(), signature: texture.signature });
+            if texture.signature.is_some()
+                || shared_before.get(&choice.graph).is_some_and(|count| *count > 1)
+            {
+                uses.push(Use {
+                    scene: self.id.clone(),
+                    graph: choice.graph.clone(),
+                    signature: texture.signature,
+                });
             }
             choices.insert(texture.key.clone(), choice);
         }
@@ -95,14 +119,23 @@ impl Rig<'_> {
     }
 
     /// Whether writing the texture to this graph changes nothing for any other user, or only what that wants too.
-    fn may_use(&self, database: &Database, graph: &AssetId, texture: &SceneTexture, uses: &[Use]) -> bool {
+    fn may_use(
+        &self,
+        database: &Database,
+        graph: &AssetId,
+        texture: &SceneTexture,
+        uses: &[Use],
+    ) -> bool {
         let Ok(stored) = Stored::of(database, graph) else { return false };
         let mut users = uses.iter().filter(|used| used.graph == *graph);
         if users.all(|used| used.signature.is_some() && used.signature == texture.signature) {
             return true;
         }
         let package = |id: &AssetId| database.info(id).map(|asset| asset.package).ok();
-        let input = stored.layer.get("inputs").and_then(|inputs| reflect::from_value(&inputs["source"]).ok());
+        let input = stored
+            .layer
+            .get("inputs")
+            .and_then(|inputs| reflect::from_value(&inputs["source"]).ok());
         texture.signature.is_some()
             && input.as_ref() == Some(&texture.bitmap)
             && stored.record.prototype == self.graphs["texture"].as_str()

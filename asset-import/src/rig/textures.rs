@@ -25,8 +25,15 @@ const USAGES: [(Usage, &str); 3] =
     [(Usage::Colour, "colour"), (Usage::NormalMap, "normals"), (Usage::Linear, "numbers")];
 
 /// The maps that hold colours, although their names do not say so.
-const OTHER_COLOURS: [&str; 7] =
-    ["diffuse", "emissive", "matcap", "rimmultiply", "shademultiply", "specularglossiness", "ambient"];
+const OTHER_COLOURS: [&str; 7] = [
+    "diffuse",
+    "emissive",
+    "matcap",
+    "rimmultiply",
+    "shademultiply",
+    "specularglossiness",
+    "ambient",
+];
 
 /// A position in `USAGES`. The map of a glTF extension is named as `KHR_materials_sheen/sheenColorTexture`.
 pub(super) fn usage_of(map: &str) -> usize {
@@ -53,12 +60,16 @@ impl Rig<'_> {
         for (name, map) in scene.materials.iter().flat_map(|material| &material.maps) {
             usages.entry(&map.texture).or_default().insert(usage_of(name));
         }
-        let images: HashMap<&str, _> = scene.images.iter().map(|image| (&*image.key, image)).collect();
+        let images: HashMap<&str, _> =
+            scene.images.iter().map(|image| (&*image.key, image)).collect();
         let files = self.files(database)?;
-        let mut keys = UniqueNames::besides(scene.textures.iter().map(|texture| texture.key.clone()));
+        let mut keys =
+            UniqueNames::besides(scene.textures.iter().map(|texture| texture.key.clone()));
         let mut all = Vec::new();
         for texture in &scene.textures {
-            let Some(source) = texture.image.as_deref().and_then(|key| images.get(key)) else { continue };
+            let Some(source) = texture.image.as_deref().and_then(|key| images.get(key)) else {
+                continue;
+            };
             let Some(image) = &source.image else { continue };
             let file = source.file.as_ref().and_then(|reference| files.get(reference));
             let own_usages = usages.remove(&*texture.key).unwrap_or([0].into());
@@ -77,9 +88,18 @@ impl Rig<'_> {
                 };
                 let signature = file.map(|file| {
                     let graph = &self.graphs["texture"];
-                    Digest::of(format!("{file} {word} {:?} {} {graph}", bitmap.wrap, bitmap.is_pixelated))
+                    Digest::of(format!(
+                        "{file} {word} {:?} {} {graph}",
+                        bitmap.wrap, bitmap.is_pixelated
+                    ))
                 });
-                all.push(SceneTexture { used_as: (texture.key.clone(), position), key, name, bitmap, signature });
+                all.push(SceneTexture {
+                    used_as: (texture.key.clone(), position),
+                    key,
+                    name,
+                    bitmap,
+                    signature,
+                });
             }
         }
         Ok(all)
@@ -93,7 +113,10 @@ impl Rig<'_> {
         let package = database.info(self.id)?.package;
         let records = state.record["files"].as_list().unwrap_or_default().iter();
         let files = records.filter_map(|record| {
-            Some((record["reference"].as_str()?.to_owned(), format!("{package}:{}", record["file"].as_str()?)))
+            Some((
+                record["reference"].as_str()?.to_owned(),
+                format!("{package}:{}", record["file"].as_str()?),
+            ))
         });
         Ok(files.collect())
     }

@@ -74,7 +74,9 @@ impl Workspace {
             let mut users = workspace.survey().resolver.outside_users(&doomed);
             doomed.iter().try_for_each(|id| workspace.resolver.document(id.as_str()).map(drop))?;
             match users.pop_first() {
-                Some((id, users)) => Err(in_use(&id, &users, "change that first, or force the removal")),
+                Some((id, users)) => {
+                    Err(in_use(&id, &users, "change that first, or force the removal"))
+                }
                 None => workspace.remove_unused(doomed),
             }
         })

@@ -1,16 +1,17 @@
 //! Scenes. Importers key their parts by position, and the lasting keys are given afterwards.
 
 mod collada;
+pub(crate) mod dialects;
 #[cfg(feature = "fbx")]
 mod fbx;
 mod glb;
-mod gltf;
+pub(crate) mod gltf;
 mod shapes;
 mod stl;
 
 use super::uri::unescaped;
 use crate::media::scene::{
-    Attribute, Channel, DccAnimation, DccMesh, DccPrimitive, Geometry, Stream,
+    Attribute, Channel, DccAnimation, DccMesh, DccPrimitive, Geometry, Pose, Stream,
 };
 use crate::{Input, Outcome, limits};
 
@@ -74,6 +75,14 @@ impl AnimationBuilder {
 
 fn bytes_of(values: impl IntoIterator<Item = f32>) -> Vec<u8> {
     values.into_iter().flat_map(f32::to_le_bytes).collect()
+}
+
+/// Whether no pose comes near it.
+fn is_sheared(matrix: glam::DMat4) -> bool {
+    let pose = Pose::of(matrix);
+    let largest =
+        pose.scale.iter().chain(&pose.translation).fold(0.0, |most, part| part.abs().max(most));
+    !pose.matrix().abs_diff_eq(matrix, 0.01 * f64::from(largest))
 }
 
 /// The last part of a path from any system.

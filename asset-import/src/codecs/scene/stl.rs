@@ -27,14 +27,16 @@ fn read_stl(input: &Input<'_>, scene: &mut DccAsset) -> Outcome {
             let count = stated
                 .filter(|count| 84 + 50 * count <= bytes.len() as u64)
                 .ok_or("it is no STL, or is cut short")?;
+            // Some tools put a colour into the two bytes that end each facet.
+            let records = &bytes[84..].as_chunks::<50>().0[..count as usize];
+            if records.array_windows().any(|[first, second]| first[48..] != second[48..]) {
+                input.warn("the colours of its facets are left out");
+            }
             let facet = |record: &[u8; 50]| {
                 let number = |place: usize| f32::from_le_bytes(record.as_chunks().0[place]);
                 [3, 6, 9].map(|first| [first, first + 1, first + 2].map(number))
             };
-            vec![(
-                String::new(),
-                bytes[84..].as_chunks().0[..count as usize].iter().map(facet).collect(),
-            )]
+            vec![(String::new(), records.iter().map(facet).collect())]
         }
     };
     for (key, (name, facets)) in solids.into_iter().enumerate() {

@@ -51,9 +51,12 @@ pub fn tangents(
     /// The number of the `TEXCOORD_` attribute that the normal map uses. At 0, each range has its own.
     uv_set: u32,
 ) -> Outcome<Mesh> {
-    let uv_name = |range: &MeshRange| format!("TEXCOORD_{}", if uv_set == 0 { range.tangent_uv_set } else { uv_set });
+    let uv_name = |range: &MeshRange| {
+        format!("TEXCOORD_{}", if uv_set == 0 { range.tangent_uv_set } else { uv_set })
+    };
     let may_be = |range: &MeshRange| {
-        range.attributes.contains_key(&uv_name(range)) && (replace || !range.attributes.contains_key("TANGENT"))
+        range.attributes.contains_key(&uv_name(range))
+            && (replace || !range.attributes.contains_key("TANGENT"))
     };
     with_triangles(context, mesh, may_be, |range, geometry| {
         let all = &geometry.attributes;

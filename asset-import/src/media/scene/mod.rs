@@ -113,13 +113,21 @@ pub struct SceneSettings {
     pub axes: Option<Axes>,
     /// Whether to import animations.
     pub animations: bool,
+    /// Takes vertex colours as they are. Otherwise those of any format but glTF are taken as sRGB, and made linear.
+    pub has_linear_vertex_colours: bool,
     /// What is made of it.
     pub rig: RigSettings,
 }
 
 impl Default for SceneSettings {
     fn default() -> SceneSettings {
-        SceneSettings { scale: 1.0, axes: None, animations: true, rig: RigSettings::default() }
+        SceneSettings {
+            scale: 1.0,
+            axes: None,
+            animations: true,
+            has_linear_vertex_colours: false,
+            rig: RigSettings::default(),
+        }
     }
 }
 

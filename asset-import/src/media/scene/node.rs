@@ -162,10 +162,17 @@ impl DccCamera {
     /// With each of its lengths multiplied.
     pub(crate) fn scaled(&self, factor: f32) -> DccCamera {
         let projection = match self.projection {
-            Projection::Orthographic { size } => Projection::Orthographic { size: size.map(|length| length * factor) },
+            Projection::Orthographic { size } => {
+                Projection::Orthographic { size: size.map(|length| length * factor) }
+            }
             other => other,
         };
-        DccCamera { projection, near: self.near * factor, far: self.far.map(|far| far * factor), ..self.clone() }
+        DccCamera {
+            projection,
+            near: self.near * factor,
+            far: self.far.map(|far| far * factor),
+            ..self.clone()
+        }
     }
 }
 

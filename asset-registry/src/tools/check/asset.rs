@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::idle::idle_prototypes;
+use crate::entity::ENTITY;
 use crate::inherit::{Fault, Guide, Link, Versions, inspect, normalised};
 use crate::metadata::Shape;
 use crate::resolve::demands::MOST_LOCATED;
@@ -179,10 +180,15 @@ impl Checker<'_> {
             .as_ref()
             .map(|own| inspect(own, asset.layers.inherited.as_ref(), guide))
             .unwrap_or_default();
-        // The importer answers for its values, but what they refer to may be removed.
-        report.links.extend(
-            asset.layers.imported.iter().flat_map(|imported| inspect(imported, None, guide).links),
-        );
+        if let Some(imported) = &asset.layers.imported {
+            let of_import = inspect(imported, None, guide);
+            // The importer answers for its values, but what they refer to may be removed.
+            report.links.extend(of_import.links);
+            // An entity's components may be what an artist has typed.
+            if asset.type_name == ENTITY {
+                report.findings.extend(of_import.findings);
+            }
+        }
         let findings = report.findings.into_iter().filter_map(|(fault, error)| match fault {
             Fault::UnknownType(name) => problems
                 .unknown_types

@@ -66,7 +66,12 @@ fn image(file: &File<'_>, element: Element<'_>) -> DccImage {
         }
         None => file.input.image(reference),
     };
-    DccImage { key: String::new(), name, file: embedded.is_none().then(|| reference.to_owned()), image }
+    DccImage {
+        key: String::new(),
+        name,
+        file: embedded.is_none().then(|| reference.to_owned()),
+        image,
+    }
 }
 
 impl<'a> Converter<'a> {
@@ -78,6 +83,10 @@ impl<'a> Converter<'a> {
         let Some(shading) =
             at(effect, "profile_COMMON/technique").and_then(|it| it.children().find(is_shading))
         else {
+            self.file.input.warn(format!(
+                "the effect `{}` is only a shader, so its material is plain white",
+                label(effect)
+            ));
             return Ok(material);
         };
         let anywhere = |kind: &str| effect.descendants().find(|it| it.has_tag_name(kind));
@@ -102,6 +111,13 @@ impl<'a> Converter<'a> {
             material.maps.extend(texture.map(|it| {
                 (name.to_owned(), TextureUse { texture: it.to_string(), ..TextureUse::default() })
             }));
+        }
+        for input in ["ambient", "reflective", "shininess"] {
+            if at(shading, input).and_then(|input| at(input, "texture")).is_some() {
+                self.file
+                    .input
+                    .warn(format!("the {input} texture of `{}` is left out", label(effect)));
+            }
         }
 
         let amount = value(shading, "transparency/float").unwrap_or(1.0);

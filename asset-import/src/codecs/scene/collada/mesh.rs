@@ -93,7 +93,12 @@ fn part<'a>(
                 plain @ ("POSITION" | "NORMAL") => plain.to_owned(),
                 "TEXCOORD" | "UV" => numbered("TEXCOORD"),
                 "COLOR" => numbered("COLOR"),
-                _ => continue,
+                // The rig works tangents out again.
+                "TANGENT" | "BINORMAL" | "TEXTANGENT" | "TEXBINORMAL" => continue,
+                other => {
+                    file.input.warn(format!("the vertices' `{other}` is left out"));
+                    continue;
+                }
             };
             let source = file.target(own, "source", &["source"])?;
             let all = match sources.entry(source.id().get()) {

@@ -63,7 +63,14 @@ fn read_collada(input: &Input<'_>, scene: &mut DccAsset) -> Outcome {
     if scene.settings.animations {
         scene.animations = motion::convert(&file, &nodes)?;
     }
-    Ok(())
+    for (library, what) in
+        [("library_physics_models", "physics"), ("library_kinematics_models", "kinematics")]
+    {
+        if children(file.root, library).any(|library| library.first_element_child().is_some()) {
+            input.warn(format!("its {what} are left out"));
+        }
+    }
+    super::dialects::settle(input, scene)
 }
 
 impl<'a> File<'a> {

@@ -63,7 +63,17 @@ pub(super) fn convert<'a>(
         for (place, element) in nodes {
             if let Some(curves) = element.attribute("id").and_then(|id| curves.get(id)) {
                 file.input.go_on()?;
-                bake(&mut animation, *place, transform::steps(*element)?, curves, (start, end))?;
+                let steps = transform::steps(*element)?;
+                for Curve { sid, .. } in curves
+                    .iter()
+                    .filter(|curve| steps.iter().all(|step| step.sid != Some(curve.sid)))
+                {
+                    file.input.warn(format!(
+                        "the animation of `{sid}` in `{}` is no transform, and is left out",
+                        label(*element)
+                    ));
+                }
+                bake(&mut animation, *place, steps, curves, (start, end))?;
             }
         }
         if !animation.animation.channels.is_empty() {

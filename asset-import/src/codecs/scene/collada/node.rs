@@ -8,7 +8,7 @@ use super::skin::{Controlled, follow};
 use super::{
     Element, File, MOST_LEVELS, Places, at, children, fault, label, mesh, numbers, transform, value,
 };
-use crate::codecs::scene::{MeshBuilder, bytes_of};
+use crate::codecs::scene::{MeshBuilder, bytes_of, is_sheared};
 use crate::media::scene::{
     DccAsset, DccCamera, DccLight, DccMesh, DccNode, DccSkin, LightKind, Pose, Projection,
 };
@@ -61,7 +61,16 @@ pub(super) fn convert<'a>(
     };
     let named = at(file.root, "scene/instance_visual_scene")
         .and_then(|it| file.find(it.attribute("url")?, &["visual_scene"]));
-    match named.or(file.library("library_visual_scenes", "visual_scene").next()) {
+    let shown = named.or(file.library("library_visual_scenes", "visual_scene").next());
+    for other in
+        file.library("library_visual_scenes", "visual_scene").filter(|other| Some(*other) != shown)
+    {
+        file.input.warn(format!(
+            "the scene `{}` is not the one that is shown, and is left out",
+            label(other)
+        ));
+    }
+    match shown {
         Some(root) => children(root, "node").try_for_each(|it| converter.node(it, None, 0))?,
         None => file
             .library("library_geometries", "geometry")
@@ -89,15 +98,13 @@ impl<'a> Converter<'a, '_> {
         }
         let (place, matrix) =
             (self.add(label(element), parent)?, transform::matrix(&transform::steps(element)?));
-        let pose = Pose::of(matrix);
-        let largest =
-            pose.scale.iter().chain(&pose.translation).fold(0.0, |most, it| it.abs().max(most));
-        if !pose.matrix().abs_diff_eq(matrix, 0.01 * f64::from(largest)) {
+        if is_sheared(matrix) {
             self.file
                 .input
                 .warn(format!("the node `{}` is sheared, which is left out", label(element)));
         }
-        self.scene.nodes[place].pose = pose;
+        self.scene.nodes[place].pose = Pose::of(matrix);
+        self.scene.nodes[place].is_hidden = is_hidden(element);
         self.elements.push((place, element));
         for child in element.children() {
             let kind = child.tag_name().name();
@@ -220,6 +227,14 @@ impl<'a> Converter<'a, '_> {
         }
         Ok(())
     }
+}
+
+/// The format has no word for it, but the exporters for Maya and 3ds Max agree on one.
+fn is_hidden(node: Element<'_>) -> bool {
+    let mut techniques = children(node, "extra").flat_map(|extra| children(extra, "technique"));
+    techniques.any(|technique| {
+        at(technique, "visibility").is_some_and(|flag| ["0", "false"].contains(&super::words(flag)))
+    })
 }
 
 /// A lens gives two of width, height and their ratio, or only one.

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use asset_registry::Value;
 use ufbx::{MaterialMap, Scene};
 
-use super::{key, own_properties};
+use super::{key, opacity, own_properties};
 use crate::Input;
 use crate::codecs::scene::file_name;
 use crate::media::scene::{
@@ -51,8 +52,12 @@ pub(super) fn convert(input: &Input<'_>, source: &Scene, folder: &str, scene: &m
         }
     }
     let is_obj = source.metadata.file_format == ufbx::FileFormat::Obj;
-    scene.materials =
-        source.materials.iter().zip(&sets).map(|(it, sets)| material(it, sets, is_obj)).collect();
+    scene.materials = source
+        .materials
+        .iter()
+        .zip(&sets)
+        .map(|(own, sets)| material(input, own, sets, is_obj))
+        .collect();
 }
 
 /// The numbers of the named sets of coordinates, in the meshes that have a material.
@@ -83,7 +88,12 @@ fn texture_use(map: &MaterialMap, sets: &UvSets<'_>) -> Option<TextureUse> {
     })
 }
 
-fn material(source: &ufbx::Material, sets: &UvSets<'_>, is_obj: bool) -> DccMaterial {
+fn material(
+    input: &Input<'_>,
+    source: &ufbx::Material,
+    sets: &UvSets<'_>,
+    is_obj: bool,
+) -> DccMaterial {
     let texture_use = |map: &MaterialMap| texture_use(map, sets);
     let (pbr, classic) = (&source.pbr, &source.fbx);
     let number = |map: &MaterialMap| map.has_value.then_some(map.value_vec4.x as f32);
@@ -106,26 +116,20 @@ fn material(source: &ufbx::Material, sets: &UvSets<'_>, is_obj: bool) -> DccMate
         shininess.map(|it| 1.0 - (it.max(0.0) / 1000.0).sqrt()).or(factor(&pbr.roughness));
     let scaled =
         |map, usual, factor| colour(map, usual).map(|it| it * number(factor).unwrap_or(1.0));
-    let seen_through =
-        number(&classic.transparency_factor).zip(number(&classic.transparency_color));
-    let opacity = number(&pbr.opacity)
-        .or(stated("Opacity"))
-        .or(seen_through.map(|(factor, colour)| 1.0 - factor * colour))
-        .unwrap_or(1.0);
+    let opacity = opacity::of(input, source);
     let [red, green, blue] = scaled(&pbr.base_color, 1.0, &pbr.base_factor);
+    // ufbx takes MTL's `bump` for a normal map too.
+    let normal = if is_obj { &classic.normal_map } else { &pbr.normal_map };
     let maps = [
         ("base_colour", &pbr.base_color),
         ("metallic", &pbr.metalness),
         ("roughness", &pbr.roughness),
         ("glossiness", &pbr.glossiness),
         ("specular", &pbr.specular_color),
-        ("normal", &pbr.normal_map),
+        ("normal", normal),
         ("occlusion", &pbr.ambient_occlusion),
         ("emissive", &pbr.emission_color),
-        (
-            "opacity",
-            if pbr.opacity.texture.is_some() { &pbr.opacity } else { &classic.transparency_color },
-        ),
+        ("opacity", opacity::map(source)),
         ("displacement", &pbr.displacement_map),
         ("bump", &classic.bump),
     ];
@@ -133,7 +137,29 @@ fn material(source: &ufbx::Material, sets: &UvSets<'_>, is_obj: bool) -> DccMate
         .into_iter()
         .filter_map(|(name, map)| Some((name.to_owned(), texture_use(map)?)))
         .collect();
+    for slot in source.textures.iter() {
+        let mut files =
+            slot.texture.file_textures.iter().filter(|texture| texture.has_file).peekable();
+        let is_named = files.peek().is_some();
+        let is_used =
+            files.any(|texture| maps.values().any(|map| map.texture == key(&texture.element)));
+        if is_named && !is_used {
+            input.warn(format!(
+                "the texture for `{}` of `{}` has no place in the material",
+                slot.material_prop, source.element.name
+            ));
+        }
+    }
     let mut extensions = own_properties(&source.element);
+    // In a physical shader this is glass, which is not the same as see-through.
+    if let Some(amount) = number(&pbr.transmission_factor)
+        .filter(|amount| *amount > 0.0 && source.features.pbr.enabled && !is_obj)
+    {
+        extensions.insert(
+            "KHR_materials_transmission".to_owned(),
+            Value::object([("transmissionFactor", amount.into())]),
+        );
+    }
     if pbr.specular_color.has_value {
         extensions.insert(
             "specular".to_owned(),
@@ -144,7 +170,7 @@ fn material(source: &ufbx::Material, sets: &UvSets<'_>, is_obj: bool) -> DccMate
         key: key(&source.element),
         name: source.element.name.to_string(),
         surface: Surface {
-            base_colour: [red, green, blue, opacity.clamp(0.0, 1.0)],
+            base_colour: [red, green, blue, opacity],
             metallic: factor(&pbr.metalness).unwrap_or(0.0).clamp(0.0, 1.0),
             roughness: roughness.unwrap_or(1.0).clamp(0.0, 1.0),
             emissive: scaled(&pbr.emission_color, 0.0, &pbr.emission_factor),

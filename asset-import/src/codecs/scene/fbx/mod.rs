@@ -1,11 +1,13 @@
 //! FBX and OBJ, which ufbx reads alike.
 
+mod left_out;
 mod material;
 mod mesh;
 mod motion;
 mod obj;
+mod opacity;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use asset_registry::{Error, ErrorKind, Key, Value};
 use ufbx::{CoordinateAxes, CoordinateAxis, LoadOpts, PropType, Scene, SceneRoot};
@@ -107,17 +109,14 @@ fn convert(input: &Input<'_>, source: &Scene, folder: &str, scene: &mut DccAsset
         .iter()
         .filter(|it| !(is_obj && it.type_ == ufbx::WarningType::IndexClamped));
     warnings.for_each(|it| input.warn(&*it.description));
-    for (count, what) in [
-        (source.nurbs_surfaces.len(), "NURBS surfaces"),
-        (source.nurbs_curves.len() + source.line_curves.len(), "curves"),
-    ] {
-        if count > 0 {
-            input.warn(format!("its {count} {what} are left out; convert them to meshes"));
-        }
-    }
+    left_out::warn(input, source);
     material::convert(input, source, folder, scene);
-    scene.cameras = source.cameras.iter().map(|it| camera(it)).collect();
+    scene.cameras = source.cameras.iter().map(|own| camera(own, source)).collect();
     scene.lights = source.lights.iter().map(|it| light(it)).collect();
+    let hidden_layers = source.display_layers.iter().filter(|layer| !layer.visible);
+    let in_hidden_layers: HashSet<u32> = hidden_layers
+        .flat_map(|layer| layer.nodes.iter().map(|node| node.element.typed_id))
+        .collect();
     // Instances of a mesh may differ in their materials, and each choice becomes a mesh.
     let mut variants = HashMap::new();
     for node in source.nodes.iter().filter(|it| !it.is_root) {
@@ -144,7 +143,10 @@ fn convert(input: &Input<'_>, source: &Scene, folder: &str, scene: &mut DccAsset
                 rotation: quaternion(rotation),
                 scale: triple(scale),
             },
-            is_hidden: !node.visible,
+            is_hidden: !node.visible
+                || ufbx::find_prop(&node.element.props, "Show")
+                    .is_some_and(|shown| shown.value_int == 0)
+                || in_hidden_layers.contains(&node.element.typed_id),
             mesh,
             skin,
             camera: node.camera.as_ref().map(|it| key(&it.element)),
@@ -156,7 +158,7 @@ fn convert(input: &Input<'_>, source: &Scene, folder: &str, scene: &mut DccAsset
     for stack in source.anim_stacks.iter().filter(|_| scene.settings.animations) {
         scene.animations.extend(motion::animation(input, source, stack)?);
     }
-    Ok(())
+    super::dialects::settle(input, scene)
 }
 
 /// Those that an artist has added, under `extras` as in glTF.
@@ -179,15 +181,21 @@ fn own_properties(element: &ufbx::Element) -> Extensions {
     (!all.is_empty()).then(|| ("extras".to_owned(), all.into())).into_iter().collect()
 }
 
-fn camera(source: &ufbx::Camera) -> DccCamera {
-    let (size, angle) = (source.orthographic_size, source.field_of_view_deg.y);
+fn camera(source: &ufbx::Camera, scene: &Scene) -> DccCamera {
+    let angle = source.field_of_view_deg.y;
+    // Blender states this one length in its own metres, whatever the file's unit.
+    let is_in_metres = matches!(
+        scene.metadata.exporter,
+        ufbx::Exporter::BlenderBinary | ufbx::Exporter::BlenderAscii
+    ) && scene.settings.unit_meters.is_normal();
+    let unit = if is_in_metres { scene.settings.unit_meters } else { 1.0 };
+    let size = [source.orthographic_size.x, source.orthographic_size.y]
+        .map(|length| (length / unit) as f32);
     DccCamera {
         key: key(&source.element),
         name: source.element.name.to_string(),
         projection: match source.projection_mode {
-            ufbx::ProjectionMode::Orthographic => {
-                Projection::Orthographic { size: [size.x as f32, size.y as f32] }
-            }
+            ufbx::ProjectionMode::Orthographic => Projection::Orthographic { size },
             _ => Projection::Perspective {
                 field_of_view: angle.to_radians() as f32,
                 aspect: Some(source.aspect_ratio as f32),
@@ -202,6 +210,8 @@ fn camera(source: &ufbx::Camera) -> DccCamera {
 fn light(source: &ufbx::Light) -> DccLight {
     let [inner, outer] =
         [source.inner_angle, source.outer_angle].map(|whole| (whole / 2.0).to_radians() as f32);
+    let property = |name| ufbx::find_prop(&source.element.props, name);
+    let has_range = property("EnableFarAttenuation").is_some_and(|flag| flag.value_int != 0);
     DccLight {
         key: key(&source.element),
         name: source.element.name.to_string(),
@@ -213,7 +223,9 @@ fn light(source: &ufbx::Light) -> DccLight {
         },
         colour: triple(source.color),
         intensity: source.intensity as f32,
-        range: None,
+        range: property("FarAttenuationEnd")
+            .filter(|_| has_range)
+            .map(|end| end.value_vec4.x as f32),
         extensions: own_properties(&source.element),
     }
 }

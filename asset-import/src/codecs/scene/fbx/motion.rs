@@ -30,6 +30,7 @@ pub(super) fn animation(
         ufbx::bake_anim(source, &stack.anim, options).map_err(failure)?,
         AnimationBuilder::default(),
     );
+    super::left_out::warn_of_properties(input, source, &baked);
     let mut add = |node: String, property, times: Vec<f64>, values: Attribute| {
         let times = times.into_iter().map(|it| [it as f32]).collect();
         animation.add(Channel { node, property, ..Channel::default() }, &times, &values)

@@ -26,6 +26,7 @@ fn read_obj(input: &Input<'_>, scene: &mut DccAsset) -> Outcome {
             folder.get_or_insert_with(|| name[..name.len() - file_name(name).len()].to_owned());
         }
     }
+    text = without_absent_numbers(input, text);
     let starts = |word: &'static str| {
         text.lines().filter(move |it| it.split_whitespace().next() == Some(word))
     };
@@ -67,6 +68,42 @@ fn tidied(text: &str) -> String {
             [line, if ["newmtl", "usemtl"].contains(&line) { " material\n" } else { "\n" }]
         })
         .collect()
+}
+
+/// Some tools number the texture coordinates or the normals of each corner, and write none.
+fn without_absent_numbers(input: &Input<'_>, text: String) -> String {
+    let has_lines = |word| text.lines().any(|line| line.split_whitespace().next() == Some(word));
+    let has_uvs = has_lines("vt");
+    let has_normals = has_lines("vn");
+    if has_uvs && has_normals {
+        return text;
+    }
+    let mut result = String::with_capacity(text.len());
+    for line in text.lines() {
+        let (content, _) = line.split_once('#').unwrap_or((line, ""));
+        let names_corners = matches!(content.split_whitespace().next(), Some("f" | "l" | "p"));
+        if !names_corners || !content.contains('/') {
+            result.extend([line, "\n"]);
+            continue;
+        }
+        for word in content.split_whitespace() {
+            let mut numbers = word.splitn(3, '/');
+            let vertex = numbers.next().unwrap_or_default();
+            let [uv, normal] = [(has_uvs, "texture coordinates"), (has_normals, "normals")].map(
+                |(is_there, what)| {
+                    let number = numbers.next().unwrap_or_default();
+                    if !is_there && !number.is_empty() {
+                        input.warn(format!("its faces name {what}, but it has none"));
+                    }
+                    if is_there { number } else { "" }
+                },
+            );
+            result.extend([format!("{vertex}/{uv}/{normal}").trim_end_matches('/'), " "]);
+        }
+        result.pop();
+        result.push('\n');
+    }
+    result
 }
 
 /// A library that is missing or broken is a warning.

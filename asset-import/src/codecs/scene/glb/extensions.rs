@@ -1,9 +1,12 @@
 //! The extensions of materials that name nothing else in the file but textures, and so can be passed on.
 
+use std::collections::BTreeSet;
+
 use asset_registry::{Key, Object, Value};
 
 use super::foreign;
-use crate::media::scene::Extensions;
+use crate::media::scene::{DccAsset, Extensions};
+use crate::rig::OF_THE_SCENE;
 
 /// A field's name, how many numbers it has, and their least and greatest value.
 type Field = (&'static str, usize, f64, f64);
@@ -54,6 +57,27 @@ pub(super) fn passed_on(all: &Extensions) -> Object {
         Some((Key::new(name), Value::Object(value.as_object()?.iter().filter_map(field).collect())))
     };
     all.iter().filter_map(one).collect()
+}
+
+/// The names of the extensions, anywhere in the scene, that are not written.
+pub(super) fn left_out(scene: &DccAsset) -> BTreeSet<&str> {
+    // The last three only tell of the source.
+    const SETTLED: [&str; 5] = ["extras", OF_THE_SCENE, "asset", "creator", "frames_per_second"];
+    let primitives = scene.meshes.iter().flat_map(|mesh| &mesh.primitives);
+    let of_parts = (scene.nodes.iter().map(|node| &node.extensions))
+        .chain(scene.meshes.iter().map(|mesh| &mesh.extensions))
+        .chain(primitives.map(|primitive| &primitive.extensions))
+        .chain(scene.skins.iter().map(|skin| &skin.extensions))
+        .chain(scene.animations.iter().map(|animation| &animation.extensions))
+        .chain(scene.cameras.iter().map(|camera| &camera.extensions))
+        .chain(scene.lights.iter().map(|light| &light.extensions))
+        .chain([&scene.extensions]);
+    let of_materials = scene.materials.iter().flat_map(|material| {
+        let written = passed_on(&material.extensions);
+        material.extensions.keys().filter(move |name| !written.contains(name.as_str()))
+    });
+    let names = of_parts.flat_map(Extensions::keys).chain(of_materials).map(String::as_str);
+    names.filter(|name| !SETTLED.contains(name)).collect()
 }
 
 fn within(value: &Value, &(name, count, least, most): &Field) -> Option<Value> {

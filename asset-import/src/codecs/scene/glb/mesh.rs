@@ -32,6 +32,9 @@ impl<'a> Writer<'a, '_> {
             let written = self
                 .mesh(mesh, materials)
                 .map_err(|cause| format!("the mesh `{}`: {cause}", mesh.key))?;
+            if written.is_none() {
+                self.output.warn(format!("the mesh `{}` is empty, and is left out", mesh.key));
+            }
             all.extend(written.map(|it| (&*mesh.key, it)));
         }
         Ok(all)
@@ -55,6 +58,17 @@ impl<'a> Writer<'a, '_> {
             limits::check(size, limits::DECODED, "bytes of morph targets")?;
             limits::check(self.binary.len() as u64, limits::TOTAL, "bytes or more as GLB")?;
             tidy(&mut geometry, material.map_or(0, |(_, sets)| *sets), morph_targets);
+            let is_left_out = |name: &&String| {
+                !geometry.attributes.contains_key(*name)
+                    && !name.starts_with("JOINTS_")
+                    && !name.starts_with("WEIGHTS_")
+            };
+            for name in primitive.attributes.keys().filter(is_left_out) {
+                self.output.warn(format!(
+                    "glTF has no place for the attribute `{name}` of `{}`",
+                    mesh.key
+                ));
+            }
             let indices = self.view(
                 &geometry.indices.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<_>>(),
                 Some(ELEMENT_ARRAY_BUFFER),
@@ -74,8 +88,13 @@ impl<'a> Writer<'a, '_> {
             ));
         }
         let mut extras = extras(&mesh.extensions);
-        if extras.is_null() && mesh.morph_names.len() == morph_targets {
-            extras = object!("targetNames" => mesh.morph_names.iter().map(String::as_str).collect::<Value>());
+        if morph_targets > 0 && mesh.morph_names.len() == morph_targets {
+            let mut fields = extras.as_object().cloned().unwrap_or_default();
+            fields.insert(
+                "targetNames",
+                mesh.morph_names.iter().map(String::as_str).collect::<Value>(),
+            );
+            extras = fields.into();
         }
         let weights = floats(if mesh.weights.len() == morph_targets { &mesh.weights } else { &[] });
         let item = (!primitives.is_empty()).then(|| object!("name" => &*mesh.name, "primitives" => primitives, "weights" => weights, "extras" => extras));

@@ -90,6 +90,9 @@ fn write_glb(output: &mut Output<'_>, scene: &DccAsset) -> Outcome {
         binary: Vec::new(),
         used_extensions: BTreeSet::new(),
     };
+    for name in extensions::left_out(scene) {
+        writer.output.warn(format!("`{name}` among its extensions is left out"));
+    }
     let materials = writer.materials()?;
     let meshes = writer.meshes(&materials)?;
     let nodes = writer.nodes(&meshes)?;

@@ -7,11 +7,13 @@ use asset_registry::Value;
 use glam::Vec4;
 
 use super::mesh::Meshes;
-use super::{F32, Places, Writer, extras, finite, floats, object, optional};
+use super::{F32, Places, Writer, extras, finite, floats, foreign, object, optional};
 use crate::Outcome;
 use crate::media::scene::{Attribute, DccCamera, DccLight, DccSkin, LightKind, Pose, Projection};
+use crate::rig::OF_THE_SCENE;
 
 const LIGHTS: &str = "KHR_lights_punctual";
+const VISIBILITY: &str = "KHR_node_visibility";
 
 fn positive(number: f32) -> Option<f32> {
     Some(number).filter(|it| it.is_normal() && *it > 0.0)
@@ -41,8 +43,12 @@ impl<'a> Writer<'a, '_> {
             tops[node] = parent.map_or(node, |it| tops[it]);
             parent.map_or(&mut roots, |it| &mut children[it]).push(node);
         }
-        let cameras: Places<'_> =
-            scene.cameras.iter().map(|it| (&*it.key, self.add("cameras", camera(it)))).collect();
+        // Cameras and lights pay no heed to the root's scale.
+        let cameras = scene
+            .cameras
+            .iter()
+            .map(|own| (&*own.key, self.add("cameras", camera(&own.scaled(scene.unit as f32)))));
+        let cameras: Places<'_> = cameras.collect();
         let lights: Places<'_> =
             scene.lights.iter().filter_map(|it| Some((&*it.key, self.light(it)?))).collect();
         let mut skins = HashMap::new();
@@ -67,26 +73,50 @@ impl<'a> Writer<'a, '_> {
                 .as_deref()
                 .and_then(|it| lights.get(it))
                 .map(|it| object!("light" => *it));
+            let skin = node.skin.as_deref().and_then(|key| skins.get(key));
+            if skin.is_some_and(|skin| !fits(&skin)) {
+                self.output.warn(format!(
+                    "the skin of `{}` does not fit its mesh, and is left off",
+                    node.key
+                ));
+            }
+            // A root is hidden by being in no scene, which every viewer understands.
+            let is_left_out = node.parent.is_none() && !needed.contains(&places[&*node.key]);
+            let visibility = (node.is_hidden && !is_left_out).then(|| object!("visible" => false));
+            self.used_extensions.extend(visibility.is_some().then(|| VISIBILITY.to_owned()));
             let item = object!(
                 "name" => &*node.name,
                 "children" => children.into_iter().collect::<Value>(),
                 "mesh" => optional(mesh.map(|it| it.place)),
-                "skin" => optional(node.skin.as_deref().and_then(|it| skins.get(it)).filter(fits).map(|(place, _)| *place)),
+                "skin" => optional(skin.filter(fits).map(|(place, _)| *place)),
                 "camera" => optional(node.camera.as_deref().and_then(|it| cameras.get(it).copied())),
                 "weights" => floats(if mesh.is_some_and(|it| it.morph_targets == node.weights.len()) { &node.weights } else { &[] }),
-                "extensions" => object!("KHR_lights_punctual" => optional(light)),
+                "extensions" => object!("KHR_lights_punctual" => optional(light), "KHR_node_visibility" => optional(visibility)),
                 "extras" => extras(&node.extensions),
             );
             self.add("nodes", with_pose(item, node.pose));
         }
-        roots.retain(|it| !scene.nodes[*it].is_hidden || needed.contains(it));
-        // The joints of a skin need one root.
-        if !roots.is_empty() && (has_split_skin || scene.to_standard() != Pose::default()) {
+        let (mut roots, hidden): (Vec<_>, Vec<_>) = roots
+            .into_iter()
+            .partition(|root| !scene.nodes[*root].is_hidden || needed.contains(root));
+        let is_converted = scene.to_standard() != Pose::default();
+        let mut add_root = |name: &str, children: Vec<usize>| {
             let root =
-                object!("name" => "root", "children" => roots.into_iter().collect::<Value>());
-            roots = vec![self.add("nodes", with_pose(root, scene.to_standard()))];
+                object!("name" => name, "children" => children.into_iter().collect::<Value>());
+            self.add("nodes", with_pose(root, scene.to_standard()))
+        };
+        // The joints of a skin need one root.
+        if !roots.is_empty() && (has_split_skin || is_converted) {
+            roots = vec![add_root("root", roots)];
         }
-        self.add("scenes", object!("nodes" => roots.into_iter().collect::<Value>()));
+        if !hidden.is_empty() && is_converted {
+            add_root("hidden", hidden);
+        }
+        let extras = scene.extensions.get(OF_THE_SCENE).map(foreign);
+        self.add(
+            "scenes",
+            object!("nodes" => roots.into_iter().collect::<Value>(), "extras" => optional(extras)),
+        );
         Ok(places)
     }
 
@@ -134,7 +164,12 @@ impl<'a> Writer<'a, '_> {
                     object!("innerConeAngle" => finite(inner).clamp(0.0, 0.999 * outer), "outerConeAngle" => outer),
                 )
             }
-            LightKind::Point | LightKind::Area => ("point", Value::Null),
+            LightKind::Area => {
+                self.output
+                    .warn(format!("glTF has no area light, so `{}` becomes a point", light.key));
+                ("point", Value::Null)
+            }
+            LightKind::Point => ("point", Value::Null),
         };
         let brightest = light.colour.into_iter().map(finite).fold(1.0, f32::max);
         self.used_extensions.insert(LIGHTS.to_owned());
@@ -144,7 +179,7 @@ impl<'a> Writer<'a, '_> {
             "spot" => spot,
             "color" => floats(&light.colour.map(|it| (it / brightest).max(0.0))),
             "intensity" => finite(light.intensity * brightest).max(0.0),
-            "range" => optional(light.range.filter(|_| kind != "directional").and_then(positive)),
+            "range" => optional(light.range.filter(|_| kind != "directional").and_then(|range| positive(range * self.scene.unit as f32))),
             "extras" => extras(&light.extensions),
         );
         Some(self.add("lights", item))

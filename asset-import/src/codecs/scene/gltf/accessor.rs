@@ -85,6 +85,19 @@ impl Layout {
     }
 }
 
+/// The integer that stands for 1, if the accessor is normalised.
+pub(super) fn number_for_one(accessor: &Accessor) -> Option<f64> {
+    let Valid(kind) = accessor.component_type else { return None };
+    match kind.0 {
+        _ if !accessor.normalized => None,
+        ComponentType::I8 => Some(127.0),
+        ComponentType::U8 => Some(255.0),
+        ComponentType::I16 => Some(32_767.0),
+        ComponentType::U16 => Some(65_535.0),
+        _ => None,
+    }
+}
+
 impl File<'_> {
     pub(super) fn slice(&self, buffer: usize, offset: u64, length: u64) -> Outcome<&[u8]> {
         let bytes = self
@@ -165,14 +178,7 @@ impl File<'_> {
         let size = count.saturating_mul(4 * width as u64);
         limits::check(size, limits::DECODED, "bytes when decoded")
             .and_then(|()| self.input.count_stored(size))?;
-        let largest = match kind.0 {
-            ComponentType::I8 => Some(127.0),
-            ComponentType::U8 => Some(255.0),
-            ComponentType::I16 => Some(32_767.0),
-            ComponentType::U16 => Some(65_535.0),
-            _ => None,
-        };
-        let largest = largest.filter(|_| accessor.normalized);
+        let largest = number_for_one(&accessor);
         let convert =
             |number: f64| convert(largest.map_or(number, |largest| (number / largest).max(-1.0)));
         let mut values = match accessor.buffer_view.map(|it| self.view(it.value())).transpose()? {

@@ -1,6 +1,6 @@
 //! glTF's images, textures and materials.
 
-use asset_registry::Value;
+use asset_registry::{Key, Value};
 use gltf::json::material::{AlphaMode as Mode, Material};
 use gltf::json::validation::Checked::Valid;
 
@@ -21,8 +21,9 @@ pub(super) fn image(file: &File<'_>, key: usize, item: &Value) -> Outcome<DccIma
         .filter(|it| !it.is_empty())
         .or(path.as_deref().map(|it| file_name(it).to_owned()))
         .unwrap_or_default();
-    let label =
-        path.clone().unwrap_or_else(|| if name.is_empty() { key.to_string() } else { name.clone() });
+    let label = path
+        .clone()
+        .unwrap_or_else(|| if name.is_empty() { key.to_string() } else { name.clone() });
     let image = match item["uri"].as_str().map(|uri| file.content(uri)) {
         Some(Ok(bytes)) => file.input.embedded_image(&bytes, &label),
         Some(Err(cause)) => {
@@ -107,11 +108,16 @@ pub(super) fn material(file: &File<'_>, key: usize, item: &Value) -> Outcome<Dcc
         material.maps.insert(name.to_owned(), texture_use(file, used)?);
     }
     // An index would mean another texture once they are reordered, so those become maps too.
-    for (extension, fields) in
-        material.extensions.iter_mut().filter(|(name, _)| name.starts_with("KHR_materials_"))
+    for (extension, fields) in material.extensions.iter_mut().filter(|(name, _)| *name != "extras")
     {
         let Some(fields) = fields.as_object_mut() else { continue };
-        for (key, used) in fields.clone().iter().filter(|(_, it)| it.get("index").is_some()) {
+        let is_texture = |(key, field): &(&Key, &Value)| {
+            let is_stated = extension.starts_with("KHR_materials_") && field.get("index").is_some();
+            is_stated
+                || (key.written().ends_with("Texture")
+                    && file.required("textures", &field["index"]).is_ok())
+        };
+        for (key, used) in fields.clone().iter().filter(is_texture) {
             material
                 .maps
                 .insert(format!("{extension}/{}", key.written()), texture_use(file, used)?);

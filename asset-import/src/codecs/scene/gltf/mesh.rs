@@ -1,10 +1,11 @@
 //! glTF's meshes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
 
 use asset_registry::Value;
 
-use super::{File, extensions, name, numbers, within};
+use super::{DRACO, File, extensions, name, numbers, within};
 use crate::codecs::scene::{MeshBuilder, shapes};
 use crate::media::scene::{Attribute, DccMesh, Geometry, Topology};
 use crate::{Outcome, limits};
@@ -21,7 +22,7 @@ pub(super) fn mesh(file: &File<'_>, key: usize, item: &Value) -> Outcome<DccMesh
                 &geometry(file, primitive)?,
                 file.place("materials", &primitive["material"])?,
             )?;
-            added.extensions = extensions(primitive, &[]);
+            added.extensions = extensions(primitive, &[DRACO]);
             Ok(())
         };
         add().map_err(|cause| within("primitives", place, cause))?;
@@ -35,14 +36,35 @@ pub(super) fn mesh(file: &File<'_>, key: usize, item: &Value) -> Outcome<DccMesh
     })
 }
 
+/// What a compressed primitive holds.
+#[derive(Default)]
+pub(super) struct Unpacked {
+    /// `None` for points.
+    pub(super) triangles: Option<Vec<u32>>,
+    /// By the accessor that each stands in for.
+    pub(super) attributes: HashMap<usize, Rc<Attribute>>,
+}
+
 fn geometry(file: &File<'_>, primitive: &Value) -> Outcome<Geometry> {
-    let count = file.attribute(&primitive["attributes"]["POSITION"])?.count();
-    let mut indices = match file.place("accessors", &primitive["indices"])? {
-        Some(place) => file.indices(place)?,
-        None => (0..count as u32).collect(),
+    #[cfg(feature = "draco")]
+    let unpacked = super::draco::unpack(file, primitive)?;
+    #[cfg(not(feature = "draco"))]
+    let unpacked = Unpacked::default();
+    let attribute =
+        |index: &Value| match unpacked.attributes.get(&file.required("accessors", index)?) {
+            Some(known) => Ok(Rc::clone(known)),
+            None => file.attribute(index),
+        };
+    let count = attribute(&primitive["attributes"]["POSITION"])?.count();
+    // Draco gives a list of triangles, even for a strip.
+    let mode = if unpacked.triangles.is_some() { &Value::Null } else { &primitive["mode"] };
+    let mut indices = match (unpacked.triangles, file.place("accessors", &primitive["indices"])?) {
+        (Some(triangles), _) => triangles,
+        (None, Some(place)) if unpacked.attributes.is_empty() => file.indices(place)?,
+        _ => (0..count as u32).collect(),
     };
     let topology;
-    (topology, indices) = match primitive["mode"].as_integer::<u8>() {
+    (topology, indices) = match mode.as_integer::<u8>() {
         Some(0) => (Topology::Points, indices),
         Some(1) => (Topology::Lines, indices),
         Some(2) => (
@@ -52,10 +74,14 @@ fn geometry(file: &File<'_>, primitive: &Value) -> Outcome<Geometry> {
         Some(3) => (Topology::Lines, shapes::line_strip(&indices)),
         Some(5) => (Topology::Triangles, shapes::strip(&indices)),
         Some(6) => (Topology::Triangles, shapes::fan(&indices)),
-        mode if mode == Some(4) || primitive["mode"].is_null() => (Topology::Triangles, indices),
-        _ => return Err(format!("its mode {} is unknown", primitive["mode"]).into()),
+        number if number == Some(4) || mode.is_null() => (Topology::Triangles, indices),
+        _ => return Err(format!("its mode {mode} is unknown").into()),
     };
-    indices.truncate(indices.len() - indices.len() % topology.corners());
+    let spare = indices.len() % topology.corners();
+    if spare > 0 {
+        file.input.warn("a primitive ends with an incomplete triangle or line, which is left out");
+    }
+    indices.truncate(indices.len() - spare);
 
     // Some tools give every primitive the vertices of the whole scene.
     let mut used = indices.clone();
@@ -69,7 +95,7 @@ fn geometry(file: &File<'_>, primitive: &Value) -> Outcome<Geometry> {
     let is_picked = |whole: &Attribute| is_small_part && whole.count() == count;
     let attributes = |named: &Value| -> Outcome<BTreeMap<String, Attribute>> {
         let one = |(name, index): (&asset_registry::Key, &Value)| {
-            let whole = file.attribute(index)?;
+            let whole = attribute(index)?;
             Ok((
                 name.written().to_owned(),
                 if is_picked(&whole) { whole.picked(&used) } else { (*whole).clone() },
@@ -82,7 +108,7 @@ fn geometry(file: &File<'_>, primitive: &Value) -> Outcome<Geometry> {
     let mut size = 0;
     for named in targets.iter().chain([&primitive["attributes"]]).filter_map(Value::as_object) {
         for (_, index) in named.iter() {
-            let whole = file.attribute(index)?;
+            let whole = attribute(index)?;
             let items = if is_picked(&whole) { used.len() } else { whole.count() };
             size += 4 * (items * whole.width()) as u64;
             limits::check(size, limits::DECODED, "bytes or more in one mesh")?;

@@ -4,6 +4,8 @@
 //! part alone, and only those that it describes in full.
 
 mod accessor;
+#[cfg(feature = "draco")]
+mod draco;
 mod material;
 mod mesh;
 #[cfg(feature = "meshopt")]
@@ -24,9 +26,11 @@ use super::unescaped;
 use crate::codecs::json;
 use crate::files::text::decode_text;
 use crate::media::scene::{Attribute, DccAsset, Extensions};
+use crate::rig::OF_THE_SCENE;
 use crate::{Input, Outcome, importer};
 
 const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
+const DRACO: &str = "KHR_draco_mesh_compression";
 const LIGHTS: &str = "KHR_lights_punctual";
 
 struct File<'a> {
@@ -39,9 +43,19 @@ struct File<'a> {
 }
 
 /// glTF 2.0, as text or binary.
-#[importer(name = "std.gltf", extensions("gltf", "glb", "vrm"), version = 2, folder = "Media/Models")]
+#[importer(
+    name = "std.gltf",
+    extensions("gltf", "glb", "vrm"),
+    version = 2,
+    folder = "Media/Models"
+)]
 fn read_gltf(input: &Input<'_>, scene: &mut DccAsset) -> Outcome {
-    let file = File::open(input)?;
+    read(input, input.bytes()?, scene)
+}
+
+/// `bytes` are those of the input, or what a converter has made of it.
+pub(crate) fn read<'a>(input: &'a Input<'a>, bytes: &'a [u8], scene: &mut DccAsset) -> Outcome {
+    let file = File::open(input, bytes)?;
     scene.images = file.each("images", material::image)?;
     scene.textures = file.each("textures", material::texture)?;
     scene.materials = file.each("materials", material::material)?;
@@ -52,9 +66,13 @@ fn read_gltf(input: &Input<'_>, scene: &mut DccAsset) -> Outcome {
     scene.skins = file.each("skins", motion::skin)?;
     if scene.settings.animations {
         scene.animations = file.each("animations", motion::animation)?;
+        motion::pass_weights_to_instances(&file, scene)?;
     }
     scene.extensions = extensions(&file.json, &[LIGHTS]);
     scene.extensions.insert("asset".to_owned(), file.json["asset"].clone());
+    if let Some(extras) = file.shown_scene()?.and_then(|shown| shown.get("extras")) {
+        scene.extensions.insert(OF_THE_SCENE.to_owned(), extras.clone());
+    }
     if file.list("scenes").len() > 1 {
         scene.extensions.insert("scenes".to_owned(), file.json["scenes"].clone());
     }
@@ -62,8 +80,7 @@ fn read_gltf(input: &Input<'_>, scene: &mut DccAsset) -> Outcome {
 }
 
 impl<'a> File<'a> {
-    fn open(input: &'a Input<'a>) -> Outcome<File<'a>> {
-        let bytes = input.bytes()?;
+    fn open(input: &'a Input<'a>, bytes: &'a [u8]) -> Outcome<File<'a>> {
         let (text, mut binary) = match bytes.strip_prefix(b"glTF").map(|it| it.as_chunks::<4>().0) {
             Some([_, length, ..])
                 if (20..=bytes.len()).contains(&(u32::from_le_bytes(*length) as usize)) =>
@@ -74,7 +91,8 @@ impl<'a> File<'a> {
             Some(_) => return Err("this GLB is cut short".into()),
             None => (input.text()?, None),
         };
-        let json = json::parse(&text)?;
+        let mut json = json::parse(&text)?;
+        respell_integers(&mut json);
         match json["asset"]["version"].as_str() {
             Some(version) if version.starts_with('2') => {}
             Some(version) => {
@@ -99,7 +117,9 @@ impl<'a> File<'a> {
                     "EXT_mesh_gpu_instancing",
                 ]
                 .contains(&name);
-            if !(is_harmless || (cfg!(feature = "meshopt") && MESHOPT.contains(&name))) {
+            let is_decoded = (cfg!(feature = "meshopt") && MESHOPT.contains(&name))
+                || (cfg!(feature = "draco") && name == DRACO);
+            if !is_harmless && !is_decoded {
                 return Err(format!(
                     "it needs the extension `{name}`, which is not supported; export it without"
                 )
@@ -151,6 +171,10 @@ impl<'a> File<'a> {
         list.as_list().unwrap_or_default()
     }
 
+    fn shown_scene(&self) -> Outcome<Option<&Value>> {
+        Ok(self.list("scenes").get(self.place("scenes", &self.json["scene"])?.unwrap_or_default()))
+    }
+
     /// Converts each item of a list, and names the one that fails.
     fn each<T>(
         &self,
@@ -176,6 +200,24 @@ impl<'a> File<'a> {
 
     fn key(&self, list: &str, index: &Value) -> Outcome<Option<String>> {
         Ok(self.place(list, index)?.map(|it| it.to_string()))
+    }
+}
+
+/// glTF allows an integer to be written as `3.0` or `3e0`.
+fn respell_integers(value: &mut Value) {
+    match value {
+        Value::Number(number) => {
+            let float = number.as_f64();
+            if float.fract() == 0.0 && float.is_sign_positive() && float < 2_f64.powi(53) {
+                *value = (float as u64).into();
+            }
+        }
+        Value::List(items) => items.iter_mut().for_each(respell_integers),
+        Value::Object(fields) => {
+            let own = fields.iter_mut().filter(|(key, _)| key.written() != "extras");
+            own.for_each(|(_, field)| respell_integers(field));
+        }
+        _ => {}
     }
 }
 

@@ -1,11 +1,13 @@
 //! glTF's skins and animations.
 
+use std::collections::HashMap;
+
 use asset_registry::Value;
 
 use super::{File, extensions, name};
-use crate::Outcome;
 use crate::codecs::scene::{AnimationBuilder, bytes_of};
-use crate::media::scene::{Channel, DccAnimation, DccSkin, Interpolation, Property};
+use crate::media::scene::{Channel, DccAnimation, DccAsset, DccSkin, Interpolation, Property};
+use crate::{Outcome, limits};
 
 pub(super) fn skin(file: &File<'_>, key: usize, item: &Value) -> Outcome<DccSkin> {
     let joints = item["joints"].as_list().unwrap_or_default();
@@ -76,4 +78,29 @@ pub(super) fn animation(file: &File<'_>, key: usize, item: &Value) -> Outcome<Dc
         extensions: extensions(item, &[]),
         ..animation.finish(file.input, key, &name(item))?
     })
+}
+
+/// An instanced node has given its mesh to a child for each instance, and those follow the file's own nodes.
+pub(super) fn pass_weights_to_instances(file: &File<'_>, scene: &mut DccAsset) -> Outcome {
+    let mut instances = HashMap::<&str, Vec<&str>>::new();
+    for node in &scene.nodes[file.list("nodes").len()..] {
+        instances.entry(node.parent.as_deref().unwrap_or_default()).or_default().push(&node.key);
+    }
+    let mut count = 0;
+    for animation in &mut scene.animations {
+        for channel in std::mem::take(&mut animation.channels) {
+            match instances.get(&*channel.node).filter(|_| channel.property == Property::Weights) {
+                Some(keys) => {
+                    count += keys.len() as u64;
+                    limits::check(count, limits::ITEMS, "channels or more for instances")?;
+                    let copies = keys
+                        .iter()
+                        .map(|key| Channel { node: (*key).to_owned(), ..channel.clone() });
+                    animation.channels.extend(copies);
+                }
+                None => animation.channels.push(channel),
+            }
+        }
+    }
+    Ok(())
 }

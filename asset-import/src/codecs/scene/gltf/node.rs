@@ -7,6 +7,7 @@ use gltf::json::validation::Checked::Valid;
 use gltf::json::{Camera, Node};
 
 use super::{File, LIGHTS, extensions, name, typed, within};
+use crate::codecs::scene::is_sheared;
 use crate::media::scene::{DccCamera, DccLight, DccNode, LightKind, Pose, Projection};
 use crate::{Outcome, limits};
 
@@ -30,9 +31,7 @@ pub(super) fn tree(file: &File<'_>) -> Outcome<Vec<DccNode>> {
         };
         link().map_err(|cause| within("nodes", parent, cause))?;
     }
-    let shown =
-        file.list("scenes").get(file.place("scenes", &file.json["scene"])?.unwrap_or_default());
-    if let Some(roots) = shown.map(|it| it["nodes"].as_list().unwrap_or_default()) {
+    if let Some(roots) = file.shown_scene()?.map(|it| it["nodes"].as_list().unwrap_or_default()) {
         let mut is_shown = vec![false; nodes.len()];
         roots
             .iter()
@@ -52,11 +51,15 @@ fn node(file: &File<'_>, key: usize, item: &Value) -> Outcome<DccNode> {
         rotation: source.rotation.map_or(usual.rotation, |it| it.0),
         scale: source.scale.unwrap_or(usual.scale),
     };
+    let matrix = source.matrix.map(|numbers| Mat4::from_cols_array(&numbers).as_dmat4());
+    if matrix.is_some_and(is_sheared) {
+        file.input.warn(format!("node {key} is sheared, which is left out"));
+    }
     Ok(DccNode {
         key: key.to_string(),
         name: name(item),
         parent: None,
-        pose: source.matrix.map_or(parts, |it| Pose::of(Mat4::from_cols_array(&it).as_dmat4())),
+        pose: matrix.map_or(parts, Pose::of),
         is_hidden: item["extensions"][VISIBILITY]["visible"].as_bool() == Some(false),
         mesh: file.key("meshes", &item["mesh"])?,
         skin: file.key("skins", &item["skin"])?,
@@ -81,7 +84,24 @@ fn instances(
         return Ok(());
     };
     limits::check((nodes.len() + count) as u64, limits::ITEMS, "nodes or more")?;
-    let (mesh, usual) = (nodes[parent].mesh.take(), Pose::default());
+    for name in attributes
+        .as_object()
+        .into_iter()
+        .flat_map(|all| all.keys())
+        .filter(|name| name.written().starts_with('_'))
+    {
+        file.input.warn(format!("the attribute `{}` of instances is left out", name.written()));
+    }
+    let original = &mut nodes[parent];
+    let copy = DccNode {
+        parent: Some(parent.to_string()),
+        mesh: original.mesh.take(),
+        skin: original.skin.take(),
+        weights: std::mem::take(&mut original.weights),
+        ..DccNode::default()
+    };
+    limits::check((count * copy.weights.len()) as u64, limits::VALUES, "weights of instances")?;
+    let usual = Pose::default();
     for place in 0..count {
         macro_rules! part {
             ($attribute:ident, $usual:expr) => {
@@ -93,8 +113,7 @@ fn instances(
             rotation: part!(turns, usual.rotation),
             scale: part!(sizes, usual.scale),
         };
-        let (key, parent, mesh) = (nodes.len().to_string(), Some(parent.to_string()), mesh.clone());
-        nodes.push(DccNode { key, parent, pose, mesh, ..DccNode::default() });
+        nodes.push(DccNode { key: nodes.len().to_string(), pose, ..copy.clone() });
     }
     Ok(())
 }

@@ -215,6 +215,9 @@ pub enum Table {
         /// The sheet of a workbook [default: the one named TYPE, or the only one with ids]
         #[arg(long, value_name = "NAME")]
         sheet: Option<String>,
+        /// The encoding of a table that is not Unicode, such as shift_jis [default: the project's]
+        #[arg(long, value_name = "NAME")]
+        encoding: Option<String>,
     },
 }
 

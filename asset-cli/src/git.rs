@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use asset_registry::merge::{Difference, FileDiff, MergeOptions, diff_files, merge_files};
+use asset_registry::merge::{
+    Difference, FileDiff, MergeOptions, diff_files, merge_files, print_patch_for_git,
+};
 use asset_registry::{Object, Result, Severity, Value};
 use clap::error::ErrorKind::WrongNumberOfValues;
 
@@ -13,6 +15,9 @@ use crate::project::Source;
 
 /// Git stops at a diff driver that fails, so a difference is no failure.
 pub fn diff(files: &[PathBuf], output: &mut Output) -> Result<()> {
+    if !output.is_json() && print_patch_for_git(files)? {
+        return Ok(());
+    }
     let (name, old, new) = match files {
         [old, new] => (new, old, new),
         [name, old, _, _, new, _, _] | [name, old, _, _, new, _, _, _] => (name, old, new),

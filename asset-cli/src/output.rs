@@ -35,6 +35,10 @@ impl Output {
         }
     }
 
+    pub fn is_json(&self) -> bool {
+        self.is_json
+    }
+
     /// Prints one result, as JSON or for people.
     pub fn row(&mut self, json: impl FnOnce() -> Value, text: impl FnOnce() -> String) {
         self.line(&if self.is_json { json().to_string() } else { printable(&text()) });

@@ -15,6 +15,7 @@ use crate::project::Source;
 
 pub fn write(source: &Source, packing: &Packing, output: &mut Output) -> Result<()> {
     let database = source.read(output)?;
+    source.check_is_no_input(&packing.file, &[&packing.since, &packing.sign, &packing.encrypt])?;
     let mut options =
         PackOptions::default().platform(packing.platform.as_deref().unwrap_or_default());
     options = packing.packages.iter().fold(options, |options, name| options.package(name));
@@ -103,6 +104,7 @@ fn describe(done: &str, file: &Path, info: &PackInfo, output: &mut Output) {
 }
 
 pub fn keygen(purpose: Purpose, file: &Path, output: &mut Output) -> Result<()> {
+    asset_registry::__private::check_output(file)?;
     let keys = match purpose {
         Purpose::Encrypt => vec![(file.to_owned(), EncryptionKey::generate()?.to_text())],
         Purpose::Sign => {

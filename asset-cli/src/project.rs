@@ -1,9 +1,9 @@
 //! Finds the project or the packs; `init` and `sync`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use asset_registry::pack::{EncryptionKey, Pack, PublicKey};
-use asset_registry::{Database, Problem, Result, Severity};
+use asset_registry::{Database, Error, ErrorKind, Problem, Result, Severity};
 
 use crate::arguments::{Arguments, Packs, Verb};
 use crate::header::header;
@@ -45,6 +45,19 @@ impl Source<'_> {
     #[cfg(feature = "editor")]
     pub fn for_editing(&self) -> Result<Database> {
         if self.packs.files.is_empty() { Database::open(&self.folder) } else { self.open() }
+    }
+
+    /// Fails if `file`, which a verb is to write, is a pack or a key that the verb reads.
+    pub fn check_is_no_input(&self, file: &Path, others: &[&Option<PathBuf>]) -> Result<()> {
+        let Ok(real) = file.canonicalize() else { return Ok(()) };
+        let keys = [&self.packs.signed_by, &self.packs.decrypt];
+        let named = keys.iter().chain(others).copied().flatten();
+        let mut inputs = self.packs.files.iter().chain(named);
+        if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == real)) {
+            let message = "this command reads this file too; write to another";
+            return Err(Error::new(ErrorKind::InUse, message).in_file(file));
+        }
+        Ok(())
     }
 
     /// A tool can afford to check every byte first.

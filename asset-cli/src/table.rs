@@ -17,6 +17,7 @@ pub fn run(source: &Source, verb: &Table, output: &mut Output) -> Result<()> {
     };
     let report = match verb {
         Table::Export(_) => {
+            source.check_is_no_input(&table.file, &[])?;
             let report = database.export_table(&table.type_name, &table.file, &options)?;
             let json = || Value::object([("rows", report.rows.into())]);
             output.row(json, || format!("wrote {} rows to {}", report.rows, table.file.display()));
@@ -24,8 +25,9 @@ pub fn run(source: &Source, verb: &Table, output: &mut Output) -> Result<()> {
             output.problems(&database, asset_registry::Severity::Warning);
             report
         }
-        Table::Import { dry_run, sheet, .. } => {
+        Table::Import { dry_run, sheet, encoding, .. } => {
             options = sheet.iter().fold(options, |options, sheet| options.sheet(sheet));
+            options = encoding.iter().fold(options, |options, label| options.encoding(label));
             options = options.dry_run(*dry_run);
             let report = database.import_table(&table.type_name, &table.file, &options)?;
             if database.has_unsaved_changes() {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use asset_registry::__private::write_output;
 use asset_registry::metadata::{FieldInfo, TypeInfo};
 use asset_registry::{Database, ErrorKind, Registry, Result, Severity, Value, reflect};
 
@@ -19,21 +20,21 @@ fn project_if_any(source: &Source) -> Result<Option<Database>> {
 }
 
 pub fn schema(source: &Source, file: Option<&Path>, output: &mut Output) -> Result<()> {
-    let (schema, registry) = match project_if_any(source)? {
+    let database = project_if_any(source)?;
+    let (schema, registry) = match &database {
         Some(database) => (database.json_schema(), database.registry().clone()),
         None => Registry::current().map(|registry| (registry.json_schema(), registry))?,
     };
     if lacks_game_types(&registry) {
         output.report(Severity::Warning, &NO_TYPES);
     }
-    match file.map(|file| (file, std::fs::write(file, format!("{schema:#}\n")))) {
+    match file {
         None => output.row(|| schema.clone(), || format!("{schema:#}")),
-        Some((file, Ok(()))) => output.remark(format!("wrote {}", file.display())),
-        Some((file, Err(cause))) => {
-            output.report(
-                Severity::Error,
-                &format_args!("{}: cannot write the file: {cause}", file.display()),
-            );
+        Some(file) => {
+            source.check_is_no_input(file, &[])?;
+            database.iter().try_for_each(|database| database.check_output(file))?;
+            write_output(file, format!("{schema:#}\n").as_bytes())?;
+            output.remark(format!("wrote {}", file.display()));
         }
     }
     Ok(())

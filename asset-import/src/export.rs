@@ -51,10 +51,11 @@ impl Export {
         Export { formats: Some(formats), ..self }
     }
 
-    /// Writes the file whole or not at all, in the format of its extension.
+    /// Writes the file whole or not at all, in the format of its extension. It replaces none of a project's own files.
     ///
     /// A buffer of the cache that turns out to be damaged is made again from its source.
     pub fn write(&self, database: &Database, file: impl AsRef<Path>) -> Result<ExportReport> {
+        database.check_output(&file)?;
         match self.write_one_state(database, file.as_ref()) {
             Err(error) if error.kind() == ErrorKind::Damaged && database.path().is_dir() => {
                 let obstacles = crate::Import::assets([&self.id]).rebuild(database)?;

@@ -98,15 +98,19 @@ pub mod __private {
     pub use crate::content::buffers::named_in as buffers_in;
     pub use crate::debounce::Debounce;
     #[cfg(feature = "csv")]
-    pub use crate::delimited::{Delimited, Record as DelimitedRecord};
+    pub use crate::delimited::{Convention, DecimalMark, Delimited, Record as DelimitedRecord};
     pub use crate::guard::panic_text;
     pub use crate::plugin::Hooks;
     #[cfg(feature = "packs")]
     pub use crate::source::blobs::{Blobs, copy_hashed};
+    #[cfg(feature = "encodings")]
+    pub use crate::store::encodings::{UNNAMED_ENCODING, decode_as, legacy_encoding, unicode_form};
     #[cfg(feature = "packs")]
     pub use crate::store::git_attributes::keep_bytes_in_git;
     #[cfg(feature = "packs")]
     pub use crate::store::loose::{Durability, Staged, write_file};
+    pub use crate::store::own_files::{check_output, write_output};
+    pub use crate::store::submodule::refusal as missing_submodule;
     pub use crate::store::system::flush;
     pub use crate::workspace::imported::ImportState;
 }

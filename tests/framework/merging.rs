@@ -363,3 +363,25 @@ fn a_diff_names_field_paths_or_else_lines() {
     assert_eq!(diff("{}", "{"), ["- {}", "+ {"]);
     assert_eq!(diff("{}", "\u{FEFF}{}"), [""; 0]);
 }
+
+#[test]
+fn two_edits_of_one_item_merge_only_if_its_texts_say_that_it_is_the_same() {
+    let waves = |enemy: &str, count: u8, delay: u8| {
+        format!(
+            "{{'l': [{{'enemy': {enemy}, 'count': {count}, 'delay': {delay}}}, {{'enemy': 'boss'}}]}}"
+        )
+    };
+    let edits = |old, new| [waves(old, 5, 1), waves(new, 5, 30), waves(old, 50, 1)];
+    let same = edits("'rat'", "'rat'");
+    assert_merges(ROOT, same.each_ref().map(String::as_str), &waves("'rat'", 50, 30));
+    // Another enemy, one that only a number names, and one of two with that name.
+    for unsure in [edits("'rat'", "'dragon'"), edits("1", "2"), edits("'boss'", "'boss'")] {
+        assert_conflicts(ROOT, unsure.each_ref().map(String::as_str), &["data.l[0]"]);
+    }
+    let apart = [
+        "{'l': [{'a': 1}, {'a': 2}]}",
+        "{'l': [{'a': 3}, {'a': 2}]}",
+        "{'l': [{'a': 1}, {'a': 4}]}",
+    ];
+    assert_merges(ROOT, apart, "{'l': [{'a': 3}, {'a': 4}]}");
+}

@@ -1,10 +1,10 @@
 //! Tables as spreadsheets save them.
 
-use asset_registry::{DecimalMark, TableOptions};
+use asset_registry::{Asset, DecimalMark, TableOptions};
 use rust_xlsxwriter::{Format, Workbook, Worksheet};
 
 use crate::garage::garage;
-use crate::project::assert_mentions;
+use crate::project::{Project, assert_mentions, json, lines, registry};
 use crate::tables::{car, errors, import, import_as};
 
 #[test]
@@ -147,5 +147,102 @@ fn a_damaged_file_is_an_error_and_never_a_panic() {
             import_as(&mut db, "Coupe", bytes, &TableOptions::default().dry_run(true)).is_err()
         });
         assert!(refused.count() > 30);
+    }
+}
+
+#[test]
+fn text_that_is_not_unicode_is_read_as_the_option_or_the_project_says() {
+    let table = b"id,label\nbase,\xD4\xE0\xEA\xE5\xEB";
+    let project = garage();
+    let mut db = project.open();
+    assert_mentions(lines(import(&mut db, table).unwrap().problems), &["`--encoding`"]);
+    assert_eq!(car(&db, "base").label, "Ôàêåë");
+    db.set_text_encoding(Some("windows-1251")).unwrap();
+    assert_eq!(import(&mut db, table).unwrap().problems, []);
+    assert_eq!(car(&db, "base").label, "Факел");
+    let mut read = |table: &[u8], label| {
+        import_as(&mut db, "Coupe", table, &TableOptions::default().encoding(label))
+            .map(|_| car(&db, "base").label)
+    };
+    assert_eq!(read(b"id,label\nbase,\xBB\xF0\xB0\xD1", "gbk").unwrap(), "火把");
+    assert_eq!(read("id,label\nbase,é".as_bytes(), "gbk").unwrap(), "é");
+    assert_mentions(read(table, "utf-8").unwrap_err(), &["line 2", "UTF-8"]);
+    assert_mentions(read(b"id", "klingon").unwrap_err(), &["`klingon`"]);
+}
+
+#[test]
+fn a_merged_cell_holds_for_all_that_it_covers() {
+    let merge = |sheet: &mut Worksheet, [top, left, bottom, right]: [u16; 4], text: &str| {
+        sheet.merge_range(top.into(), left, bottom.into(), right, text, &Format::new()).unwrap();
+    };
+    let table = workbook(|sheet| {
+        merge(sheet, [1, 1, 1, 6], "id");
+        sheet.write_column(3, 1, ["base", "rally"]).unwrap();
+        merge(sheet, [3, 2, 4, 3], "70");
+        merge(sheet, [3, 5, 9, 5], "red");
+        sheet.write(4, 5, "hidden").unwrap();
+        sheet.write(3, 6, 3).unwrap();
+        merge(sheet, [4, 6, 4, 9], "4");
+        merge(sheet, [10, 1, 10, 6], "# a note");
+    });
+    let project = garage();
+    let mut db = project.open();
+    db.set("rally", "label", "blue").unwrap();
+    assert_eq!(import(&mut db, table).unwrap().rows, 2);
+    for (id, price) in [("base", 3), ("rally", 4)] {
+        let car = car(&db, id);
+        assert_eq!((car.mass, car.top_speed, &*car.label, car.price), (70.0, 70.0, "red", price));
+    }
+    let banner = workbook(|sheet| merge(sheet, [3, 1, 3, 6], "Vans"));
+    assert_mentions(errors(import(&mut db, banner)), &["row 4", "merged with the id"]);
+}
+
+#[derive(Asset, Clone, Default)]
+struct Odds {
+    #[asset(unit = "%")]
+    chance: f64,
+    #[asset(unit = "%")]
+    whole: u8,
+    share: f64,
+    text: String,
+}
+
+#[test]
+fn a_percentage_is_what_the_cell_shows() {
+    let project = Project::new(registry![Odds]);
+    let mut db = project.open();
+    let mut read = |format: &str, numbers: [f64; 4]| {
+        let mut workbook = Workbook::new();
+        let sheet = workbook.add_worksheet();
+        sheet.write_row(0, 0, ["id", "chance", "whole", "share", "text"]).unwrap();
+        sheet.write(1, 0, "a").unwrap();
+        sheet.write_row_with_format(1, 1, numbers, &Format::new().set_num_format(format)).unwrap();
+        let table = workbook.save_to_buffer().unwrap();
+        import_as(&mut db, "Odds", table, &TableOptions::default()).unwrap();
+        let odds = db.get::<Odds>("a").unwrap();
+        (odds.chance, odds.whole, odds.share, odds.text.clone())
+    };
+    for literal in ["0.00\"%\"", "0.00\\%"] {
+        assert_eq!(read(literal, [0.25, 7.0, 2.0, 3.0]), (0.25, 7, 2.0, "3".into()));
+    }
+    for format in ["0%", "[Red]0.0 %"] {
+        assert_eq!(read(format, [0.25, 0.07, 0.01234, 0.5]), (25.0, 7, 0.01234, "50%".into()));
+    }
+    db.set("a", "chance", json("0.3")).unwrap();
+    import_as(&mut db, "Odds", "id,chance\na,30%", &TableOptions::default()).unwrap();
+    assert_eq!(db.get::<Odds>("a").unwrap().chance, 30.0);
+}
+
+#[test]
+fn nan_is_not_stored_in_silence() {
+    let project = garage();
+    let mut db = project.open();
+    let table = "id,top_speed,label\nbase,NaN,NaN";
+    let problems = import(&mut db, table).unwrap().problems;
+    assert_eq!(problems.len(), 1);
+    assert_mentions(lines(problems), &["row 2, column B", "missing value"]);
+    assert_eq!(import(&mut db, table).unwrap().problems, []);
+    for column in ["mass", "price", "warm_up"] {
+        assert_mentions(errors(import(&mut db, format!("id,{column}\nbase,nan"))), &["row 2"]);
     }
 }

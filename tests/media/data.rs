@@ -1,5 +1,8 @@
 //! Data files, scripts and video.
 
+mod encodings;
+mod sqlite;
+
 use std::io::{Read, Seek, SeekFrom};
 
 use asset_import::media::{Data, Script, Video};
@@ -115,4 +118,71 @@ fn a_table_warns_of_a_title_and_of_a_stray_word_and_drops_typed_spaces() {
         studio.get::<Data>("c.csv", "name, note\nbow, long").value,
         json(r#"[{"name": "bow", "note": "long"}]"#)
     );
+}
+
+#[test]
+fn a_column_is_numbers_only_where_they_are_certain() {
+    let cases = [
+        ("a;b\n1.200;2,5\n15;1.000,5", r#"[{"a": 1200, "b": 2.5}, {"a": 15, "b": 1000.5}]"#),
+        ("a;b\n1\u{A0}200;x", r#"[{"a": 1200, "b": "x"}]"#),
+        ("a;b\n1.200;x\n0.5;y", r#"[{"a": 1.2, "b": "x"}, {"a": 0.5, "b": "y"}]"#),
+        ("a,b\n1.200,10.100.200.250", r#"[{"a": 1.2, "b": "10.100.200.250"}]"#),
+        ("a\tb\n1.200\t2,5", r#"[{"a": "1.200", "b": "2,5"}]"#),
+        ("a,b,c\n25%,NaN,555 123", r#"[{"a": "25%", "b": "NaN", "c": "555 123"}]"#),
+        ("a\n-0.5\n1e3\n0", r#"[{"a": -0.5}, {"a": 1000.0}, {"a": 0}]"#),
+    ];
+    for (text, wanted) in cases {
+        assert_eq!(value("a.csv", text), json(wanted), "{text}");
+    }
+    let serial = "7".repeat(50);
+    assert_eq!(value("a.csv", format!("a\n{serial}")), json(&format!(r#"[{{"a": {serial}}}]"#)));
+
+    let mut studio = Studio::new();
+    let report = studio.try_add("a.csv", "a;b\n1.200;3");
+    assert_mentions(&report.warnings[0], &["line 2", "1.2 or 1200", "settings.decimal_mark"]);
+    let data = studio.with::<Data>(&report.id.unwrap(), "decimal_mark", r#"",""#);
+    assert_eq!(data.value, json(r#"[{"a": 1200, "b": 3}]"#));
+}
+
+#[test]
+fn a_yaml_tag_decides_what_its_value_is() {
+    let cases = [
+        ("! 12", r#""12""#),
+        ("! [1, ! true]", r#"[1, "true"]"#),
+        ("!<tag:yaml.org,2002:str> 12", r#""12""#),
+        ("[!!binary 1234, !!int '7']", r#"["1234", 7]"#),
+        ("a: !!str\nb: !\nc:", r#"{"a": "", "b": "", "c": null}"#),
+        ("- &a !Mob {hp: 1}\n- <<: *a", r#"[{"!tag": "!Mob", "hp": 1}, {"hp": 1}]"#),
+    ];
+    for (text, wanted) in cases {
+        assert_eq!(value("a.yaml", text), json(wanted), "{text}");
+    }
+}
+
+#[test]
+fn xml_keeps_its_namespaces_and_the_space_that_is_content() {
+    let text = "<a xmlns:n='u'>\n<p>A <b/> <b/></p><s> </s><n:k xml:space='preserve'>\n</n:k></a>";
+    let root = value("a.xml", text);
+    assert_eq!(root["attributes"], json(r#"{"xmlns:n": "u"}"#));
+    let [words, space, kept] = root["children"].as_list().unwrap() else { panic!("{root}") };
+    assert_eq!(words["children"].as_list().unwrap()[2].as_str(), Some(" "));
+    assert_eq!([&space["children"], &kept["children"]], [&json(r#"[" "]"#), &json(r#"["\n"]"#)]);
+    assert_eq!(kept["attributes"], json(r#"{"xml:space": "preserve"}"#));
+}
+
+#[test]
+fn what_a_data_file_loses_is_named() {
+    let cases = [
+        ("a.yaml", "a: !!set {x}", "`!!set`"),
+        ("b.yaml", "a: 1\n!key b: 2", "line 2: the tag `!key`"),
+        ("c.yaml", "!!int many", "`many` is no `!!int`"),
+        ("a.xml", "<?style x?><a/>", "instruction `style`"),
+        ("a.ini", "[s] k = 1", "line 1: `k = 1`"),
+        ("b.csv", "n,m\n\"1,200\",2.5", "`1,200` may be a number"),
+        ("a.csv", "n,n\n1,2", "`n #1`"),
+    ];
+    let mut studio = Studio::new();
+    for (name, text, loss) in cases {
+        assert_mentions(studio.try_add(name, text).warnings.join("\n"), &[loss]);
+    }
 }

@@ -1,5 +1,7 @@
 //! Sound.
 
+mod chunks;
+
 use asset_import::Export;
 use asset_import::media::{SampleFormat, Sound};
 

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use asset_import::media::Archive;
 use asset_import::{Formats, Import};
-use asset_registry::{Database, Error, ErrorKind, Problem, Result, Severity, Value};
+use asset_registry::__private::write_output;
+use asset_registry::{Database, Problem, Result, Severity, Value};
 
 use crate::output::{Output, aligned, with_slashes};
 
@@ -27,10 +28,9 @@ pub(super) fn export(
         None => asset_import::Export::asset(id).platform(platform).write(database, file)?.warnings,
         Some(name) => {
             let bytes = database.get::<Archive>(id)?.read(database, name)?;
-            let failed = |cause| {
-                Error::new(ErrorKind::Io, format!("cannot write the file: {cause}")).in_file(file)
-            };
-            std::fs::write(file, bytes).map_err(failed).map(|()| Vec::new())?
+            database.check_output(file)?;
+            write_output(file, &bytes)?;
+            Vec::new()
         }
     };
     warnings.iter().for_each(|it| output.report(Severity::Warning, it));

@@ -37,6 +37,9 @@ pub enum Media {
         /// Import the entries of archives, rather than the archives
         #[arg(long)]
         unpack: bool,
+        /// The encoding of text that is not Unicode, such as shift_jis [default: the project's]
+        #[arg(long, value_name = "NAME")]
+        encoding: Option<String>,
         /// Go ahead with reimports that wait to be confirmed
         #[arg(long)]
         yes: bool,
@@ -52,6 +55,9 @@ pub enum Media {
         /// Decode again, whatever the cache holds
         #[arg(long)]
         force: bool,
+        /// The encoding of text that is not Unicode [default: the one that was named before]
+        #[arg(long, value_name = "NAME")]
+        encoding: Option<String>,
     },
     /// Write an asset in the format of a file's extension
     Export {
@@ -70,24 +76,29 @@ pub enum Media {
 
 pub fn run(source: &Source, verb: &Media, output: &mut Output) -> Result<()> {
     match verb {
-        Media::Import { paths, folder, package, presets, unpack, yes } => {
+        Media::Import { paths, folder, package, presets, unpack, encoding, yes } => {
             let mut import = Import::files(paths).unpack(*unpack).confirmed(*yes);
             import = folder.iter().fold(import, |import, folder| import.folder(folder));
             import = package.iter().fold(import, |import, name| import.package(name));
+            import = encoding.iter().fold(import, |import, label| import.encoding(label));
             self::import(source, presets.iter().fold(import, Import::preset), true, output)
         }
-        Media::Reimport { ids, yes, force } => {
+        Media::Reimport { ids, yes, force, encoding } => {
             let import = if ids.is_empty() { Import::changed() } else { Import::assets(ids) };
+            let import = encoding.iter().fold(import, |import, label| import.encoding(label));
             self::import(source, import.confirmed(*yes).force(*force), false, output)
         }
-        Media::Export { id, file, entry, platform } => export(
-            &source.read(output)?,
-            id,
-            file,
-            entry.as_deref(),
-            platform.as_deref().unwrap_or_default(),
-            output,
-        ),
+        Media::Export { id, file, entry, platform } => {
+            source.check_is_no_input(file, &[])?;
+            export(
+                &source.read(output)?,
+                id,
+                file,
+                entry.as_deref(),
+                platform.as_deref().unwrap_or_default(),
+                output,
+            )
+        }
         Media::Formats => formats(output),
     }
 }

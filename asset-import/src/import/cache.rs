@@ -1,7 +1,8 @@
 //! Results by what they were made from, so that no content is decoded twice.
 //!
 //! A result is filed under its importer, settings and source. Which other files it needs is known
-//! only afterwards, so each filing holds one result for each content of those.
+//! only afterwards, so each filing holds one result for each content of those. The same goes for
+//! the encoding of text.
 
 use asset_registry::__private::Blobs;
 use asset_registry::{Asset, Value, reflect};
@@ -15,6 +16,8 @@ use crate::digest::Digest;
 pub(super) struct Decoded {
     /// The references that it followed, each with the hash of what it found.
     pub(super) files: Vec<(String, String)>,
+    /// How the text that is not Unicode was read, if there was any.
+    pub(super) read_as: String,
     pub(super) facts: Value,
     pub(super) warnings: Vec<String>,
     pub(super) lookalikes: Vec<String>,

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
+use asset_registry::__private::{legacy_encoding, missing_submodule};
 use asset_registry::{AssetId, Database, Error, ErrorKind, Override, Result, Value, reflect};
 
 use super::disk::Disk;
@@ -44,6 +45,8 @@ pub(super) struct Context {
     /// The package that takes files from outside.
     pub(super) package: usize,
     pub(super) presets: Vec<Preset>,
+    /// The project's.
+    pub(super) encoding: Option<String>,
     pub(super) known: Vec<Known>,
     pub(super) ledger: Mutex<Ledger>,
     pub(super) disk: Disk,
@@ -62,6 +65,7 @@ impl Context {
             let message = "an import needs a project's folder, and a pack cannot be changed";
             return Err(Error::new(ErrorKind::ReadOnly, message).in_file(database.path()));
         }
+        legacy_encoding(options.encoding.as_deref())?;
         let project = Project::of(database);
         let name = options
             .package
@@ -72,6 +76,12 @@ impl Context {
         let mut packages = database.packages().into_iter();
         let package =
             packages.position(|it| name.as_ref().map_or(it.is_default, |name| it.name == *name));
+        if let (What::Files(_), Mode::Import, Some(target)) = (&options.what, mode, package)
+            && let target = &database.packages()[target]
+            && target.lacks_checkout
+        {
+            return Err(missing_submodule(&target.name));
+        }
         let preset = |id: &AssetId| {
             let (type_name, settings) =
                 (database.info(id)?.type_name, database.data(id)?.get(SETTINGS).cloned());
@@ -106,6 +116,7 @@ impl Context {
             versions: Default::default(),
             package: package.unwrap_or_default(),
             presets: options.presets.iter().map(preset).collect::<Result<_>>()?,
+            encoding: database.text_encoding(),
             ledger: Ledger::of(&project, &known).into(),
             disk: Disk::new(Stamps::load(&project.cache, &project.root)),
             store: Store::of(database),

@@ -4,14 +4,16 @@ use std::fmt;
 use std::io::{Read, Seek};
 use std::sync::Mutex;
 
+use asset_registry::__private::{UNNAMED_ENCODING, legacy_encoding};
 use asset_registry::pack::Buffer;
 use asset_registry::{Error, ErrorKind, Object, Result, Value};
 
 use super::cache::Decoded;
+use super::encoding::Choice;
 use super::links::Links;
 use super::locate::is_remote;
 use crate::files::store::Proof;
-use crate::files::text::decode_text;
+use crate::files::text::{decode_in, own_encoding};
 use crate::limits;
 use crate::outcome::lock;
 
@@ -22,12 +24,14 @@ use crate::outcome::lock;
 pub struct Input<'a> {
     links: &'a Links<'a>,
     extension: &'a str,
+    encoding: &'a Choice,
     notes: Mutex<Notes>,
 }
 
 #[derive(Default)]
 struct Notes {
     references: Vec<String>,
+    read_as: String,
     facts: Object,
     warnings: Vec<String>,
     further_warnings: usize,
@@ -37,8 +41,8 @@ struct Notes {
 }
 
 impl<'a> Input<'a> {
-    pub(super) fn new(links: &'a Links<'a>, extension: &'a str) -> Input<'a> {
-        Input { links, extension, notes: Mutex::default() }
+    pub(super) fn new(links: &'a Links<'a>, extension: &'a str, encoding: &'a Choice) -> Input<'a> {
+        Input { links, extension, encoding, notes: Mutex::default() }
     }
 
     /// The file's extension, in lower case.
@@ -56,9 +60,24 @@ impl<'a> Input<'a> {
         self.links.context.disk.bytes(&self.links.main.source)
     }
 
-    /// The file's content as text, from UTF-8, UTF-16 or Windows-1252.
+    /// The file's content as text, as [`decode`](Self::decode) gives it.
     pub fn text(&self) -> Result<String> {
-        decode_text(self.bytes()?)
+        self.decode(self.bytes()?)
+    }
+
+    /// Text from UTF-8 or UTF-16, or else from the encoding that its XML declaration, the import or
+    /// the project names. Without any it is read as Windows-1252, with a warning.
+    pub fn decode(&self, bytes: &[u8]) -> Result<String> {
+        if let Some(own) = own_encoding(bytes) {
+            return decode_in(bytes, own);
+        }
+        lock(&self.notes).read_as = self.encoding.name().to_owned();
+        let text = decode_in(bytes, legacy_encoding(self.encoding.label())?)?;
+        // An importer may only be finding out that its file is binary.
+        if self.encoding.label().is_none() && !text.contains('\0') {
+            self.warn(UNNAMED_ENCODING);
+        }
+        Ok(text)
     }
 
     /// The file's content as a stream, for one that need not fit in memory.
@@ -181,7 +200,7 @@ impl<'a> Input<'a> {
     }
 
     pub(super) fn finish(self, data: Value) -> Result<Decoded> {
-        let Notes { references, facts, mut warnings, further_warnings, trouble, .. } =
+        let Notes { references, read_as, facts, mut warnings, further_warnings, trouble, .. } =
             std::mem::take(&mut *lock(&self.notes));
         trouble.map_or(Ok(()), Err)?;
         warnings.extend(
@@ -191,7 +210,7 @@ impl<'a> Input<'a> {
         let files = references.into_iter().map(file).collect::<Result<_>>()?;
         let mut lookalikes: Vec<_> = self.links.context.store.lacking(&data, Proof::Name).collect();
         lookalikes.sort();
-        Ok(Decoded { files, facts: facts.into(), warnings, lookalikes, data })
+        Ok(Decoded { files, read_as, facts: facts.into(), warnings, lookalikes, data })
     }
 }
 

@@ -8,6 +8,7 @@ mod building;
 mod cache;
 mod context;
 mod disk;
+mod encoding;
 #[cfg(feature = "watch")]
 mod folders;
 mod input;
@@ -50,6 +51,7 @@ pub struct Import {
     folder: Option<String>,
     package: Option<String>,
     presets: Vec<AssetId>,
+    encoding: Option<String>,
     formats: Option<Formats>,
     threads: Option<usize>,
     unpacks: bool,
@@ -91,6 +93,7 @@ impl Import {
             folder: None,
             package: None,
             presets: Vec::new(),
+            encoding: None,
             formats: None,
             threads: None,
             unpacks: false,
@@ -115,6 +118,12 @@ impl Import {
     pub fn preset(mut self, id: impl AsRef<str>) -> Import {
         self.presets.push(id.as_ref().into());
         self
+    }
+
+    /// Reads text that is not Unicode in this encoding, such as `shift_jis`, rather than in
+    /// [the project's](Database::text_encoding). The assets that needed it keep it for their reimports.
+    pub fn encoding(self, label: &str) -> Import {
+        Import { encoding: Some(label.to_owned()), ..self }
     }
 
     /// Imports the entries of archives, rather than the archives.

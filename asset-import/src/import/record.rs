@@ -11,6 +11,10 @@ pub(super) struct Record {
     pub(super) program: String,
     /// A hash of the settings.
     pub(super) settings: String,
+    /// The encoding that an import named for this file. It holds over the project's.
+    pub(super) encoding: String,
+    /// How its text that is not Unicode was read, if it has any.
+    pub(super) read_as: String,
     /// The source itself, and then what it refers to.
     pub(super) files: Vec<FileRecord>,
     pub(super) facts: Value,

@@ -6,6 +6,7 @@ use asset_registry::{AssetId, Error, ErrorKind, Result, Value, reflect};
 
 use super::cache::{Decoded, Filing};
 use super::context::{Context, Mode};
+use super::encoding::Choice;
 use super::known::Known;
 use super::links::Links;
 use super::plan::Task;
@@ -131,7 +132,8 @@ impl Run<'_> {
         if !is_frozen {
             record.program = self.program(&importer)?.version;
         }
-        let is_current = has_same_files && old == Some(&record);
+        let encoding = Choice::of(context, old);
+        let is_current = has_same_files && old == Some(&record) && encoding.fits(&record.read_as);
         if is_frozen && !is_current {
             let message =
                 "it has changed since it was imported, or its settings have; run `asset reimport`";
@@ -154,8 +156,10 @@ impl Run<'_> {
                 &self.program(&importer)?.cache_key,
                 [settings, links.main.source.hash],
             );
-            let usable =
-                |it: &Decoded| it.files.iter().all(|(reference, hash)| fits(reference, hash));
+            let usable = |it: &Decoded| {
+                encoding.fits(&it.read_as)
+                    && it.files.iter().all(|(reference, hash)| fits(reference, hash))
+            };
             let decoded = match filing.find(usable) {
                 Ok((_, decoded))
                     if !options.is_forced
@@ -165,13 +169,14 @@ impl Run<'_> {
                 }
                 Ok((number, _)) | Err(number) => {
                     self.done.report.was_decoded = true;
-                    decode(&importer, &links, &extension, &start)
+                    decode(&importer, &links, &extension, &encoding, &start)
                         .inspect(|it| filing.put(number, it))?
                 }
             };
             references = decoded.files.into_iter().map(|(reference, _)| reference).collect();
             (record.facts, record.warnings, record.lookalikes) =
                 (decoded.facts, decoded.warnings, decoded.lookalikes);
+            record.read_as = decoded.read_as;
             let new = scene_keys::with_lasting_keys(
                 &importer,
                 decoded.data,
@@ -192,6 +197,7 @@ impl Run<'_> {
             };
         }
 
+        encoding.note_in(&mut record);
         record.files = links.records(&references)?;
         let source = project.name_in(task.home, &task.main.copy);
         let is_same =
@@ -297,9 +303,10 @@ fn decode(
     importer: &Importer,
     links: &Links<'_>,
     extension: &str,
+    encoding: &Choice,
     start: &Value,
 ) -> Result<Decoded> {
-    let input = Input::new(links, extension);
+    let input = Input::new(links, extension, encoding);
     let mut data = guarded(importer.name(), || {
         if input.size() < 1024 && input.bytes()?.starts_with(b"version https://git-lfs.") {
             return Err("it only stands in for a file in Git LFS; run `git lfs pull`".into());

@@ -3,7 +3,7 @@
 use asset_registry::pack::Buffer;
 use asset_registry::{Asset, Value};
 
-/// The content of a JSON, TOML, YAML, XML, INI or CSV file.
+/// The content of a JSON, TOML, YAML, XML, INI or CSV file, or of an SQLite database.
 #[derive(Asset, Clone, Debug, Default, PartialEq)]
 #[asset(__std, shared)]
 #[non_exhaustive]
@@ -25,11 +25,13 @@ pub struct DataSettings {
     pub numbers: bool,
     /// What stands between cells. By default it is found from the file.
     pub delimiter: Option<char>,
+    /// What stands before a fraction, `.` or `,`. By default it is found from the numbers.
+    pub decimal_mark: Option<char>,
 }
 
 impl Default for DataSettings {
     fn default() -> DataSettings {
-        DataSettings { headings: true, numbers: true, delimiter: None }
+        DataSettings { headings: true, numbers: true, delimiter: None, decimal_mark: None }
     }
 }
 

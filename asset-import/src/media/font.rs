@@ -27,7 +27,7 @@ pub struct Font {
     /// Those of a variable font.
     #[asset(key = "tag")]
     pub axes: Vec<FontAxis>,
-    /// The TTF or OTF file, for a text renderer.
+    /// The TTF or OTF file, for a text renderer. A WOFF or WOFF2 source is unpacked.
     #[asset(read_only)]
     pub file: Buffer,
 }

@@ -10,7 +10,7 @@ use super::snapshot::Snapshot;
 use super::tracker::{Role, Tracker};
 use crate::source::{FileNames, beside};
 use crate::store::document::salvage_id;
-use crate::store::manifest;
+use crate::store::{manifest, submodule};
 use crate::{AssetId, Error, ErrorKind, Problem};
 
 /// A file has its id within this many bytes, unless someone has moved it down.
@@ -337,8 +337,12 @@ impl Snapshot {
         if self.is_saved(package) && !self.source.has_package(package) {
             let message = format!("the folder of the package `{}` is missing", package.name);
             let folder = self.source.root().join(&*package.folder());
-            problems
-                .push(Problem::warning(Error::new(ErrorKind::NotFound, message).in_file(&folder)));
+            let error = if self.source.lacks_checkout(package) {
+                submodule::refusal(&package.name)
+            } else {
+                Error::new(ErrorKind::NotFound, message)
+            };
+            problems.push(Problem::warning(error.in_file(&folder)));
         }
         self.source.list(package, problems)
     }

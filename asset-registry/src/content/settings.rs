@@ -1,10 +1,11 @@
 //! What the project file says: packages, groups, roots and choices for imports.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Snapshot;
 use crate::store::header::folder_path;
+use crate::store::own_files;
 use crate::store::project::{Package, Project};
 use crate::{AssetId, Error, ErrorKind, Result};
 
@@ -18,6 +19,8 @@ pub struct PackageInfo {
     pub folder: PathBuf,
     /// Whether its assets may not be changed.
     pub is_read_only: bool,
+    /// Whether it is in a git submodule that is not checked out. It is then read-only too.
+    pub lacks_checkout: bool,
     /// Whether searches leave its assets out.
     pub is_hidden: bool,
     /// Whether imported data goes to its `buffers` rather than to the cache.
@@ -41,13 +44,17 @@ pub struct GroupInfo {
 impl Snapshot {
     pub(crate) fn packages(&self) -> Vec<PackageInfo> {
         let project = &self.settings.clone().project;
-        let describe = |package: &Package| PackageInfo {
-            name: package.name.clone(),
-            folder: package.folder().into_owned().into(),
-            is_read_only: package.read_only,
-            is_hidden: package.hidden,
-            keeps_buffers: package.keep_buffers,
-            is_default: package.name == project.default_package(),
+        let describe = |package: &Package| {
+            let lacks_checkout = self.source.lacks_checkout(package);
+            PackageInfo {
+                name: package.name.clone(),
+                folder: package.folder().into_owned().into(),
+                is_read_only: package.read_only || lacks_checkout,
+                lacks_checkout,
+                is_hidden: package.hidden,
+                keeps_buffers: package.keep_buffers,
+                is_default: package.name == project.default_package(),
+            }
         };
         project.packages.iter().map(describe).collect()
     }
@@ -112,6 +119,18 @@ impl Snapshot {
     pub(crate) fn rig_graphs(&self) -> BTreeMap<String, AssetId> {
         let graphs = self.settings.project.rig.clone();
         graphs.into_iter().map(|(kind, id)| (kind, id.into())).collect()
+    }
+
+    pub(crate) fn text_encoding(&self) -> Option<String> {
+        self.settings.project.encoding.clone()
+    }
+
+    pub(crate) fn check_output(&self, file: &Path) -> Result<()> {
+        if let Some(root) = self.source.folder() {
+            let cache = self.source.cache_folder();
+            own_files::check_output_in(root, &self.settings.project, &cache, file)?;
+        }
+        own_files::check_output(file)
     }
 
     pub(crate) fn types_to_confirm(&self) -> Vec<String> {

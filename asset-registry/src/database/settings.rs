@@ -79,6 +79,16 @@ impl Database {
         self.workspace.set_strict(is_strict)
     }
 
+    /// The encoding of the tables and sources that are not Unicode, if the project names one.
+    pub fn text_encoding(&self) -> Option<String> {
+        self.resolver().content().unlisted().text_encoding()
+    }
+
+    /// Names that encoding as the web does, such as `windows-1251` or `shift_jis`. The next reimport uses it.
+    pub fn set_text_encoding(&mut self, label: Option<&str>) -> Result<()> {
+        self.workspace.set_text_encoding(label)
+    }
+
     /// The graph that the project has chosen for each kind of object in a scene, such as `texture`.
     pub fn rig_graphs(&self) -> BTreeMap<String, AssetId> {
         self.resolver().content().unlisted().rig_graphs()

@@ -2,7 +2,6 @@
 
 #[cfg(feature = "packs")]
 use std::io::Read;
-#[cfg(any(feature = "adopt", feature = "git", feature = "packs", feature = "tables"))]
 use std::path::Path;
 
 use super::Database;
@@ -64,12 +63,19 @@ impl Database {
         self.workspace.fix()
     }
 
+    /// Fails if writing `file` would replace one of a project's own files, such as an asset, a
+    /// manifest or a source. Packs and exports ask this themselves.
+    pub fn check_output(&self, file: impl AsRef<Path>) -> Result<()> {
+        self.resolver().content().unlisted().check_output(file.as_ref())
+    }
+
     /// Writes the content, with its unsaved edits, as one file that needs no other.
     ///
     /// The same content gives the same bytes. If [`check`](Self::check) has errors about what would
     /// be packed, those are the error. After any error `file` is as it was.
     #[cfg(feature = "packs")]
     pub fn pack(&self, file: impl AsRef<Path>, options: &PackOptions) -> Result<PackReport> {
+        self.check_output(&file)?;
         crate::tools::packing::pack(&self.workspace, file.as_ref(), options)
     }
 
@@ -115,6 +121,7 @@ impl Database {
         file: impl AsRef<Path>,
         options: &TableOptions,
     ) -> Result<TableReport> {
+        self.check_output(&file)?;
         let survey = self.workspace.survey().locked()?;
         crate::tools::table::export::export_table(&survey.resolver, type_name, file, options)
     }
@@ -159,7 +166,8 @@ impl Database {
     /// Makes git merge and diff this project's files with `program`, which is the `asset` command
     /// or a game's own. Returns the `.gitattributes` files that it changed, which are to be committed.
     ///
-    /// Git does not share a repository's settings, so each clone needs this once.
+    /// Git does not share a repository's settings, so each clone needs this once. Other working trees
+    /// of the repository keep their settings.
     #[cfg(feature = "git")]
     pub fn install_git_drivers(
         &self,

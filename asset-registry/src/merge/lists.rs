@@ -6,7 +6,7 @@ use super::members::{Members, items_by, named, values_of};
 use super::order::merged_set;
 use super::values::{Merger, Place, Values};
 use super::{Side, Three};
-use crate::{Object, Value};
+use crate::{Key, Object, Value};
 
 impl Merger {
     /// `None` if nothing says which item is which.
@@ -51,11 +51,16 @@ impl Merger {
         // A plain list replaces what it inherits, so its items hold no overrides.
         let place = Place { is_settings: place.is_settings, ..Place::default() };
         let mut merged = other.to_vec();
+        let labelled = if is_aligned { labelled_alike(lists) } else { HashSet::default() };
         for (index, at) in edited.into_iter().zip(places) {
             let (ours, theirs) = editor.pick((&own[index], &other[at]), (&other[at], &own[index]));
             let items = Three { base: &base[index], ours, theirs };
-            merged[at] =
-                self.within(at.into(), |it| it.value(items.map(|item| Some(*item)), place))?;
+            // Where both sides have changed an item, either may have put another in its place.
+            let is_same_item = items.agreed().is_some() || labelled.contains(&index);
+            let items = items.map(|item| Some(*item));
+            merged[at] = self.within(at.into(), |merger| {
+                if is_same_item { merger.value(items, place) } else { merger.conflict(items) }
+            })?;
         }
         Some(merged.into())
     }
@@ -78,6 +83,39 @@ fn edited_items(old: &[Value], new: &[Value]) -> Option<Vec<usize>> {
     };
     (old.len() == new.len() && !edited.is_empty() && edited.iter().all(has_stayed))
         .then_some(edited)
+}
+
+/// The items whose texts and references are as they were on both sides, and tell them from all
+/// others. The lists have one length.
+fn labelled_alike(lists: Three<&[Value]>) -> HashSet<usize> {
+    let [base, ours, theirs] = [lists.base, lists.ours, lists.theirs]
+        .map(|items| items.iter().map(label).collect::<Vec<Value>>());
+    let places = [&base, &ours, &theirs].map(|labels| unique_places(labels));
+    let is_alike = |index: &usize| {
+        let text = base[*index].to_string();
+        has_text(&base[*index]) && places.iter().all(|all| all.get(&text) == Some(&Some(*index)))
+    };
+    (0..base.len()).filter(is_alike).collect()
+}
+
+/// An item without its numbers, flags and lists.
+fn label(item: &Value) -> Value {
+    let part = |(key, value): (&Key, &Value)| match value {
+        Value::String(_) | Value::Id(_) => Some((key.clone(), value.clone())),
+        Value::Object(_) => Some((key.clone(), label(value))),
+        _ => None,
+    };
+    Value::Object(item.as_object().into_iter().flat_map(Object::iter).filter_map(part).collect())
+}
+
+/// The name of a type or a variant says what kind of item it is, and not which.
+fn has_text(label: &Value) -> bool {
+    match label {
+        Value::Object(parts) => {
+            parts.iter().any(|(key, part)| key.text().is_some() && has_text(part))
+        }
+        other => other.as_str() != Some(""),
+    }
 }
 
 /// Where each item stands, or `None` for one that stands in several places.

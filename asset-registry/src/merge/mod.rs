@@ -19,7 +19,9 @@ pub use difference::Difference;
 pub(crate) use difference::{changed_paths, differences};
 pub(crate) use file::{Base, merge_file};
 #[cfg(feature = "git")]
-pub use git::{FileDiff, MergeOptions, diff_files, merge_files};
+pub use git::{FileDiff, MergeOptions, diff_files, merge_files, print_patch_for_git};
+#[cfg(feature = "git")]
+pub(crate) use git::{diff_command, merge_command};
 
 use crate::{Error, ErrorKind, FieldPath, Value};
 

@@ -17,6 +17,7 @@ use crate::store::journal::{
     self, Disk, FileChange, RealDisk, Recovery, Status, Unfinished, Writer,
 };
 use crate::store::project::Package;
+use crate::store::submodule;
 use crate::store::text::read_bytes;
 use crate::{AssetId, Problem, Result, Value};
 
@@ -49,6 +50,13 @@ impl Folder {
 
     fn folder_of(&self, package: &Package) -> PathBuf {
         self.root.join(&*package.folder())
+    }
+
+    fn check_is_checked_out(&self, package: &Package) -> Result<()> {
+        if self.lacks_checkout(package) {
+            return Err(submodule::refusal(&package.name).in_file(&self.folder_of(package)));
+        }
+        Ok(())
     }
 
     fn folders_of(&self, packages: &[&Package]) -> Vec<PathBuf> {
@@ -130,7 +138,12 @@ impl Source for Folder {
     }
 
     fn has_package(&self, package: &Package) -> bool {
-        package.pack.is_some() || self.folder_of(package).is_dir()
+        package.pack.is_some()
+            || (self.folder_of(package).is_dir() && !self.lacks_checkout(package))
+    }
+
+    fn lacks_checkout(&self, package: &Package) -> bool {
+        package.pack.is_none() && submodule::lacks_checkout(&self.folder_of(package))
     }
 
     fn head(&self, path: &str, length: u64) -> Option<Vec<u8>> {
@@ -215,6 +228,7 @@ impl Source for Folder {
         disk: &'a mut dyn Disk,
         warnings: &mut Vec<Problem>,
     ) -> Result<Box<dyn Save + 'a>> {
+        packages.iter().try_for_each(|package| self.check_is_checked_out(package))?;
         Ok(Box::new(Writer::begin(&self.root, self.folders_of(packages), disk, warnings)?))
     }
 
@@ -252,6 +266,7 @@ impl Source for Folder {
 
     #[cfg(feature = "packs")]
     fn add_buffer(&self, package: &Package, data: &mut dyn Read) -> Result<blake3::Hash> {
+        self.check_is_checked_out(package)?;
         let folder = self.folder_of(package);
         crate::store::git_attributes::keep_bytes_in_git(&folder)?;
         super::blobs::Blobs::new(&self.cache_folder, [folder]).add_to_package(0, data)

@@ -125,6 +125,11 @@ pub(crate) trait Source: Send + Sync {
         true
     }
 
+    /// Whether the package is in a git submodule that is not checked out.
+    fn lacks_checkout(&self, _: &Package) -> bool {
+        false
+    }
+
     fn has_file(&self, path: &str) -> bool {
         !matches!(self.bytes(path), Ok(None))
     }

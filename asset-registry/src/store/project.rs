@@ -32,6 +32,8 @@ pub(crate) struct Project {
     pub(crate) confirm_reimport: Vec<String>,
     /// The graph for each kind of object in an imported scene.
     pub(crate) rig: std::collections::BTreeMap<String, String>,
+    /// That of the tables and sources that are not Unicode.
+    pub(crate) encoding: Option<String>,
     /// The crates whose types get prototypes. `None` means all.
     inspect_crates: Option<Vec<String>>,
 }
@@ -152,6 +154,12 @@ impl Settings {
         let unknown = unknown_keys::<Project>(&file)
             .chain(unknown_keys_in::<Package>(&file, "packages"))
             .chain(unknown_keys_in::<Group>(&file, "groups"));
+        #[cfg(feature = "encodings")]
+        let unknown = unknown.chain(
+            super::encodings::legacy_encoding(file["encoding"].as_str())
+                .err()
+                .map(|error| ValueError::new(error.message()).within("encoding")),
+        );
         let warnings = unknown.map(|error| Problem::warning(locate(error.into()))).collect();
         let project = reflect::from_value::<Project>(&file).and_then(Project::checked);
         Ok(Settings {
@@ -179,9 +187,12 @@ impl Settings {
 }
 
 impl Project {
-    /// Without the keys that only a pack's package needs, of which older programs would warn.
+    /// Without the newer keys that are not set, of which older programs would warn.
     fn to_value(&self) -> Result<Value> {
         let mut value = reflect::to_value(self)?;
+        if let Some(keys) = value.as_object_mut().filter(|_| self.encoding.is_none()) {
+            keys.remove("encoding");
+        }
         if let Some(Value::List(packages)) = value.get_mut("packages") {
             for package in packages.iter_mut().filter_map(Value::as_object_mut) {
                 package.retain(|key, pack| key.written() != "pack" || !pack.is_null());

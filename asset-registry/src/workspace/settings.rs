@@ -107,6 +107,15 @@ impl Workspace {
         })
     }
 
+    pub(crate) fn set_text_encoding(&mut self, label: Option<&str>) -> Result<()> {
+        #[cfg(feature = "encodings")]
+        crate::store::encodings::legacy_encoding(label)?;
+        self.configure("Set Encoding", |project| {
+            project.encoding = label.map(str::to_owned);
+            Ok(())
+        })
+    }
+
     pub(crate) fn add_root(&mut self, id: impl AsRef<str>) -> Result<()> {
         let id = self.resolver.info(id)?.id.to_string();
         self.configure("Add Root", |project| {

@@ -2,14 +2,18 @@
 
 use asset_registry::{Object, Value};
 
-use crate::Outcome;
+use crate::{Input, Outcome};
 
 /// INI has no types, so values stay text. A repeated key gives a list.
-pub(super) fn parse(text: &str) -> Outcome<Value> {
+pub(super) fn parse(input: &Input<'_>, text: &str) -> Outcome<Value> {
     let (mut all, mut section) = (Object::new(), None);
     let lines = (1..).zip(text.lines().map(str::trim));
     for (number, line) in lines.filter(|(_, it)| !it.is_empty() && !it.starts_with([';', '#'])) {
-        if let Some((name, _)) = line.strip_prefix('[').and_then(|it| it.split_once(']')) {
+        if let Some((name, rest)) = line.strip_prefix('[').and_then(|it| it.split_once(']')) {
+            let rest = rest.trim();
+            if !rest.is_empty() && !rest.starts_with([';', '#']) {
+                input.warn(format!("line {number}: `{rest}` after the section's name is left out"));
+            }
             let name = *section.insert(name.trim());
             match all.get(name) {
                 None => drop(all.insert(name, Object::new())),

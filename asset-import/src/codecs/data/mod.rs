@@ -1,15 +1,18 @@
 //! Data files, scripts and video.
 
 mod ini;
+mod numbers;
+#[cfg(feature = "sqlite")]
+mod sqlite;
 mod table;
+mod xml;
 mod yaml;
 
 use std::io::Read;
 
 use asset_registry::{Key, Value};
-use roxmltree::Node;
 
-use super::{json, xml};
+use super::json;
 use crate::media::{Data, Script, Video};
 use crate::{Input, Outcome, importer, limits};
 
@@ -23,15 +26,16 @@ fn text(input: &Input<'_>) -> Outcome<String> {
 #[importer(
     name = "std.data",
     extensions("json", "jsonc", "toml", "yaml", "yml", "xml", "ini", "cfg"),
+    version = 2,
     folder = "Media/Data"
 )]
 fn read_data(input: &Input<'_>, data: &mut Data) -> Outcome {
     let text = text(input)?;
     data.value = match input.extension() {
         "toml" => of_toml(toml::Value::Table(text.parse()?)),
-        "yaml" | "yml" => yaml::parse(&text)?,
-        "xml" => of_xml(xml::parse(&text, limits::DEPTH / 2)?.root_element()),
-        "ini" | "cfg" => ini::parse(&text)?,
+        "yaml" | "yml" => yaml::parse(input, &text)?,
+        "xml" => xml::parse(input, &text)?,
+        "ini" | "cfg" => ini::parse(input, &text)?,
         _ => json::parse(&text)?,
     };
     if data.value.is_deeper_than(limits::DEPTH as usize) {
@@ -54,27 +58,6 @@ fn of_toml(value: toml::Value) -> Value {
     }
 }
 
-fn of_xml(element: Node<'_, '_>) -> Value {
-    let written = |namespace: Option<&str>, name: &str| {
-        let prefix = namespace.and_then(|it| element.lookup_prefix(it));
-        prefix.map_or_else(|| name.to_owned(), |prefix| format!("{prefix}:{name}"))
-    };
-    let attributes = element
-        .attributes()
-        .map(|it| (Key::new(&written(it.namespace(), it.name())), it.value().into()));
-    let child =
-        |node: Node<'_, '_>| match node.text().filter(|it| node.is_text() && !it.trim().is_empty())
-        {
-            None => node.is_element().then(|| of_xml(node)),
-            Some(text) => Some(text.into()),
-        };
-    Value::object([
-        ("name", written(element.tag_name().namespace(), element.tag_name().name()).into()),
-        ("attributes", Value::Object(attributes.collect())),
-        ("children", element.children().filter_map(child).collect()),
-    ])
-}
-
 /// Scripts, shaders and plain text.
 #[importer(
     name = "std.script",
@@ -82,6 +65,7 @@ fn of_xml(element: Node<'_, '_>) -> Value {
         "txt", "lua", "luau", "js", "mjs", "py", "rhai", "rn", "wren", "gd", "cs", "nut", "ink",
         "yarn", "glsl", "vert", "frag", "comp", "hlsl", "wgsl"
     ),
+    version = 2,
     folder = "Media/Scripts"
 )]
 fn read_script(input: &Input<'_>, script: &mut Script) -> Outcome {

@@ -3,6 +3,7 @@
 use asset_registry::__private::{Delimited, DelimitedRecord};
 use asset_registry::{Key, Value};
 
+use super::numbers::{Numbers, Obstacle};
 use crate::media::Data;
 use crate::names::UniqueNames;
 use crate::{Input, Outcome, importer, limits};
@@ -11,7 +12,7 @@ use crate::{Input, Outcome, importer, limits};
 const DELIMITERS: [u8; 4] = *b"|,;\t";
 
 /// A table, as a list of its rows. Blank rows are left out.
-#[importer(name = "std.table", extensions("csv", "tsv"), folder = "Media/Data")]
+#[importer(name = "std.table", extensions("csv", "tsv"), version = 2, folder = "Media/Data")]
 fn read_table(input: &Input<'_>, data: &mut Data) -> Outcome {
     let table = Delimited::new(&super::text(input)?);
     let delimiter = match data.settings.delimiter.or(table.hinted_delimiter) {
@@ -31,52 +32,38 @@ fn read_table(input: &Input<'_>, data: &mut Data) -> Outcome {
     };
     let width = rows.iter().map(used_width).max().unwrap_or_default();
     limits::check(width as u64 * rows.len() as u64, limits::VALUES, "cells")?;
-    let headings = (data.settings.headings && !rows.is_empty()).then(|| rows.remove(0).cells);
+    let headings = (data.settings.headings && !rows.is_empty()).then(|| rows.remove(0));
     let is_named = |place: &usize| {
-        headings.as_ref().is_none_or(|it| it.get(*place).is_some_and(|it| !it.trim().is_empty()))
+        headings
+            .as_ref()
+            .is_none_or(|row| row.cells.get(*place).is_some_and(|text| !text.trim().is_empty()))
     };
     if let Some(place) = (0..width).find(|it| !is_named(it)) {
         input.warn(format!("column {} has no heading; the first row must hold the headings, with no title above them", place + 1));
     }
     // Someone has typed a space after each comma.
-    let is_spaced = headings
-        .as_ref()
-        .is_some_and(|it| it.len() > 1 && it.iter().skip(1).all(|it| it.starts_with(' ')));
-    input.fact("rows", rows.len());
-    input.fact("columns", width.max(headings.as_ref().map_or(0, |row| row.len())));
-
-    let column = |place: usize| {
-        let cells = rows.iter().map(|row| row.cells.get(place).unwrap_or_default());
-        let cells = cells.map(|it| it.strip_prefix(' ').filter(|_| is_spaced).unwrap_or(it));
-        let (texts, figures): (Vec<_>, Vec<_>) = cells
-            .clone()
-            .zip(&rows)
-            .filter(|(it, _)| !it.trim().is_empty())
-            .partition(|(it, _)| number(it, delimiter).is_none());
-        if let Some((text, row)) =
-            texts.first().filter(|_| data.settings.numbers && figures.len() > texts.len())
-        {
-            let line = row.line;
-            input.warn(format!(
-                "line {line}: `{text}` is no number, so all of column {} stays text",
-                place + 1
-            ));
-        }
-        let numbers: Option<Vec<Value>> = cells.clone().map(|it| number(it, delimiter)).collect();
-        let numbers =
-            numbers.filter(|all| data.settings.numbers && !all.iter().all(Value::is_null));
-        numbers.unwrap_or_else(|| cells.map(Value::from).collect()).into_iter()
-    };
-    let (mut columns, mut names) =
-        ((0..width).map(column).collect::<Vec<_>>(), UniqueNames::default());
-    let keys: Option<Vec<Key>> = headings.map(|row| {
-        let name = |place: usize| {
-            row.get(place).map(str::trim).filter(|it| !it.is_empty()).map(str::to_owned)
-        };
-        (0..width)
-            .map(|it| Key::new(&names.give(&name(it).unwrap_or(format!("column {}", it + 1)))))
-            .collect()
+    let is_spaced = headings.as_ref().is_some_and(|row| {
+        row.cells.len() > 1 && row.cells.iter().skip(1).all(|text| text.starts_with(' '))
     });
+    input.fact("rows", rows.len());
+    input.fact("columns", width.max(headings.as_ref().map_or(0, |row| row.cells.len())));
+
+    let cells_at = |place: usize| {
+        let cells = rows.iter().map(|row| row.cells.get(place).unwrap_or_default());
+        cells.map(|cell| cell.strip_prefix(' ').filter(|_| is_spaced).unwrap_or(cell)).collect()
+    };
+    let cells: Vec<Vec<&str>> = (0..width).map(cells_at).collect();
+    let numbers = Numbers::of(&cells, delimiter, data.settings.decimal_mark)?;
+    let mut columns = Vec::new();
+    for (place, cells) in cells.iter().enumerate() {
+        let read = if data.settings.numbers { numbers.column(cells) } else { Err(Obstacle::Words) };
+        let values = read.unwrap_or_else(|obstacle| {
+            warn_of_text(input, obstacle, place, cells, &rows);
+            cells.iter().copied().map(Value::from).collect()
+        });
+        columns.push(values.into_iter());
+    }
+    let keys = headings.map(|row| keys_of(input, &row, width));
     // Each row repeats the headings, and no asset's file could hold more.
     let per_row: usize = keys.iter().flatten().map(|it| it.written().len()).sum();
     let repeated = per_row as u64 * rows.len() as u64;
@@ -92,6 +79,36 @@ fn read_table(input: &Input<'_>, data: &mut Data) -> Outcome {
     Ok(())
 }
 
+fn warn_of_text(
+    input: &Input<'_>,
+    obstacle: Obstacle,
+    place: usize,
+    cells: &[&str],
+    rows: &[DelimitedRecord],
+) {
+    let (index, cause, advice) = match obstacle {
+        Obstacle::Words => return,
+        Obstacle::StrayWord(index) => (index, format!("`{}` is no number", cells[index]), ""),
+        Obstacle::Doubt(index, cause) => (index, cause, "; set `settings.decimal_mark`"),
+    };
+    let line = rows[index].line;
+    input.warn(format!("line {line}: {cause}, so all of column {} stays text{advice}", place + 1));
+}
+
+fn keys_of(input: &Input<'_>, headings: &DelimitedRecord, width: usize) -> Vec<Key> {
+    let mut names = UniqueNames::default();
+    let key = |place: usize| {
+        let heading = headings.cells.get(place).map(str::trim).filter(|text| !text.is_empty());
+        let wanted = heading.map_or_else(|| format!("column {}", place + 1), str::to_owned);
+        let name = names.give(&wanted);
+        if name != wanted {
+            input.warn(format!("column {} repeats `{wanted}`, and is named `{name}`", place + 1));
+        }
+        Key::new(&name)
+    };
+    (0..width).map(key).collect()
+}
+
 /// The one that gives the first row several cells, and most rows as many.
 fn likeliest_delimiter(table: &Delimited) -> u8 {
     let fit = |delimiter: &u8| {
@@ -104,15 +121,4 @@ fn likeliest_delimiter(table: &Delimited) -> u8 {
         )
     };
     DELIMITERS.into_iter().max_by_key(fit).unwrap_or(b',')
-}
-
-/// `null` for a blank cell. What JSON would not take, such as `007`, is no number.
-fn number(cell: &str, delimiter: u8) -> Option<Value> {
-    let cell =
-        if delimiter == b';' { cell.trim().replace(',', ".") } else { cell.trim().to_owned() };
-    match cell.bytes().all(|it| it.is_ascii_digit() || b"+-.eE".contains(&it)) {
-        _ if cell.is_empty() => Some(Value::Null),
-        true => cell.parse().ok(),
-        false => None,
-    }
 }

@@ -5,11 +5,17 @@ use std::collections::HashMap;
 use asset_registry::{Error, Key, Object, Value};
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
 
-use crate::{Outcome, limits};
+use crate::{Input, Outcome, limits};
 
 const LONGEST_KEY: u64 = 64 << 10;
+/// What `!!` stands for.
+const STANDARD: &str = "tag:yaml.org,2002:";
+/// It makes a scalar text, and means nothing on a list or a mapping.
+const NON_SPECIFIC: &str = "!";
+const TAG_KEY: &str = "!tag";
 
 struct Reader<'a> {
+    input: &'a Input<'a>,
     parser: Parser<'a, StrInput<'a>>,
     /// Each with how many values it has, and bytes of text.
     anchors: HashMap<usize, (Value, [u64; 2])>,
@@ -21,8 +27,9 @@ struct Reader<'a> {
 }
 
 /// Several documents give a list. A tag of the file's own is kept under the key `!tag`.
-pub(super) fn parse(text: &str) -> Outcome<Value> {
+pub(super) fn parse(input: &Input<'_>, text: &str) -> Outcome<Value> {
     let mut reader = Reader {
+        input,
         parser: Parser::new_from_str(text),
         anchors: HashMap::new(),
         size: [0; 2],
@@ -60,6 +67,7 @@ impl<'a> Reader<'a> {
     fn value(&mut self, event: Event<'a>, depth: u64) -> Outcome<Value> {
         limits::check(depth, limits::DEPTH, "levels of nesting or more")?;
         let before = self.size;
+        let line = self.line;
         self.grow([1, 0])?;
         let (value, anchor, tag) = match event {
             Event::Alias(anchor) => {
@@ -74,10 +82,7 @@ impl<'a> Reader<'a> {
             }
             Event::Scalar(text, style, anchor, tag) => {
                 self.grow([0, text.len() as u64])?;
-                let is_text =
-                    tag.as_ref().filter(|it| it.is_yaml_core_schema()).map(|it| it.suffix == "str");
-                let is_text = is_text.unwrap_or(style != ScalarStyle::Plain);
-                (if is_text { (&*text).into() } else { scalar(&text) }, anchor, tag)
+                (self.tagged_scalar(&text, style, tag.as_deref()), anchor, tag)
             }
             Event::SequenceStart(anchor, tag) => {
                 let mut items = Vec::new();
@@ -91,13 +96,65 @@ impl<'a> Reader<'a> {
             Event::MappingStart(anchor, tag) => (self.mapping(depth)?.into(), anchor, tag),
             _ => return Err(format!("line {}: expected a value", self.line).into()),
         };
-        let tag = tag.filter(|it| !it.is_yaml_core_schema());
-        self.grow([0, tag.as_ref().map_or(0, |it| it.handle.len() + it.suffix.len()) as u64])?;
-        let value = tagged(value, tag.as_deref());
+        let value = match tag.as_deref().map(full_name) {
+            Some(tag) => self.tagged(value, &tag, line)?,
+            None => value,
+        };
         if anchor != 0 {
             self.keep(anchor, &value, [0, 1].map(|it| self.size[it] - before[it]))?;
         }
         Ok(value)
+    }
+
+    fn tagged_scalar(&self, text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Value {
+        let tag = tag.map(full_name).unwrap_or_default();
+        let Some(kind) = tag.strip_prefix(STANDARD) else {
+            let is_text = style != ScalarStyle::Plain || tag == NON_SPECIFIC;
+            return if is_text { text.into() } else { scalar(text) };
+        };
+        let value = scalar(text);
+        let is_of_its_kind = match kind {
+            "str" | "binary" | "timestamp" => return text.into(),
+            "int" | "float" => value.as_number().is_some(),
+            "bool" => value.as_bool().is_some(),
+            "null" => value.is_null(),
+            _ => true,
+        };
+        if !is_of_its_kind {
+            let line = self.line;
+            self.input
+                .warn(format!("line {line}: `{text}` is no `!!{kind}`, so that tag is left out"));
+        }
+        value
+    }
+
+    /// Keeps a tag of the file's own, and warns of one that the value does not show.
+    fn tagged(&mut self, value: Value, tag: &str, line: usize) -> Outcome<Value> {
+        const CORE: [&str; 8] = ["str", "int", "float", "bool", "null", "seq", "map", "merge"];
+        if let Some(kind) = tag.strip_prefix(STANDARD) {
+            if !CORE.contains(&kind) {
+                self.input.warn(format!(
+                    "the tag `!!{kind}` is left out, and its value is kept as written"
+                ));
+            }
+            return Ok(value);
+        } else if tag == NON_SPECIFIC {
+            return Ok(value);
+        }
+        self.grow([0, tag.len() as u64])?;
+        if value.get(TAG_KEY).is_some() {
+            self.input.warn(format!(
+                "line {line}: the tag `{tag}` is left out, since the mapping has a key `{TAG_KEY}`"
+            ));
+        }
+        let mut object = Object::from_iter([(Key::new(TAG_KEY), tag.into())]);
+        match value {
+            Value::Object(fields) => {
+                object.extend(fields.iter().map(|(key, field)| (key.clone(), field.clone())))
+            }
+            other => drop(object.insert("value", other)),
+        }
+        Ok(object.into())
     }
 
     fn keep(&mut self, anchor: usize, value: &Value, size: [u64; 2]) -> Outcome {
@@ -128,6 +185,11 @@ impl<'a> Reader<'a> {
             let written =
                 if let Event::Scalar(text, ..) = &event { Some(text.to_string()) } else { None };
             let key = self.value(event, depth + 1)?;
+            if let Some(tag) =
+                key.get(TAG_KEY).and_then(Value::as_str).filter(|_| written.is_some())
+            {
+                self.input.warn(format!("line {line}: the tag `{tag}` of a key is left out"));
+            }
             let key = written
                 .or(key.as_str().map(str::to_owned))
                 .map_or_else(|| self.key_text(&key), Ok)?;
@@ -148,24 +210,17 @@ impl<'a> Reader<'a> {
             let entries = other
                 .as_object()
                 .ok_or_else(|| format!("line {}: `<<` needs mappings", self.line))?;
-            let new: Vec<_> = entries.iter().filter(|(key, _)| !object.contains(*key)).collect();
+            // A merge takes a mapping's entries, and not its tag.
+            let is_new = |key: &Key| key.text() != Some(TAG_KEY) && !object.contains(key);
+            let new: Vec<_> = entries.iter().filter(|(key, _)| is_new(key)).collect();
             object.extend(new.into_iter().map(|(key, value)| (key.clone(), value.clone())));
         }
         Ok(object)
     }
 }
 
-fn tagged(value: Value, tag: Option<&Tag>) -> Value {
-    let Some(tag) = tag else { return value };
-    let mut object =
-        Object::from_iter([(Key::new("!tag"), format!("{}{}", tag.handle, tag.suffix).into())]);
-    match value {
-        Value::Object(fields) => {
-            object.extend(fields.iter().map(|(key, it)| (key.clone(), it.clone())))
-        }
-        other => drop(object.insert("value", other)),
-    }
-    object.into()
+fn full_name(tag: &Tag) -> String {
+    format!("{}{}", tag.handle, tag.suffix)
 }
 
 /// By the core schema, in which `yes` and `no` are text.

@@ -1,5 +1,6 @@
 //! The merge and the diff of files on disk, as git calls them.
 
+mod commands;
 mod comments;
 mod diff;
 mod manifests;
@@ -8,6 +9,8 @@ mod versions;
 
 use std::path::{Path, PathBuf};
 
+pub use commands::print_patch_for_git;
+pub(crate) use commands::{diff_command, merge_command};
 pub use diff::{FileDiff, diff_files};
 
 use super::{Base, Conflict, Side, merge_file};

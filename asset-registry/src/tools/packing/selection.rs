@@ -13,6 +13,11 @@ pub(super) struct Selection(Vec<(AssetId, bool)>);
 impl Selection {
     pub(super) fn of(content: &mut Resolver, options: &PackOptions) -> Result<Selection> {
         let snapshot = content.snapshot();
+        for package in snapshot.packages() {
+            if package.lacks_checkout && options.takes(&package.name) {
+                return Err(crate::store::submodule::refusal(&package.name));
+            }
+        }
         options.packages.iter().try_for_each(|name| check_can_be_packed(&snapshot, name))?;
         let is_built_in = |entry: &Entry| snapshot.is_built_in(&entry.location);
         let is_chosen = |entry: &Entry| {

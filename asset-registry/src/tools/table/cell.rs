@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::decimal::{Convention, DecimalMark};
 use super::heading::loosely;
 use super::sheet::{Cell, Kind};
 use super::shield::{TRUTHS, shielded, unshielded, unshielded_name};
+use crate::delimited::{Convention, DecimalMark};
 use crate::inherit::{Content, Guide};
 use crate::metadata::Shape;
 use crate::{Number, Value, ValueError, reflect};
@@ -16,6 +16,10 @@ const LONGEST_PLAIN_NUMBER: usize = 11;
 const SPREADSHEET_DIGITS: usize = 15;
 
 type Outcome = Result<Value, ValueError>;
+
+pub(super) fn without_noise(exact: f64) -> f64 {
+    format!("{exact:.*e}", SPREADSHEET_DIGITS - 1).parse().unwrap_or(exact)
+}
 
 pub(super) fn written(value: &Value, guide: Guide<'_>, mark: DecimalMark) -> String {
     let guide = guide.bare();
@@ -128,8 +132,7 @@ impl Reader<'_> {
     fn number(&self) -> Outcome {
         if self.cell.kind == Kind::Number {
             let exact: f64 = self.text.parse().map_err(|_| self.expected("a number"))?;
-            let rounded: f64 =
-                format!("{exact:.*e}", SPREADSHEET_DIGITS - 1).parse().unwrap_or(exact);
+            let rounded = without_noise(exact);
             let is_whole = rounded.fract() == 0.0 && rounded.abs() < 1e15;
             return Ok(if is_whole { (rounded as i64).into() } else { rounded.into() });
         }
@@ -139,7 +142,14 @@ impl Reader<'_> {
             return Ok(text.parse::<f64>().unwrap_or(f64::NAN).into());
         }
         let digits = text.strip_suffix('%').unwrap_or(text);
-        let number = self.numbers.read(digits).map_err(ValueError::new)?;
+        let numbers = match self.cell.kind {
+            Kind::Percentage => Convention::Certain(DecimalMark::Point),
+            _ => self.numbers,
+        };
+        let number = numbers.read(digits).map_err(|doubt| {
+            let options = "`--decimal point` or `--decimal comma`";
+            ValueError::new(format!("{doubt}; say which mark is the decimal one, with {options}"))
+        })?;
         let scaled = |number: Value| {
             if digits == text { Some(number) } else { format!("{number}e-2").parse().ok() }
         };
@@ -174,6 +184,7 @@ impl Reader<'_> {
         let is_shielded = self.text.starts_with('\'');
         match self.text.to_lowercase().parse::<bool>() {
             Ok(flag) => Ok(flag.into()),
+            _ if self.cell.kind == Kind::Percentage => self.number(),
             _ if !is_shielded && self.numbers.read(self.text) != Ok(None) => self.number(),
             _ => Ok(self.words()),
         }

@@ -3,8 +3,8 @@
 use asset_core::__private::marker;
 use foldhash::HashMap;
 
+use super::DecimalMark;
 use super::cell::written;
-use super::decimal::DecimalMark;
 use crate::inherit::{Content, Guide, key_of};
 use crate::metadata::{Layout, Shape};
 use crate::{FieldPath, Key, Step, Value};

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::columns::{Leaf, tag};
 use super::export::leaves_of;
-use super::heading::Heading;
+use super::heading::{Heading, unit_at};
 use super::import::{Column, Import, Target};
 use super::sheet::{Cell, Kind};
 use super::{DecimalMark, cell};
@@ -59,6 +59,7 @@ impl Import<'_> {
             positions: Positions::default(),
             renewed: HashSet::default(),
             watched: Vec::new(),
+            not_numbers: Vec::new(),
         };
         let mut faults = Vec::new();
         for column in &self.columns {
@@ -66,7 +67,7 @@ impl Import<'_> {
             else {
                 continue;
             };
-            let is_untouched = old.get(path).is_some_and(|old| self.shows(cell, old, guide));
+            let is_untouched = old.get(path).is_some_and(|old| self.shows(cell, old, path, guide));
             // In another variant, a cell that was left alone still gives its field, if there is one.
             let is_needed = || edit.is_renewed(path) && edit.existing(path.steps()).is_some();
             if !is_untouched || is_needed() {
@@ -74,6 +75,12 @@ impl Import<'_> {
                     edit.set(self, column, path, cell).err().map(|error| (column.index, error)),
                 );
             }
+        }
+        for index in std::mem::take(&mut edit.not_numbers) {
+            let stored = ValueError::new(
+                "`NaN` is stored as not a number; if it stands for a missing value, leave the cell blank",
+            );
+            self.warnings.push(Problem::warning(self.at(row, Some(index), &stored.into())));
         }
         for (index, path) in blanks {
             if !edit.is_renewed(path) && !edit.clear(path) {
@@ -117,7 +124,16 @@ impl Import<'_> {
     }
 
     /// Whether a cell says what an export would, in whatever spelling.
-    fn shows(&self, cell: &Cell, leaf: &Leaf, guide: Guide<'_>) -> bool {
+    fn shows(&self, cell: &Cell, leaf: &Leaf, path: &FieldPath, guide: Guide<'_>) -> bool {
+        // Read without its field, as below, `25%` would be 0.25 whatever the unit.
+        if let Some(digits) = cell.text.trim().strip_suffix('%')
+            && !digits.contains('%')
+            && leaf.value.as_number().is_some()
+            && unit_at(path, guide) == Some("%")
+        {
+            let kind = if cell.kind == Kind::Percentage { Kind::Number } else { cell.kind };
+            return self.shows(&Cell { text: digits.to_owned(), kind }, leaf, path, guide);
+        }
         let read = |cell: &Cell, sample: &Value| {
             cell::read(cell, Guide::new(guide.registry, &Shape::Value), sample, self.numbers).ok()
         };
@@ -162,6 +178,8 @@ struct Edit<'a> {
     renewed: HashSet<Vec<Step>>,
     /// The values to set one by one afterwards, so that `on_change` runs or they stay relative. Each has its column.
     watched: Vec<(usize, FieldPath, Value)>,
+    /// The columns that have given `NaN`, which scripts write for a missing value.
+    not_numbers: Vec<usize>,
 }
 
 impl<'a> Edit<'a> {
@@ -211,6 +229,9 @@ impl<'a> Edit<'a> {
             return Ok(());
         }
         let new = self.checked(&by_name(given, &old, route.guide), &old, route.guide)?;
+        if new.as_f64().is_some_and(f64::is_nan) {
+            self.not_numbers.push(column.index);
+        }
         if route.has_on_change
             && !self.is_renewed(path)
             && tag(&new).is_none()

@@ -105,10 +105,7 @@ impl<'a> Headings<'a> {
 
     fn has_unit(&self, heading: &Heading, unit: &str) -> bool {
         let Heading::Field(path) = heading else { return false };
-        let field = follow(path.steps(), self.guide).and_then(|(_, field)| field);
-        field
-            .and_then(|field| field.unit.as_deref())
-            .is_some_and(|own| own.eq_ignore_ascii_case(unit))
+        unit_at(path, self.guide).is_some_and(|own| own.eq_ignore_ascii_case(unit))
     }
 
     /// The heading that `cell` was perhaps meant to be.
@@ -185,4 +182,9 @@ fn follow<'a>(steps: &[Step], mut guide: Guide<'a>) -> Option<(FieldPath, Option
         last = Some(field);
     }
     Some((path, last))
+}
+
+pub(super) fn unit_at<'a>(path: &FieldPath, guide: Guide<'a>) -> Option<&'a str> {
+    let (_, field) = follow(path.steps(), guide)?;
+    field?.unit.as_deref()
 }

@@ -5,15 +5,16 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::decimal::Convention;
 use super::export::{columns_of, leaves_of};
 use super::heading::{Heading, Headings};
 use super::sheet::{self, Kind, Row, Sheet, invalid, letters};
 use super::{DecimalMark, ImportedRow, TableOptions, TableReport, assets_of};
+use crate::delimited::Convention;
 use crate::inherit::Guide;
 use crate::merge::differences;
 use crate::metadata::Shape;
 use crate::resolve::Resolved;
+use crate::store::encodings::UNNAMED_ENCODING;
 use crate::workspace::Workspace;
 use crate::workspace::history::{Commit, transact};
 use crate::{AssetId, Error, Problem, Result, Value};
@@ -67,10 +68,15 @@ pub(crate) fn import_table(
     )
     .list();
     let headings = Headings::new(known.iter().map(|(path, _)| path.clone()), guide);
-    let sheet = sheet::read(file, options.sheet.as_deref(), &type_name, &headings)?;
+    let encoding = options.encoding.clone().or_else(|| workspace.snapshot().text_encoding());
+    let options = &TableOptions { encoding, ..options.clone() };
+    let sheet = sheet::read(file, options, &type_name, &headings)?;
     let numbers = Convention::Mixed;
     let (columns, errors, warnings) = Default::default();
     let mut import = Import { file, type_name, columns, numbers, errors, warnings };
+    if sheet.lacks_encoding {
+        import.warnings.push(Problem::warning(invalid(UNNAMED_ENCODING).in_file(file)));
+    }
     import.read_headings(&sheet, &headings, &known.into_iter().collect());
     import.numbers =
         options.decimal_mark.map_or_else(|| import.convention(&sheet), Convention::Certain);
@@ -157,7 +163,7 @@ impl Import<'_> {
             .filter(is_numeric)
             .flat_map(|column| sheet.rows[1..].iter().filter_map(|row| row.cell(column.index)));
         Convention::of(
-            sheet.usual_mark,
+            sheet.delimiter,
             cells.filter(|cell| cell.kind == Kind::Text).map(|cell| &*cell.text),
         )
     }
@@ -180,6 +186,10 @@ impl Import<'_> {
         targets.sort_by_key(|target| target.row.number);
         targets.iter().for_each(|target| self.validate(workspace, target));
         self.errors.sort_by_key(|(place, _)| *place);
+        // Garbled text may be the cause of the errors, which come without the warnings.
+        if sheet.lacks_encoding && !self.errors.is_empty() {
+            self.errors.push(((0, 0), invalid(UNNAMED_ENCODING).in_file(self.file)));
+        }
         Error::unless_empty(self.errors.drain(..).map(|(_, error)| error))?;
         let imported = |Target { row, id, old }: &Target<'_>| {
             let now = workspace.resolver.placed(id.as_str()).ok()?.document;

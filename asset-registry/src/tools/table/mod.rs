@@ -2,7 +2,6 @@
 
 mod cell;
 mod columns;
-mod decimal;
 pub(crate) mod export;
 mod fields;
 mod heading;
@@ -11,9 +10,8 @@ mod rows;
 mod sheet;
 mod shield;
 
-pub use decimal::DecimalMark;
-
 use crate::content::Snapshot;
+pub use crate::delimited::DecimalMark;
 use crate::merge::Difference;
 use crate::{AssetId, Problem, Result, Search};
 
@@ -22,6 +20,7 @@ use crate::{AssetId, Problem, Result, Search};
 #[must_use]
 pub struct TableOptions {
     decimal_mark: Option<DecimalMark>,
+    encoding: Option<String>,
     sheet: Option<String>,
     is_dry_run: bool,
 }
@@ -31,6 +30,12 @@ impl TableOptions {
     /// An import needs this only for a number such as `1,234` that the table does not explain.
     pub fn decimal_mark(self, mark: DecimalMark) -> TableOptions {
         TableOptions { decimal_mark: Some(mark), ..self }
+    }
+
+    /// The encoding of a table to import that is not Unicode, such as `windows-1251`. The default is
+    /// [the project's](crate::Database::text_encoding), or else Windows-1252 with a warning.
+    pub fn encoding(self, label: &str) -> TableOptions {
+        TableOptions { encoding: Some(label.to_owned()), ..self }
     }
 
     /// The sheet of a workbook to import. The default is the one named after the type, or else the
@@ -53,7 +58,7 @@ pub struct TableReport {
     pub rows: usize,
     /// The rows that created or changed an asset, in the table's order.
     pub imported: Vec<ImportedRow>,
-    /// The assets that could not be exported, and the blank cells that could not be applied.
+    /// The assets that could not be exported, and what an import warns of.
     pub problems: Vec<Problem>,
 }
 

@@ -8,7 +8,15 @@ use crate::{asset, data, ids, project, rows};
 
 /// Whether it succeeded, and all that it printed.
 fn try_git(folder: &Path, arguments: &[&str]) -> (bool, String) {
-    let mut command = Command::new("git");
+    run_git(Command::new("git").env_remove("GIT_PAGER_IN_USE"), folder, arguments)
+}
+
+/// What a person sees in git's pager.
+fn paged(folder: &Path, arguments: &[&str]) -> String {
+    run_git(Command::new("git").env("GIT_PAGER_IN_USE", "true"), folder, arguments).1
+}
+
+fn run_git(command: &mut Command, folder: &Path, arguments: &[&str]) -> (bool, String) {
     command
         .current_dir(folder)
         .env("GIT_CONFIG_GLOBAL", "/dev/null")
@@ -66,7 +74,7 @@ fn branches_that_add_assets_and_edit_neighbouring_lines_merge_cleanly() {
         2
     );
 
-    let diff = git(root, &["diff", "HEAD^", "HEAD"]);
+    let diff = paged(root, &["diff", "HEAD^", "HEAD"]);
     let changed = "content/main/assets/BulletVehicle.asset.json\n  ~ data.boost: 0.0 -> 2\n";
     assert!(
         diff.contains(changed) && diff.contains("+ data.laps: 3") && diff.contains("+ a2.type"),
@@ -114,7 +122,7 @@ fn the_programs_path_is_only_a_path_to_the_shell() {
     let install: &[&str] = &["install-git", "--program", program.to_str().unwrap()];
     let folder = branches(&[install], &[&["new", "Track"]], &[&["new", "Track"]]);
     git(folder.path(), &["merge", "theirs"]);
-    assert!(git(folder.path(), &["diff", "HEAD^"]).contains("+ data.laps"));
+    assert!(paged(folder.path(), &["diff", "HEAD^"]).contains("+ data.laps"));
 }
 
 #[test]
@@ -123,4 +131,139 @@ fn outside_a_repository_nothing_is_installed() {
     let (status, _, errors) = asset(folder.path(), &["install-git"]);
     assert!(status == 1 && errors.contains("repository"), "{errors}");
     assert!(!folder.path().join("content/.gitattributes").exists());
+}
+
+const BODY: &str = "content/main/assets/RigidBody.asset.json";
+
+/// Edits, adds, removes and renames assets, and stages some of that.
+#[cfg(unix)]
+fn change_all_kinds(root: &Path) {
+    let assets = root.join("content/main/assets");
+    rows(root, &["set", "RigidBody", "mass", "20"]);
+    rows(root, &["remove", "gone"]);
+    fs::rename(assets.join("moved.asset.json"), assets.join("é \"new\".json")).unwrap();
+    fs::write(assets.join("no end.json"), r#"{"id": "n", "type": "Track"}"#).unwrap();
+    fs::write(assets.join("empty.json"), "").unwrap();
+    let wide = "\u{FEFF}{\"id\": \"w\", \"type\": \"Track\"}".encode_utf16();
+    fs::write(assets.join("wide.json"), wide.flat_map(u16::to_le_bytes).collect::<Vec<_>>())
+        .unwrap();
+    fs::remove_file(assets.join("linked.asset.json")).unwrap();
+    std::os::unix::fs::symlink("elsewhere", assets.join("linked.asset.json")).unwrap();
+    git(root, &["add", "--all"]);
+    let text = fs::read_to_string(root.join(BODY)).unwrap();
+    fs::write(root.join(BODY), text.replace("20", "21")).unwrap();
+}
+
+#[test]
+#[cfg(unix)]
+fn a_diff_that_no_person_reads_is_a_patch_of_every_change() {
+    let new = ["gone", "moved", "linked"].map(|id| ["new", "Track", "--id", id]);
+    let folder = branches(&[&["install-git"], &new[0], &new[1], &new[2]], &[], &[]);
+    let root = folder.path();
+    let only_the_program = format!("'{}' diff --", env!("CARGO_BIN_EXE_demo-asset"));
+    let setups: [&dyn Fn(); 3] =
+        [&|| (), &|| drop(rows(root, &["install-git", "--program", "/gone/asset"])), &|| {
+            drop(git(root, &["config", "diff.asset.command", &only_the_program]))
+        }];
+    for setup in setups {
+        setup();
+        change_all_kinds(root);
+        let patch = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&patch, git(root, &["diff", "HEAD"])).unwrap();
+        git(root, &["add", "--all"]);
+        let wanted = git(root, &["write-tree"]);
+        git(root, &["reset", "--hard"]);
+        git(root, &["apply", "--index", patch.path().to_str().unwrap()]);
+        assert_eq!(git(root, &["write-tree"]), wanted);
+        git(root, &["reset", "--hard"]);
+    }
+}
+
+#[test]
+fn without_the_program_git_merges_by_itself() {
+    let install: &[&[&str]] = &[&["install-git", "--program", "/gone/asset"]];
+    let ours: &[&[&str]] = &[&["set", "RigidBody", "mass", "20"]];
+    let folder = branches(install, ours, &[&["rename", "RigidBody", "Body"]]);
+    git(folder.path(), &["merge", "theirs"]);
+    let merged = &rows(folder.path(), &["show", "RigidBody"])[0];
+    assert!(merged["name"] == "Body" && merged["data"]["mass"] == 20);
+
+    let folder = branches(install, ours, &[&["set", "RigidBody", "mass", "30"]]);
+    assert!(!try_git(folder.path(), &["merge", "theirs"]).0);
+    let text = fs::read_to_string(folder.path().join(BODY)).unwrap();
+    assert!(text.contains("20,\n=======\n    \"mass\": 30"), "{text}");
+}
+
+#[test]
+fn a_merge_that_the_driver_cannot_do_keeps_both_sides() {
+    let ours: &[&[&str]] = &[&["set", "RigidBody", "mass", "20"]];
+    let folder = branches(&[&["install-git"]], ours, &[&["set", "RigidBody", "mass", "30"]]);
+    let root = folder.path();
+    let stops_with_both = |arguments: &[&str]| {
+        assert!(!try_git(root, arguments).0);
+        let text = fs::read_to_string(root.join(BODY)).unwrap();
+        assert!(text.contains("\"mass\": 20") && text.contains("\"mass\": 30"), "{text}");
+        git(root, &["merge", "--abort"]);
+    };
+    stops_with_both(&["merge", "-X", "theirs", "theirs"]);
+    let text = fs::read_to_string(root.join(BODY)).unwrap();
+    fs::write(root.join(BODY), text + "no JSON\n").unwrap();
+    commit(root, &[]);
+    stops_with_both(&["merge", "theirs"]);
+
+    let by_lines = "merge.asset.driver=git merge-file --theirs %A %O %B";
+    git(root, &["-c", by_lines, "merge", "-X", "theirs", "theirs"]);
+    assert!(fs::read_to_string(root.join(BODY)).unwrap().contains("\"mass\": 30"));
+}
+
+#[test]
+fn each_worktree_keeps_its_own_program() {
+    let folder = branches(&[&["install-git", "--program", "first-build"]], &[], &[]);
+    let root = folder.path();
+    let outside = tempfile::tempdir().unwrap();
+    git(outside.path(), &["clone", "--bare", root.to_str().unwrap(), "bare"]);
+    for (repository, name) in [(root, "a"), (&outside.path().join("bare"), "b")] {
+        let driver = |tree: &Path| try_git(tree, &["config", "merge.asset.driver"]).1;
+        let before = driver(repository);
+        let tree = outside.path().join(name);
+        git(repository, &["worktree", "add", tree.to_str().unwrap(), "theirs"]);
+        rows(&tree, &["install-git", "--program", "second-build"]);
+        assert_eq!(driver(repository), before);
+        assert_eq!(git(&tree, &["status", "--short"]), "");
+        assert!(driver(&tree).contains("second-build"));
+    }
+    rows(root, &["install-git", "--program", "third-build"]);
+    assert!(git(&outside.path().join("a"), &["config", "merge.asset.driver"]).contains("second"));
+}
+
+#[test]
+fn a_submodule_that_is_not_checked_out_is_missing_and_stays_empty() {
+    let folder = branches(&[], &[], &[]);
+    let root = folder.path();
+    let library = root.join("content/library");
+    fs::create_dir(&library).unwrap();
+    fs::write(root.join("a.txt"), "text").unwrap();
+    fs::write(root.join(".gitmodules"), "[submodule \"l\"]\n\tpath = content/library\n").unwrap();
+    for path in ["library", "library/inner"] {
+        let packages =
+            format!(r#"{{"packages": [{{"name": "main"}}, {{"name": "l", "path": "{path}"}}]}}"#);
+        fs::write(root.join("content/asset-project.json"), packages).unwrap();
+        let verbs: [(&[&str], i32); 7] = [
+            (&["sync"], 0),
+            (&["check", "--fix", "--deny-warnings"], 1),
+            (&["pack", "game.pack"], 1),
+            (&["new", "Track", "--package", "l"], 1),
+            (&["move", "RigidBody", "--package", "l"], 1),
+            (&["import", "a.txt", "--package", "l"], 1),
+            (&["check"], 0),
+        ];
+        for (verb, wanted) in verbs {
+            let (status, output, errors) = asset(root, verb);
+            let said = output + &errors;
+            assert!(status == wanted && said.contains("git submodule update"), "{verb:?}: {said}");
+        }
+        assert_eq!(asset(root, &["install-git"]).0, 0);
+        assert_eq!(asset(root, &["pack", "main.pack", "--package", "main"]).0, 0);
+        assert_eq!(fs::read_dir(&library).unwrap().count(), 0);
+    }
 }

@@ -85,3 +85,45 @@ fn every_demo_asset_fits_the_schema_and_a_spoilt_one_does_not() {
         assert!(schemas.validate(&file, schema).is_err(), "{file}");
     }
 }
+
+#[test]
+fn no_verb_replaces_a_projects_own_file() {
+    let folder = project();
+    let root = folder.path();
+    let packages = r#"{"packages": [{"name": "main"}, {"name": "far", "path": "../far"}]}"#;
+    fs::write(root.join("content/asset-project.json"), packages).unwrap();
+    fs::create_dir(root.join("far")).unwrap();
+    fs::write(root.join("a.csv"), "a\n1").unwrap();
+    fs::write(
+        root.join("a.svg"),
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>"#,
+    )
+    .unwrap();
+    let image = rows(root, &["import", "a.svg"])[0]["id"].as_str().unwrap().to_owned();
+    rows(root, &["export", &image, "a.png"]);
+    rows(root, &["import", "a.csv", "a.png", "--package", "far"]);
+    rows(root, &["keygen", "sign", "key"]);
+    let own = [
+        "content/asset-project.json",
+        "content/asset-types.json",
+        "content/lacking/../main/main.manifest.json",
+        "content/main/assets/RigidBody.asset.json",
+        "content/main/assets/new.json",
+        "far/sources/a.csv",
+        "far/sources/a.png",
+    ];
+    let verbs: [&[&str]; 4] =
+        [&["schema"], &["pack"], &["table", "export", "Track"], &["export", &image]];
+    for (verb, file) in verbs.iter().flat_map(|verb| own.map(|file| (verb, file))) {
+        let before = fs::read(root.join(file)).ok();
+        let (status, _, errors) = asset(root, &[verb, &[file][..]].concat());
+        assert!(status == 1 && errors.contains("project's own files"), "{verb:?} {file}: {errors}");
+        assert_eq!(fs::read(root.join(file)).ok(), before);
+    }
+    assert_eq!(asset(root, &["keygen", "encrypt", own[4]]).0, 1);
+    assert!(asset(root, &["pack", "key", "--sign", "key"]).2.contains("reads this file too"));
+    for _ in 0..2 {
+        rows(root, &["schema", "content/asset.schema.json"]);
+        rows(root, &["export", &image, "content/main/a.png"]);
+    }
+}

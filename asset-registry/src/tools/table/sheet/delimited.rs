@@ -6,8 +6,7 @@ use super::{
 };
 use crate::Result;
 use crate::delimited::{Delimited, Record};
-use crate::store::text::Text;
-use crate::tools::table::DecimalMark;
+use crate::store::encodings::{decode_as, legacy_encoding, unicode_form};
 use crate::tools::table::heading::Headings;
 
 /// Of those that fit equally well, the last is taken.
@@ -27,13 +26,9 @@ pub(in crate::tools::table) fn write(
     if bytes.is_ascii() { bytes } else { ["\u{FEFF}".as_bytes(), &bytes].concat() }
 }
 
-pub(super) fn read(bytes: Vec<u8>, headings: &Headings<'_>) -> Result<Sheet> {
-    let has_mark = encoding_rs::Encoding::for_bom(&bytes).is_some();
-    let text = match Text::decode(bytes.clone()) {
-        Ok(text) => text.content,
-        Err(error) if has_mark => return Err(error),
-        Err(_) => encoding_rs::WINDOWS_1252.decode(&bytes).0.into_owned(),
-    };
+pub(super) fn read(bytes: &[u8], encoding: Option<&str>, headings: &Headings<'_>) -> Result<Sheet> {
+    let unicode = unicode_form(bytes);
+    let text = decode_as(bytes, unicode.map_or_else(|| legacy_encoding(encoding), Ok)?)?;
     let table = Delimited::new(&text);
     let fit = |delimiter: u8| {
         let top: Vec<Row> =
@@ -60,8 +55,7 @@ pub(super) fn read(bytes: Vec<u8>, headings: &Headings<'_>) -> Result<Sheet> {
         }
         rows.push(row);
     }
-    let usual_mark = if delimiter == b';' { DecimalMark::Comma } else { DecimalMark::Point };
-    Ok(Sheet { rows, usual_mark })
+    Ok(Sheet { rows, delimiter, lacks_encoding: unicode.is_none() && encoding.is_none() })
 }
 
 fn row_of(record: Record) -> Row {

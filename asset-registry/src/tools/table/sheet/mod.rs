@@ -1,12 +1,14 @@
 //! The cells of a file, however a spreadsheet saved it.
 
 pub(super) mod delimited;
+mod merged;
 mod workbook;
 
 use std::path::Path;
 
-use super::DecimalMark;
+use super::TableOptions;
 use super::heading::{Heading, Headings};
+use crate::store::encodings::legacy_encoding;
 use crate::store::text::existing;
 use crate::{Error, ErrorKind, Result};
 
@@ -21,10 +23,13 @@ pub(super) enum Kind {
     Text,
     /// A workbook's number, in Rust's spelling.
     Number,
+    /// A workbook's number that is shown as a percentage. The text is that, such as `2.5%`.
+    Percentage,
     /// The text says why.
     Unusable,
 }
 
+#[derive(Clone)]
 pub(super) struct Cell {
     pub(super) text: String,
     pub(super) kind: Kind,
@@ -45,27 +50,41 @@ impl Row {
         let place = self.cells.binary_search_by_key(&column, |(own, _)| *own).ok()?;
         Some(&self.cells[place].1)
     }
+
+    fn put(&mut self, column: usize, cell: Cell) {
+        match self.cells.binary_search_by_key(&column, |(own, _)| *own) {
+            Ok(place) => self.cells[place].1 = cell,
+            Err(place) => self.cells.insert(place, (column, cell)),
+        }
+    }
 }
 
 pub(super) struct Sheet {
     /// The first has the headings.
     pub(super) rows: Vec<Row>,
-    pub(super) usual_mark: DecimalMark,
+    /// A workbook counts as having commas.
+    pub(super) delimiter: u8,
+    /// Whether it is not Unicode, and nobody has said what it is.
+    pub(super) lacks_encoding: bool,
 }
 
 pub(super) fn read(
     file: &Path,
-    sheet: Option<&str>,
+    options: &TableOptions,
     type_name: &str,
     headings: &Headings<'_>,
 ) -> Result<Sheet> {
+    // A mistyped name is reported even if this table does not need it.
+    legacy_encoding(options.encoding.as_deref())?;
     let bytes = existing(file)?;
     let read = match bytes[..] {
-        [b'P', b'K', 3, 4, ..] => workbook::read(&bytes, sheet, type_name, headings),
+        [b'P', b'K', 3, 4, ..] => {
+            workbook::read(&bytes, options.sheet.as_deref(), type_name, headings)
+        }
         [0xD0, 0xCF, 0x11, 0xE0, ..] => Err(invalid(
             "this is an old or a protected workbook; save it as xlsx or CSV, without a password",
         )),
-        _ => delimited::read(bytes, headings),
+        _ => delimited::read(&bytes, options.encoding.as_deref(), headings),
     };
     read.map_err(|error| error.in_file(file))
 }

@@ -1,16 +1,18 @@
 //! xlsx.
 
+use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use calamine::{DataRef, Reader, SheetType, Xlsx};
 
+use super::merged::Merged;
 use super::{
     Cell, Kind, MOST_CELLS, MOST_COLUMNS, Row, Sheet, find_headings, invalid, no_headings,
     too_many_cells,
 };
-use crate::tools::table::DecimalMark;
-use crate::tools::table::heading::{Headings, loosely};
+use crate::tools::table::cell::without_noise;
+use crate::tools::table::heading::{Heading, Headings, loosely};
 use crate::{Error, ErrorKind, Result, ValueError};
 
 const MOST_UNPACKED_BYTES: u64 = 1 << 30;
@@ -30,7 +32,11 @@ pub(super) fn read(
     check_size(bytes)?;
     // The reader is not ours, and a damaged file must not take the program down.
     let rows = catch_unwind(AssertUnwindSafe(|| choose_sheet(bytes, sheet, type_name, headings)));
-    Ok(Sheet { rows: rows.map_err(|_| damaged("it is damaged"))??, usual_mark: DecimalMark::Point })
+    Ok(Sheet {
+        rows: rows.map_err(|_| damaged("it is damaged"))??,
+        delimiter: b',',
+        lacks_encoding: false,
+    })
 }
 
 /// By unpacking it, because the sizes that an archive states may be false.
@@ -80,11 +86,17 @@ fn choose_sheet(
     let mut lacking = no_headings(None);
     for name in &names {
         let mut rows = rows(&mut workbook, name)?;
+        let mut merged = Merged::new(&workbook.merge_cells_by_sheet_name(name).map_err(damaged)?);
+        merged.fill_down(&mut rows)?;
         let Some((_, first)) = find_headings(&rows, headings) else {
             lacking = no_headings(rows.first());
             continue;
         };
-        if let Some((other, _)) = found.replace((name, rows.split_off(first))) {
+        let mut rows = rows.split_off(first);
+        let is_id = |(_, cell): &&(usize, Cell)| headings.find(&cell.text) == Some(Heading::Id);
+        let id_column = rows[0].cells.iter().find(is_id).map_or(0, |(column, _)| *column);
+        merged.fill_across(&mut rows, id_column)?;
+        if let Some((other, _)) = found.replace((name, rows)) {
             return Err(invalid(format!(
                 "both `{other}` and `{name}` have a column `id`; choose one with `--sheet`"
             )));
@@ -96,7 +108,7 @@ fn choose_sheet(
 /// Cell by cell, because one stray cell far out would make a grid of the sheet enormous.
 fn rows(workbook: &mut Workbook<'_>, sheet: &str) -> Result<Vec<Row>> {
     let mut reader = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
-    let mut cells = std::collections::BTreeMap::new();
+    let mut cells = BTreeMap::new();
     while let Some(found) = reader.next_cell_with_formula().map_err(damaged)? {
         let (row, column) = (found.pos.0 as usize, found.pos.1 as usize);
         cells.extend(cell(found.value, found.formula.is_some()).map(|cell| ((row, column), cell)));
@@ -104,6 +116,8 @@ fn rows(workbook: &mut Workbook<'_>, sheet: &str) -> Result<Vec<Row>> {
             return Err(too_many_cells());
         }
     }
+    drop(reader);
+    show_percentages(workbook, sheet, &mut cells)?;
     let mut rows: Vec<Row> = Vec::new();
     for ((index, column), cell) in cells {
         match rows.last_mut().filter(|last| last.number == index + 1) {
@@ -116,6 +130,47 @@ fn rows(workbook: &mut Workbook<'_>, sheet: &str) -> Result<Vec<Row>> {
         }
     }
     Ok(rows)
+}
+
+/// A workbook stores 25% as 0.25, and only the cell's format tells them apart.
+fn show_percentages(
+    workbook: &mut Workbook<'_>,
+    sheet: &str,
+    cells: &mut BTreeMap<(usize, usize), Cell>,
+) -> Result<()> {
+    let mut reader = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
+    let formats = reader.styles().iter().map(|style| style.number_format.as_ref());
+    let is_percentage: Vec<bool> =
+        formats.map(|format| format.is_some_and(|format| scales(&format.format_code))).collect();
+    if !is_percentage.contains(&true) {
+        return Ok(());
+    }
+    while let Some((row, column, style)) = reader.next_style_id().map_err(damaged)? {
+        if is_percentage[style]
+            && let Some(cell) = cells.get_mut(&(row as usize, column as usize))
+            && cell.kind == Kind::Number
+            && let Ok(fraction) = cell.text.parse::<f64>()
+        {
+            let text = format!("{}%", without_noise(fraction * 100.0));
+            *cell = Cell { text, kind: Kind::Percentage };
+        }
+    }
+    Ok(())
+}
+
+/// Whether a number format has a percent sign that multiplies. One that is quoted or escaped is only text.
+fn scales(format: &str) -> bool {
+    let mut letters = format.chars();
+    while let Some(letter) = letters.next() {
+        match letter {
+            '%' => return true,
+            '"' => _ = letters.find(|inner| *inner == '"'),
+            '[' => _ = letters.find(|inner| *inner == ']'),
+            '\\' | '_' | '*' => _ = letters.next(),
+            _ => {}
+        }
+    }
+    false
 }
 
 /// `None` for a blank one.

@@ -1,8 +1,11 @@
 //! Checks fonts, and reads their names and metrics.
 
+#[cfg(feature = "woff")]
+mod woff;
+
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::pen::NullPen;
-use skrifa::raw::TableProvider;
+use skrifa::raw::{FileRef, TableProvider};
 use skrifa::string::StringId;
 use skrifa::{FontRef, MetadataProvider};
 
@@ -13,8 +16,18 @@ use crate::{Input, Outcome, importer};
 #[importer(name = "std.font", extensions("ttf", "otf", "ttc"), folder = "Media/Fonts")]
 fn read_font(input: &Input<'_>, font: &mut Font) -> Outcome {
     let bytes = input.bytes()?;
+    #[cfg(feature = "woff")]
+    let unpacked = woff::unpacked(input, bytes)?;
+    #[cfg(feature = "woff")]
+    let bytes = unpacked.as_deref().unwrap_or(bytes);
     let file = FontRef::from_index(bytes, 0)
         .map_err(|cause| format!("it is no TTF or OTF font: {cause}"))?;
+    if let Ok(FileRef::Collection(all)) = FileRef::new(bytes)
+        && all.len() > 1
+    {
+        let count = all.len();
+        input.warn(format!("only the first of its {count} fonts is described; its `file` has all"));
+    }
     let tables = file.table_directory().table_records();
     if let Some(cut) = tables
         .iter()

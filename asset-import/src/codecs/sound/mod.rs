@@ -1,5 +1,8 @@
 //! Decodes sound, and writes WAV.
 
+mod chunks;
+mod losses;
+
 use std::io::{self, Cursor, Write};
 
 use symphonia::core::audio::GenericAudioBufferRef;
@@ -16,10 +19,13 @@ use crate::{Input, Outcome, Output, exporter, importer, limits};
 #[importer(
     name = "std.sound",
     extensions("wav", "ogg", "oga", "mp3", "aif", "aiff", "aifc", "flac"),
+    version = 2,
     folder = "Media/Sounds"
 )]
 fn read_sound(input: &Input<'_>, sound: &mut Sound) -> Outcome {
     let bytes = input.bytes()?;
+    let tidied = chunks::tidied(input, bytes)?;
+    let bytes = tidied.as_deref().unwrap_or(bytes);
     let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
     let mut file = symphonia::default::get_probe()
         .probe(
@@ -32,6 +38,7 @@ fn read_sound(input: &Input<'_>, sound: &mut Sound) -> Outcome {
     let (mut samples, mut values, mut is_damaged) = (Vec::new(), Vec::<f64>::new(), false);
     // An Ogg file may be several in a row.
     'chain: loop {
+        losses::warn_of_extras(input, &mut *file);
         let track = file.default_track(TrackType::Audio).ok_or("it has no sound")?.clone();
         let codec =
             track.codec_params.as_ref().and_then(|it| it.audio()).ok_or("its codec is unknown")?;
@@ -76,6 +83,14 @@ fn read_sound(input: &Input<'_>, sound: &mut Sound) -> Outcome {
             let layout = (decoded.spec().channels().count() as u16, decoded.spec().rate());
             if sound.frames == 0 {
                 (sound.channels, sound.sample_rate) = layout;
+                if !sound.settings.mono {
+                    losses::warn_of_speakers(input, decoded.spec().channels());
+                }
+                if matches!(decoded, GenericAudioBufferRef::F64(_))
+                    && sound.settings.format.is_none()
+                {
+                    input.warn("its samples of 64 bits are rounded to 32");
+                }
                 sound.format = sound.settings.format.unwrap_or(match decoded {
                     _ if is_lossy => SampleFormat::I16,
                     GenericAudioBufferRef::F32(_) | GenericAudioBufferRef::F64(_) => {
@@ -88,6 +103,11 @@ fn read_sound(input: &Input<'_>, sound: &mut Sound) -> Outcome {
                 return Err("its channels or its sample rate change along the way".into());
             }
             decoded.copy_to_vec_interleaved(&mut values);
+            // A lossy codec overshoots a little by its nature.
+            let may_clip = !is_lossy && sound.format != SampleFormat::F32;
+            if may_clip && values.iter().any(|value| value.abs() > 1.0) {
+                input.warn("its samples above full scale are clipped; the format `F32` keeps them");
+            }
             append(sound, &values, &mut samples);
             sound.frames += decoded.frames() as u64;
             limits::check(samples.len() as u64, limits::DECODED, "bytes or more when decoded")?;

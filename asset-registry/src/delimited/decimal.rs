@@ -15,7 +15,7 @@ const MARKS: [DecimalMark; 2] = [DecimalMark::Point, DecimalMark::Comma];
 
 /// What is known about how one table writes its numbers.
 #[derive(Clone, Copy)]
-pub(super) enum Convention {
+pub enum Convention {
     Certain(DecimalMark),
     /// Enough to read this mark as a fraction, but not to read the other as thousands.
     Likely(DecimalMark),
@@ -23,8 +23,9 @@ pub(super) enum Convention {
 }
 
 impl Convention {
-    /// From the mark that the file's form suggests, and the cells that only one mark explains.
-    pub(super) fn of<'a>(usual: DecimalMark, cells: impl Iterator<Item = &'a str>) -> Convention {
+    /// From the mark that goes with the delimiter, and the cells that only one mark explains.
+    pub fn of<'a>(delimiter: u8, cells: impl Iterator<Item = &'a str>) -> Convention {
+        let usual = DecimalMark::usual_with(delimiter);
         let mut shown = [false; 2];
         for [point, comma] in cells.map(|cell| MARKS.map(|mark| read_with(cell, mark).is_some())) {
             shown = [shown[0] || (point && !comma), shown[1] || (comma && !point)];
@@ -38,8 +39,14 @@ impl Convention {
         if mark == usual { Convention::Certain(mark) } else { Convention::Likely(mark) }
     }
 
+    /// Whether only one mark explains this cell.
+    pub fn is_shown_by(cell: &str) -> bool {
+        let [point, comma] = MARKS.map(|mark| read_with(cell, mark));
+        point.is_some() != comma.is_some()
+    }
+
     /// `None` if the text is no number, and an error if it may be either of two.
-    pub(super) fn read(self, text: &str) -> Result<Option<Value>, String> {
+    pub fn read(self, text: &str) -> Result<Option<Value>, String> {
         match (MARKS.map(|mark| read_with(text, mark)), self) {
             ([point, comma], _) if point.is_none() || comma.is_none() || point == comma => {
                 Ok(point.or(comma))
@@ -49,7 +56,7 @@ impl Convention {
                 Ok(read_with(text, mark))
             }
             ([point, comma], _) => Err(format!(
-                "`{text}` may be {} or {}; say which mark is the decimal one, with `--decimal point` or `--decimal comma`",
+                "`{text}` may be {} or {}",
                 point.unwrap_or_default(),
                 comma.unwrap_or_default()
             )),
@@ -58,8 +65,13 @@ impl Convention {
 }
 
 impl DecimalMark {
+    /// The one that goes with a delimiter of cells.
+    fn usual_with(delimiter: u8) -> DecimalMark {
+        if delimiter == b';' { DecimalMark::Comma } else { DecimalMark::Point }
+    }
+
     /// The signs before the fraction and between thousands.
-    pub(super) fn signs(self) -> (char, char) {
+    pub(crate) fn signs(self) -> (char, char) {
         if self == DecimalMark::Point { ('.', ',') } else { (',', '.') }
     }
 }

@@ -2,6 +2,10 @@
 
 #![allow(missing_docs)]
 
+mod decimal;
+
+pub use decimal::{Convention, DecimalMark};
+
 /// A last row, which only a quote that is never closed can swallow.
 const END: &str = "\0";
 

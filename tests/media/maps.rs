@@ -1,9 +1,12 @@
-//! Tiled's maps.
+//! Maps from Tiled and LDtk.
+
+mod ldtk;
+mod tiled;
 
 use std::io::Write;
 
 use asset_import::media::TileMap;
-use asset_import::media::map::{Cell, LayerContent, ObjectShape};
+use asset_import::media::map::{Cell, LayerContent, MapLayer, MapObject, ObjectShape};
 use asset_registry::ErrorKind;
 
 use crate::samples::{TILESET, base64, map, png};
@@ -14,6 +17,17 @@ fn studio() -> Studio {
     studio.write("art/sets/ground.tsx", TILESET);
     studio.write("art/sets/tiles.png", png(4, 0));
     studio
+}
+
+fn objects(layer: &MapLayer) -> &[MapObject] {
+    let LayerContent::Objects { objects, .. } = &layer.content else { panic!("{layer:?}") };
+    objects
+}
+
+/// The number of each cell's tile.
+fn tiles(studio: &Studio, layer: &MapLayer) -> Vec<Option<u32>> {
+    let LayerContent::Tiles { cells, .. } = &layer.content else { panic!("{layer:?}") };
+    Cell::read(&studio.db.read_buffer(cells).unwrap()).map(|cell| Some(cell?.tile)).collect()
 }
 
 fn zlib_layer(bytes: &[u8]) -> String {

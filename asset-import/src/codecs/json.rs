@@ -1,9 +1,18 @@
 //! JSON that others have written, in which no `$` key has a meaning.
 
+#[cfg(feature = "textures")]
+pub(super) mod fields;
+
 use asset_registry::{Key, Result, Value};
 
 pub(super) fn parse(text: &str) -> Result<Value> {
     Ok(plain(&text.parse()?))
+}
+
+/// Whether a file is text with this word in it, which an importer asks before it parses the file.
+#[cfg(feature = "textures")]
+pub(super) fn text_with(bytes: &[u8], word: &str) -> Option<String> {
+    crate::files::text::decode_text(bytes).ok().filter(|text| text.contains(word))
 }
 
 fn plain(value: &Value) -> Value {

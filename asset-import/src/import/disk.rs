@@ -171,9 +171,9 @@ impl Disk {
 
 impl Source {
     /// The names in a folder, which a result can depend on as on a file.
-    pub(super) fn listing(path: PathBuf, names: String) -> Source {
+    pub(super) fn listing(names: String) -> Source {
         Source {
-            path,
+            path: PathBuf::new(),
             hash: Digest::of(&names),
             size: 0,
             modified: None,

@@ -1,11 +1,14 @@
 //! The files of one task: whether each is read from its copy or its original, and the copying.
 
+mod listing;
+
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use asset_registry::__private::{Durability, Staged, flush};
 use asset_registry::{Error, ErrorKind, Result};
+use listing::Listing;
 
 use super::context::{Context, Mode};
 use super::disk::{Kind, Source};
@@ -23,6 +26,8 @@ pub(super) struct Found {
     pub(super) source: Source,
     /// The original's content just now.
     original: Option<Digest>,
+    /// Set for a folder.
+    listing: Option<Listing>,
 }
 
 pub(super) struct Links<'a> {
@@ -65,7 +70,7 @@ fn open(context: &Context, task: &Task, link: Link) -> Result<Option<Found>> {
         copy = copy.filter(|it| was_imported(it) || !is_torn(disk, it, whole));
     }
     let stand_in = original.filter(|_| is_taken || task.is_named || hash == link.copied);
-    Ok(copy.or(stand_in).map(|source| Found { link, source, original: hash }))
+    Ok(copy.or(stand_in).map(|source| Found { link, source, original: hash, listing: None }))
 }
 
 impl<'a> Links<'a> {
@@ -75,7 +80,8 @@ impl<'a> Links<'a> {
         Ok(main.map(|main| Links { context, task, main, others: Mutex::default() }))
     }
 
-    /// The file that a reference leads to. One that ends in `/` gives the names in a folder.
+    /// The file that a reference leads to. One that ends in `/` gives the names of a folder's
+    /// files, and one that ends in `/*/` those of its folders.
     pub(super) fn find(&self, reference: &str) -> Result<Option<Arc<Found>>> {
         if let Some(known) = lock(&self.others).get(reference) {
             return Ok(known.clone());
@@ -105,13 +111,25 @@ impl<'a> Links<'a> {
         self.main.link.copy.parent().expect("it lies in `sources`")
     }
 
+    /// What the last import has noted of a reference.
+    fn recorded(&self, reference: &str) -> Option<&'a FileRecord> {
+        let files = &self.context.known[self.task.asset?].record.files;
+        files.iter().skip(1).find(|record| record.reference == reference)
+    }
+
+    /// The place under `sources` for what lies at `path` from the source's folder.
+    fn place_for(&self, path: &str) -> PathBuf {
+        let sources = &self.context.project.packages[self.task.home].sources;
+        // What would lie above `sources` goes to its top.
+        let from_top = Path::new("/").join(relative(self.inside(), sources)).join(path);
+        portable(&relative(&normalised(&from_top), Path::new("/")))
+    }
+
     fn search(&self, reference: &str) -> Result<Option<Found>> {
         let Links { context, task, .. } = *self;
         let (disk, project) = (&context.disk, &context.project);
         let look = |base: &Path| locate(disk, base, reference, Kind::File);
-        let mut records =
-            task.asset.iter().flat_map(|it| context.known[*it].record.files.iter().skip(1));
-        let record = records.find(|it| it.reference == reference);
+        let record = self.recorded(reference);
         let recorded = record.and_then(|it| project.link(task.home, &it.file, it));
         // A folder that was moved within `sources` has its files beside the model.
         let beside = || look(self.inside()).filter(|it| project.home_of(it).is_some());
@@ -123,6 +141,9 @@ impl<'a> Links<'a> {
             if let Some(found) = open(context, task, link)? {
                 return Ok(Some(found));
             }
+        }
+        if let Some(link) = self.listed_file(reference)? {
+            return open(context, task, link);
         }
         let bases = match self.main.is_original() {
             true => [self.outside(), Some(self.inside())],
@@ -137,35 +158,10 @@ impl<'a> Links<'a> {
         let link = if path.starts_with(sources) {
             lock(&context.ledger).of_copy(&path)
         } else {
-            // What would lie above `sources` goes to its top.
-            let from_top =
-                Path::new("/").join(relative(self.inside(), sources)).join(relative(&path, base));
-            let wanted = portable(&relative(&normalised(&from_top), Path::new("/")));
+            let wanted = self.place_for(&relative(&path, base));
             lock(&context.ledger).place(&path, sources, &wanted, disk)?
         };
         open(context, task, link)
-    }
-
-    /// The copy of a folder holds only what was used of it, so the original comes first.
-    fn listing(&self, reference: &str) -> Result<Option<Found>> {
-        let disk = &self.context.disk;
-        let base = self.outside().filter(|it| locate(disk, it, reference, Kind::Folder).is_some());
-        let Some(folder) = locate(disk, base.unwrap_or(self.inside()), reference, Kind::Folder)
-        else {
-            return Ok(None);
-        };
-        let names = disk.list(&folder)?.into_iter().filter_map(|it| it.into_string().ok());
-        let is_shown = |name: &String| {
-            !name.starts_with('.')
-                && !name.contains('\n')
-                && disk.kind(&folder.join(name)) == Some(Kind::File)
-        };
-        let names = names.filter(is_shown).collect::<Vec<_>>().join("\n");
-        Ok(Some(Found {
-            link: Link::default(),
-            source: Source::listing(folder, names),
-            original: None,
-        }))
     }
 
     fn all(&self, references: &[String]) -> Result<Vec<Option<Arc<Found>>>> {
@@ -174,7 +170,7 @@ impl<'a> Links<'a> {
 
     pub(super) fn records(&self, references: &[String]) -> Result<Vec<FileRecord>> {
         let project = &self.context.project;
-        let record = |Found { link, source, original }: &Found| FileRecord {
+        let record = |Found { link, source, original, listing }: &Found| FileRecord {
             reference: String::new(),
             file: project.name_in(self.task.home, &link.copy),
             hash: source.hash.to_string(),
@@ -185,6 +181,11 @@ impl<'a> Links<'a> {
                 .unwrap_or_default(),
             original_key: Digest::text(link.original_key),
             copied: Digest::text(original.filter(|it| *it == source.hash).or(link.copied)),
+            names: listing.as_ref().map(Listing::names_to_record).unwrap_or_default(),
+            strangers: listing
+                .as_ref()
+                .map(|listing| listing.strangers.clone())
+                .unwrap_or_default(),
         };
         let others =
             references.iter().zip(self.all(references)?).map(|(reference, found)| FileRecord {
@@ -217,6 +218,9 @@ impl<'a> Links<'a> {
                     "`{path}` differs from the project's copy; import it to replace that"
                 ));
             }
+        }
+        for listing in others.iter().flatten().filter_map(|found| found.listing.as_ref()) {
+            warnings.extend(self.put_away(listing, &copies)?);
         }
         Ok((warnings, copies))
     }

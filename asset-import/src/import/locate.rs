@@ -2,8 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use asset_registry::Value;
+
 use super::disk::{Disk, Kind};
 use crate::files::paths::extension_of;
+use crate::files::text::decode_text;
+use crate::limits;
 
 /// How many folders up a reference may lead.
 const MOST_UP: usize = 4;
@@ -33,7 +37,7 @@ pub(super) fn locate(disk: &Disk, base: &Path, reference: &str, kind: Kind) -> O
     let mut ways = ways.into_iter().flatten().filter(|_| !is_remote(reference));
     ways.find_map(|way| {
         follow(disk, base, &way)
-            .filter(|it| disk.kind(it) == Some(kind) && may_read(base, it, kind))
+            .filter(|it| disk.kind(it) == Some(kind) && may_read(disk, base, it, kind))
     })
 }
 
@@ -57,17 +61,40 @@ fn follow(disk: &Disk, base: &Path, way: &[&str]) -> Option<PathBuf> {
 }
 
 /// What a model names is copied into the project, so it must not be able to name a key or a password file.
-fn may_read(base: &Path, path: &Path, kind: Kind) -> bool {
-    const COMPANIONS: [&str; 16] = [
-        "bin", "bmp", "dds", "hdr", "jpeg", "jpg", "ktx2", "mtl", "png", "svg", "tga", "tif",
-        "tiff", "tsx", "tx", "webp",
-    ];
+fn may_read(disk: &Disk, base: &Path, path: &Path, kind: Kind) -> bool {
     let Some((up, shared)) = base.ancestors().enumerate().find(|(_, it)| path.starts_with(it))
     else {
         return false;
     };
     let mut parts = path.strip_prefix(shared).into_iter().flatten();
-    let is_art = kind == Kind::Folder || COMPANIONS.contains(&&*extension_of(path));
+    let is_art = || kind == Kind::Folder || is_companion(disk, path);
     !parts.any(|it| it.as_encoded_bytes().starts_with(b"."))
-        && (up == 0 || (up <= MOST_UP && is_art))
+        && (up == 0 || (up <= MOST_UP && is_art()))
+}
+
+fn is_companion(disk: &Disk, path: &Path) -> bool {
+    match &*extension_of(path) {
+        "ase" | "aseprite" | "bmp" | "dds" | "exr" | "hdr" | "jpeg" | "jpg" | "ktx2" | "png"
+        | "svg" | "tga" | "tif" | "tiff" | "webp" => true,
+        "bin" | "ldtkl" | "mtl" | "tiled-project" | "tj" | "tsj" | "tsx" | "tx" => true,
+        // Tiled's files may have these extensions too, but so may anything else.
+        "json" | "xml" => text_of(disk, path).is_some_and(|text| is_tileset_or_template(&text)),
+        _ => false,
+    }
+}
+
+fn text_of(disk: &Disk, path: &Path) -> Option<String> {
+    let source = disk.source(path).ok()?.filter(|source| source.size <= limits::TEXT)?;
+    decode_text(disk.bytes(&source).ok()?).ok()
+}
+
+fn is_tileset_or_template(text: &str) -> bool {
+    let Ok(root) = text.parse::<Value>() else {
+        let mut tags = text.split('<').skip(1).filter(|tag| !tag.starts_with(['?', '!']));
+        let first = tags.next().unwrap_or_default();
+        return (first.starts_with("tileset") && first.contains("tilewidth"))
+            || (first.starts_with("template") && tags.any(|tag| tag.starts_with("object")));
+    };
+    let is_template = root["type"].as_str() == Some("template") && !root["object"].is_null();
+    is_template || !(root["tilewidth"].is_null() || root["tileheight"].is_null())
 }

@@ -63,6 +63,34 @@ impl Ledger {
         if let Some(link) = self.copies_of(original).find(|it| it.copy.starts_with(sources)) {
             return Ok(link);
         }
+        self.place_anew(original, sources, wanted, disk)
+    }
+
+    /// As [`place`](Self::place), for a file of a listed folder. A copy elsewhere does not serve for that.
+    pub(super) fn place_in_folder(
+        &mut self,
+        original: &Path,
+        sources: &Path,
+        wanted: &Path,
+        disk: &Disk,
+    ) -> Result<Link> {
+        let folder = |copy: &Path| copy.with_file_name("").to_string_lossy().to_lowercase();
+        let wanted_folder = folder(&sources.join(wanted));
+        if let Some(link) =
+            self.copies_of(original).find(|link| folder(&link.copy) == wanted_folder)
+        {
+            return Ok(link);
+        }
+        self.place_anew(original, sources, wanted, disk)
+    }
+
+    fn place_anew(
+        &mut self,
+        original: &Path,
+        sources: &Path,
+        wanted: &Path,
+        disk: &Disk,
+    ) -> Result<Link> {
         let mut folder = sources.to_owned();
         for part in wanted.parent().into_iter().flatten() {
             let candidates = (0..).map(|number| numbered(&folder.join(part), number));

@@ -1,4 +1,4 @@
-//! Maps of tiles, as Tiled makes them. Lengths are in pixels unless they count tiles.
+//! Maps of tiles, from Tiled or LDtk. Lengths are in pixels unless they count tiles.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,8 @@ use asset_registry::{Asset, Value};
 
 use super::texture::Image;
 
-/// Custom properties by name. A colour is `#rrggbbaa`, and a class an object of its members.
+/// Custom properties by name. A colour is `#rrggbbaa`, or `null` if it is not set. A class is an
+/// object of its members, and a reference to a map's object is that object's id.
 pub type Properties = BTreeMap<String, Value>;
 
 /// Layers of tiles, objects and images.
@@ -15,6 +16,8 @@ pub type Properties = BTreeMap<String, Value>;
 #[asset(__std, shared)]
 #[non_exhaustive]
 pub struct TileMap {
+    /// How it is imported.
+    pub settings: MapSettings,
     /// Columns and rows. For an infinite map they mean little.
     pub size: [u32; 2],
     /// The width and height of a cell.
@@ -33,8 +36,17 @@ pub struct TileMap {
     pub layers: Vec<MapLayer>,
     /// Its custom properties.
     pub properties: Properties,
-    /// Tiled's further attributes, such as `staggeraxis`.
+    /// What else its editor states, such as `staggeraxis`.
     pub attributes: Properties,
+}
+
+/// How a map is imported.
+#[derive(Asset, Clone, Debug, Default, PartialEq, Eq)]
+#[asset(__std)]
+#[non_exhaustive]
+pub struct MapSettings {
+    /// The `.tiled-project` file that has the defaults of its classes, from the map's folder.
+    pub tiled_project: Option<String>,
 }
 
 /// Tiles, cut from one image or each with its own.
@@ -44,6 +56,8 @@ pub struct TileMap {
 pub struct Tileset {
     /// It is unique in its map.
     pub name: String,
+    /// Its class in Tiled.
+    pub class: String,
     /// The width and height of a tile.
     pub tile_size: [u32; 2],
     /// How many tiles it has.
@@ -65,6 +79,8 @@ pub struct Tileset {
     pub tiles: Vec<Tile>,
     /// Its custom properties.
     pub properties: Properties,
+    /// What else its editor states, such as `tilerendersize` or `wangsets`.
+    pub attributes: Properties,
 }
 
 /// One tile of a tileset.
@@ -74,7 +90,7 @@ pub struct Tileset {
 pub struct Tile {
     /// Its number in the tileset.
     pub id: u32,
-    /// Its class in Tiled.
+    /// Its class in Tiled, or the name of an IntGrid's value.
     pub class: String,
     /// Its own image, in a collection.
     pub image: Option<Image>,
@@ -93,13 +109,13 @@ pub struct Tile {
 #[asset(__std)]
 #[non_exhaustive]
 pub struct MapLayer {
-    /// Tiled's id, which stays when layers are reordered.
+    /// It is unique in its map, and stays when layers are reordered.
     pub id: u32,
     /// Its name for people.
     pub name: String,
-    /// Its class in Tiled.
+    /// Its class in Tiled, or what it is in LDtk, such as `Level` or `IntGrid`.
     pub class: String,
-    /// The id of its group.
+    /// The id of its group, whose visibility, tint, offset and parallax apply to it too.
     pub group: Option<u32>,
     /// Whether it is not drawn.
     pub is_hidden: bool,
@@ -112,10 +128,14 @@ pub struct MapLayer {
     pub parallax: [f32; 2],
     /// How it is drawn over those below, such as `normal` or `multiply`.
     pub blend_mode: String,
+    /// The width and height of its cells, if they are not the map's.
+    pub tile_size: Option<[u32; 2]>,
     /// What is on it.
     pub content: LayerContent,
     /// Its custom properties.
     pub properties: Properties,
+    /// What else its editor states, such as a level's `size`.
+    pub attributes: Properties,
 }
 
 /// What is on a layer.
@@ -137,7 +157,7 @@ pub enum LayerContent {
     Objects {
         /// Whether they are drawn in their order, and not from the top of the map down.
         is_drawn_in_order: bool,
-        /// In Tiled's order.
+        /// In the editor's order.
         #[asset(key = "id")]
         objects: Vec<MapObject>,
     },
@@ -199,13 +219,13 @@ impl Cell {
 #[asset(__std)]
 #[non_exhaustive]
 pub struct MapObject {
-    /// Tiled's id.
+    /// It stays when the map is edited.
     pub id: u32,
     /// Its name for people.
     pub name: String,
-    /// Its class in Tiled.
+    /// Its own class, or else its template's or its tile's. In LDtk it is the kind of entity.
     pub class: String,
-    /// Where it is.
+    /// Its top left corner. If it shows a tile, the tileset's `object_alignment` says which point it is.
     pub position: [f32; 2],
     /// Its width and height.
     pub size: [f32; 2],
@@ -220,8 +240,10 @@ pub struct MapObject {
     pub shape: ObjectShape,
     /// The tile that it shows.
     pub tile: Option<Cell>,
-    /// Its custom properties.
+    /// Its custom properties, with those of its template and its tile.
     pub properties: Properties,
+    /// What else its editor states, such as an entity's `pivot`.
+    pub attributes: Properties,
 }
 
 /// The outline of an object.

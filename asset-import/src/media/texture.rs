@@ -4,7 +4,7 @@ mod sprite;
 
 use asset_registry::Asset;
 use asset_registry::pack::Buffer;
-pub use sprite::*;
+pub use sprite::{PlayDirection, Slice, SliceKey, Sprite, SpriteAnimation};
 
 /// A decoded image.
 #[derive(Asset, Clone, Debug, Default, PartialEq)]

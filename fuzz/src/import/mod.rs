@@ -6,6 +6,9 @@
 #[path = "../../../tests/media/samples.rs"]
 mod samples;
 mod seeds;
+#[allow(dead_code)]
+#[path = "../../../tests/media/sheets/writer.rs"]
+mod writer;
 
 use asset_import::media::{Archive, DccAsset, Texture};
 use asset_import::{Export, Import};
@@ -15,9 +18,9 @@ pub use seeds::seeds;
 use crate::{parts, shown, write};
 
 /// Those whose importers parse or check something themselves.
-const EXTENSIONS: [&str; 14] = [
-    "csv", "dae", "glb", "gltf", "ini", "json", "obj", "sprites", "stl", "tmx", "tsv", "wad",
-    "xml", "yaml",
+const EXTENSIONS: [&str; 17] = [
+    "aseprite", "csv", "dae", "glb", "gltf", "ini", "json", "ldtk", "obj", "sprites", "stl", "tmj",
+    "tmx", "tsv", "wad", "xml", "yaml",
 ];
 
 pub fn run(input: &[u8]) {

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::samples::{self, COLLADA, Gltf, OBJ, STL, TILESET};
+use super::writer::{self, Aseprite};
 use crate::joined;
 
 const LAYERS: &str = r#"<layer id="1" width="2" height="2"><data encoding="csv">1,2,3,4</data></layer>
@@ -24,13 +25,31 @@ const JSON_SHEET: &str = r#"{"meta": {"image": "tiles.png"}, "frames": {"a": {"r
 const XML_SHEET: &str = r#"<TextureAtlas imagePath="tiles.png">
 <SubTexture name="a" x="0" y="1" width="2" height="2" frameX="-1" frameY="0" pivotX="1" pivotY="1"/>
 </TextureAtlas>"#;
+const JSON_PAGES: &str = r#"{"textures": [{"image": "tiles.png", "frames": [{"filename": "a",
+"frame": {"x": 0, "y": 0, "w": 2, "h": 2}, "anchor": {"x": 0, "y": 1}, "borders": {"left": 1}}]},
+{"image": "tiles.png", "frames": []}], "animations": {"b": ["a"]}, "meta": {
+"frameTags": [{"name": "c", "from": 0, "to": 0, "direction": "pingpong", "repeat": "2"}],
+"slices": [{"name": "d", "keys": [{"frame": 0, "bounds": {"x": 0, "y": 0, "w": 1, "h": 1}}]}]}}"#;
+const JSON_MAP: &str = r#"{"orientation": "orthogonal", "width": 2, "height": 1, "tilewidth": 2,
+"tileheight": 2, "tilesets": [{"firstgid": 1, "source": "ground.tsx"}], "layers": [
+{"type": "tilelayer", "id": 1, "data": [1, 2]}, {"type": "objectgroup", "id": 2, "objects": [
+{"id": 1, "template": "door.tx", "properties": [{"name": "a", "type": "color", "value": ""}]}]}]}"#;
+const LDTK: &str = r##"{"defs": {"entities": [{"uid": 3, "width": 2, "height": 2}],
+"tilesets": [{"uid": 1, "relPath": "tiles.png", "tileGridSize": 2, "pxWid": 4, "pxHei": 4}],
+"layers": [{"uid": 2, "__type": "IntGrid", "gridSize": 2, "intGridValues": [{"value": 1}]}, {"uid": 4}]},
+"levels": [{"uid": 0, "pxWid": 4, "pxHei": 2, "bgRelPath": "tiles.png", "bgPos": "Repeat", "layerInstances": [
+{"__type": "Entities", "layerDefUid": 4, "__gridSize": 2, "__cWid": 2, "__cHei": 1, "entityInstances": [
+{"defUid": 3, "iid": "a", "px": [1, 1], "__tile": {"tilesetUid": 1, "x": 0, "y": 0, "w": 4, "h": 2},
+"fieldInstances": [{"__identifier": "b", "__type": "EntityRef", "__value": {"entityIid": "a"}}]}]},
+{"__type": "IntGrid", "layerDefUid": 2, "__gridSize": 2, "__cWid": 2, "__cHei": 1, "__tilesetDefUid": 1,
+"intGridCsv": [1, 0], "autoLayerTiles": [{"px": [0, 0], "t": 1, "f": 1}, {"px": [1, 0], "t": 2, "a": 0.5}]}]}]}"##;
 const YAML: &str = "a: &a {b: 0x1F, c: [1.5e3, .inf, ~, 0o7]}\nd:\n  <<: *a\n  ? [1]\n  : !own |\n    text\n---\n- !!int '1'\n- *a\n";
 const XML: &str = "<!DOCTYPE a [<!ENTITY e \"x\">]>\n<a b=\"1\"><!-- c --><d/>&e;<![CDATA[f]]></a>";
 
 pub fn seeds() -> Vec<Vec<u8>> {
     let map = |layers| samples::map(layers).replace("../sets/", "");
     let endless = map(CHUNKS).replace("orientation", "infinite=\"1\" orientation");
-    let texts: [&[&str]; 16] = [
+    let texts: [&[&str]; 19] = [
         &["dae", &COLLADA.replace("wood%20grain", "tiles")],
         &["stl", STL],
         &["obj", OBJ, MATERIALS],
@@ -39,7 +58,10 @@ pub fn seeds() -> Vec<Vec<u8>> {
         &["gltf", &compressed().text()],
         &["tmx", &map(LAYERS), TILESET, TEMPLATE],
         &["tmx", &endless, TILESET],
+        &["tmj", JSON_MAP, TILESET, TEMPLATE],
+        &["ldtk", LDTK],
         &["json", JSON_SHEET],
+        &["json", JSON_PAGES],
         &["xml", XML_SHEET],
         &["sprites", "# all\ntiles.png\n./\n"],
         &["yaml", YAML],
@@ -56,7 +78,24 @@ pub fn seeds() -> Vec<Vec<u8>> {
     texts
         .into_iter()
         .chain([joined(&[b"wad", &samples::wad(&lumps)]), joined(&[b"stl", &stl])])
+        .chain([joined(&[b"aseprite", &aseprite()])])
         .collect()
+}
+
+/// With a group, a blend mode, a tilemap, a link, a tag and a slice.
+fn aseprite() -> Vec<u8> {
+    let first = vec![
+        writer::tileset([1, 1], &[0, 0, 0, 0, 9, 9, 9, 255]),
+        writer::Layer { kind: 1, ..writer::Layer::named("group") }.chunk(),
+        writer::Layer { depth: 1, mode: 1, ..writer::Layer::named("paint") }.chunk(),
+        writer::Layer { kind: 2, ..writer::Layer::named("tiles") }.chunk(),
+        writer::Cel::on(1).image([1, 1], &[1, 2, 3, 4]),
+        writer::Cel::on(2).tilemap([1, 1], &[1]),
+        writer::tags(&[("a", [0, 1], 2, 1)]),
+        writer::user_data("b"),
+        writer::slice("c", &[[0; 11]]),
+    ];
+    Aseprite::new([2, 2]).frame(100, first).frame(100, vec![writer::Cel::on(1).link(0)]).bytes()
 }
 
 /// With a skin, a morph target, a camera and an animation.

@@ -1,9 +1,12 @@
 //! Packs images into one.
 
+use std::collections::HashSet;
+
 use guillotiere::{SimpleAtlasAllocator, size2};
 use image::{ImageFormat, RgbaImage};
 
 use super::{raster, store};
+use crate::files::paths::extension_of;
 use crate::media::texture::{Sprite, Texture};
 use crate::names::UniqueNames;
 use crate::{Input, Outcome, importer, limits};
@@ -11,28 +14,25 @@ use crate::{Input, Outcome, importer, limits};
 const LONGEST_SIDE: u32 = 16_384;
 
 /// A list of images to pack into an atlas. Each line names a file, or a folder with a `/` at its end.
-#[importer(name = "std.atlas", extensions("sprites"), folder = "Media/Textures")]
+#[importer(name = "std.atlas", extensions("sprites"), version = 2, folder = "Media/Textures")]
 fn read_atlas(input: &Input<'_>, texture: &mut Texture) -> Outcome {
     let (mut files, mut images, mut names) = (Vec::new(), Vec::new(), UniqueNames::default());
-    for line in input
-        .text()?
-        .split(['\n', '\r'])
-        .map(str::trim)
-        .filter(|it| !it.is_empty() && !it.starts_with('#'))
-    {
-        let is_image =
-            |name: &String| ImageFormat::from_path(name).is_ok_and(|it| it.reading_enabled());
-        match line.ends_with(['/', '\\']) {
-            true => files.extend(
-                input.list(line)?.into_iter().filter(is_image).map(|it| format!("{line}{it}")),
-            ),
-            false => files.push(line.to_owned()),
+    let text = input.text()?;
+    for line in lines(&text) {
+        if line.ends_with(['/', '\\']) {
+            files.extend(images_in(input, line)?);
+        } else {
+            files.push(line.to_owned());
         }
         limits::check(files.len() as u64, limits::ITEMS, "sprites")?;
     }
+    warn_of_inner_folders(input, &text)?;
     let (padding, mut area) = (texture.settings.padding, 0);
     for file in &files {
-        let Some(image) = raster::decode_referred(input, file) else { continue };
+        let Some(image) = input.referred_pixels(file) else { continue };
+        if image.color().bytes_per_pixel() > image.color().channel_count() {
+            input.warn(format!("`{file}` is packed with 8 bits for each channel"));
+        }
         let size = [image.width(), image.height()];
         area += u64::from(size[0] + 2 * padding) * u64::from(size[1] + 2 * padding);
         limits::check(area, limits::PIXELS, "pixels or more")?;
@@ -42,7 +42,13 @@ fn read_atlas(input: &Input<'_>, texture: &mut Texture) -> Outcome {
         images.push(image.into_rgba8());
     }
     if images.is_empty() {
-        return Err("it names no image that can be read".into());
+        return Err(match files.first() {
+            Some(first) => {
+                format!("it names no image that can be read: {}", fault_of(input, first))
+            }
+            None => "it names no image, and no folder with one".to_owned(),
+        }
+        .into());
     }
     let sides = (0..=2 * LONGEST_SIDE.ilog2()).map(|step| [1 << step.div_ceil(2), 1 << (step / 2)]);
     let mut roomy =
@@ -51,17 +57,72 @@ fn read_atlas(input: &Input<'_>, texture: &mut Texture) -> Outcome {
     let [width, height] =
         size.ok_or_else(|| format!("its images do not fit into {LONGEST_SIDE} pixels squared"))?;
     let mut atlas = RgbaImage::new(width, height);
-    for (Sprite { position, size, .. }, image) in texture.sprites.iter().zip(&images) {
-        // The gap repeats the edge, so that filtering does not blend in a neighbour.
-        for (y, x) in
-            (0..size[1] + 2 * padding).flat_map(|y| (0..size[0] + 2 * padding).map(move |x| (y, x)))
-        {
-            let [from_x, from_y] = [(x, size[0]), (y, size[1])]
-                .map(|(at, end)| at.saturating_sub(padding).min(end - 1));
-            atlas[(position[0] + x - padding, position[1] + y - padding)] = image[(from_x, from_y)];
-        }
+    for (sprite, image) in texture.sprites.iter().zip(&images) {
+        paint(&mut atlas, image, sprite.position, padding);
     }
     store(input, texture, atlas.into())
+}
+
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    let lines = text.split(['\n', '\r']).map(str::trim);
+    lines.filter(|line| !line.is_empty() && !line.starts_with('#'))
+}
+
+/// The references to the images in a folder.
+fn images_in(input: &Input<'_>, folder: &str) -> Outcome<Vec<String>> {
+    let mut plain = Vec::new();
+    let mut containers = Vec::new();
+    for name in input.list(folder)? {
+        let reference = format!("{folder}{name}");
+        match &*extension_of(name.as_ref()) {
+            "sprites" => {}
+            "dds" | "exr" | "ktx2" => containers.push(reference),
+            _ if ImageFormat::from_path(&name).is_ok_and(|format| format.reading_enabled()) => {
+                plain.push(reference);
+            }
+            _ => input.warn(format!("`{reference}` is left out, as it is no plain image")),
+        }
+    }
+    // Such a file often lies beside the image that it was made from, which keeps the name.
+    plain.append(&mut containers);
+    Ok(plain)
+}
+
+fn warn_of_inner_folders(input: &Input<'_>, text: &str) -> Outcome {
+    let spelt = |folder: &str| folder.replace('\\', "/").trim_start_matches("./").to_lowercase();
+    let named: HashSet<String> = lines(text).map(spelt).collect();
+    for folder in lines(text).filter(|line| line.ends_with(['/', '\\'])) {
+        for name in input.list(&format!("{folder}*"))? {
+            let inner = format!("{folder}{name}/");
+            let start = spelt(&inner);
+            if !named.iter().any(|line| line.starts_with(&start)) {
+                input.warn(format!("the folder `{inner}` is left out; give it a line to pack it"));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Why an image cannot be had. A failed import has no warnings to say so.
+fn fault_of(input: &Input<'_>, file: &str) -> String {
+    match input.read(file) {
+        Err(error) => error.message().to_owned(),
+        Ok(bytes) => match raster::decode(&bytes, &extension_of(file.as_ref()), false) {
+            Err(cause) => format!("`{file}`: {cause}"),
+            Ok(_) => format!("`{file}` is damaged"),
+        },
+    }
+}
+
+/// The gap around the image repeats its edge, so that filtering does not blend in a neighbour.
+pub(super) fn paint(atlas: &mut RgbaImage, image: &RgbaImage, corner: [u32; 2], padding: u32) {
+    let inner = |along: u32, length: u32| along.saturating_sub(padding).min(length - 1);
+    for y in 0..image.height() + 2 * padding {
+        for x in 0..image.width() + 2 * padding {
+            let pixel = image[(inner(x, image.width()), inner(y, image.height()))];
+            atlas[(corner[0] + x - padding, corner[1] + y - padding)] = pixel;
+        }
+    }
 }
 
 /// Places the sprites, the largest first, and says whether they all fit.

@@ -39,6 +39,10 @@ pub(super) struct FileRecord {
     pub(super) original_key: String,
     /// Of the original's content when it was last copied.
     pub(super) copied: String,
+    /// What a folder outside had, since its copy holds only the files that were read.
+    pub(super) names: Vec<String>,
+    /// The files in that copy that are not the folder's.
+    pub(super) strangers: Vec<String>,
 }
 
 impl Record {

@@ -85,6 +85,9 @@ impl Reader<'_> {
                 let content = LayerContent::Objects { is_drawn_in_order: true, objects };
                 return Ok(vec![Part { class: "Entities", is_hidden: false, content }]);
             }
+            "IntGrid" if definition.text("__type") != "IntGrid" => {
+                return Err(invalid("it is an IntGrid, but its definition is not"));
+            }
             "IntGrid" => {
                 let values = self.values(layer, size)?;
                 // LDtk shows the colours of the values only where no rules draw tiles for them.

@@ -17,6 +17,9 @@ pub(super) fn parse(text: &str, kind: &str) -> Result<Value> {
             _ => Ok(root),
         };
     }
+    if !text.trim_start().starts_with('<') {
+        return Err(wrong("neither XML nor JSON"));
+    }
     let document = xml::parse(text, limits::DEPTH / 2)?;
     let root = document.root_element();
     match root.tag_name().name() {

@@ -93,8 +93,12 @@ fn read(input: &Input<'_>, map: &mut TileMap) -> Result<()> {
     map.size = root.pair(["width", "height"])?;
     map.tile_size = root.pair(["tilewidth", "tileheight"])?;
     map.orientation = root.text("orientation").to_owned();
-    if map.orientation.is_empty() {
-        return Err(invalid("`orientation` is missing"));
+    match &*map.orientation {
+        "orthogonal" | "isometric" | "oblique" | "staggered" | "hexagonal" => {}
+        "" => return Err(invalid("`orientation` is missing")),
+        other => {
+            input.warn(format!("the orientation `{other}` is not known, and is kept as written"))
+        }
     }
     map.class = root.text("class").to_owned();
     map.properties = reader.classes.properties(root)?;

@@ -185,9 +185,8 @@ impl<'a> Document<'a> {
                 self.set_old_palette(&old, frame, |bits| bits << 2 | bits >> 4)
             }
             Chunk::ColorProfile(chunk) => {
-                if chunk.fixed_gamma.is_some()
-                    || matches!(chunk.profile, ColorProfile::EmbeddedICC(_))
-                {
+                let is_embedded = matches!(chunk.profile, ColorProfile::EmbeddedICC(_));
+                if is_embedded || chunk.fixed_gamma.is_some() {
                     self.losses.insert(
                         "its colour profile is left out, so its colours count as sRGB".into(),
                     );

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use asset_registry::{Error, ErrorKind, Result};
 
 use super::workshop::Workshop;
-use super::{Converter, settings_file};
+use super::{Converter, Kind, settings_file};
 
 pub(super) struct Ended {
     pub(super) status: ExitStatus,
@@ -44,7 +44,7 @@ pub(super) fn run(
     let log = workshop.folder().join("log");
     let failed = |cause| Error::io("write", &log, &cause);
     let output = File::create(&log).map_err(failed)?;
-    let mut command = Command::new(&converter.program);
+    let mut command = command_for(converter);
     command.args(arguments.iter().map(|argument| filled_in(argument, workshop)));
     // Some programs go by this variable.
     command.current_dir(workshop.folder()).env("PWD", workshop.folder()).stdin(Stdio::null());
@@ -74,6 +74,18 @@ pub(super) fn run(
         }
         std::thread::sleep(Duration::from_millis(10));
     }
+}
+
+fn command_for(converter: &Converter) -> Command {
+    let is_blender = cfg!(unix) && converter.kind == Kind::Blender;
+    let found = is_blender.then(|| which::which_global(&converter.program).ok()).flatten();
+    let Some(program) = found else { return Command::new(&converter.program) };
+    // A distribution's Blender takes the first Python on the PATH for its own, and pyenv's or conda's lacks its modules.
+    let mut path = OsString::from("/usr/bin:");
+    path.push(std::env::var_os("PATH").unwrap_or_default());
+    let mut command = Command::new(program);
+    command.env("PATH", path);
+    command
 }
 
 fn filled_in(argument: &str, workshop: &Workshop) -> OsString {

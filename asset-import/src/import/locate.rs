@@ -76,7 +76,7 @@ fn is_companion(disk: &Disk, path: &Path) -> bool {
     match &*extension_of(path) {
         "ase" | "aseprite" | "bmp" | "dds" | "exr" | "hdr" | "jpeg" | "jpg" | "ktx2" | "png"
         | "svg" | "tga" | "tif" | "tiff" | "webp" => true,
-        "bin" | "ldtkl" | "mtl" | "tiled-project" | "tj" | "tsj" | "tsx" | "tx" => true,
+        "bin" | "blend" | "ldtkl" | "mtl" | "tiled-project" | "tj" | "tsj" | "tsx" | "tx" => true,
         // Tiled's files may have these extensions too, but so may anything else.
         "json" | "xml" => text_of(disk, path).is_some_and(|text| is_tileset_or_template(&text)),
         _ => false,

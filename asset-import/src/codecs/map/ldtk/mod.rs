@@ -13,7 +13,6 @@ use asset_registry::{Result, Value};
 use super::{CellCount, attributes, colour, colour_value, object_of, report_facts};
 use crate::codecs::json;
 use crate::codecs::json::fields::{Fields, invalid, within};
-use crate::files::text::decode_text;
 use crate::media::map::{LayerContent, MapLayer, Properties, TileMap};
 use crate::{Input, Outcome, importer};
 
@@ -144,7 +143,7 @@ impl Reader<'_> {
                 }
                 let bytes = self.input.read(path)?;
                 within(format_args!("`{path}`"), || {
-                    self.add_level(Fields(&json::parse(&decode_text(&bytes)?)?), *bounds, group)
+                    self.add_level(Fields(&json::parse(&self.input.decode(&bytes)?)?), *bounds, group)
                 })
             })?;
         }

@@ -10,7 +10,6 @@ use super::document::{self, resolve};
 use super::{Reader, class_of};
 use crate::codecs::json::fields::{Fields, invalid, within};
 use crate::codecs::map::{attributes, colour, colour_value};
-use crate::files::text::decode_text;
 use crate::limits;
 use crate::media::map::{Cell, MapObject, ObjectShape};
 
@@ -135,7 +134,7 @@ impl Reader<'_> {
     fn read_template(&self, path: &str) -> Result<(MapObject, Value)> {
         let bytes = self.input.read(path)?;
         within(format_args!("`{path}`"), || {
-            let document = document::parse(&decode_text(&bytes)?, "template")?;
+            let document = document::parse(&self.input.decode(&bytes)?, "template")?;
             let fields = Fields(&document).part("object");
             let object = self.object(fields.ok_or_else(|| invalid("it has no object"))?, None)?;
             Ok((object, document))

@@ -8,7 +8,6 @@ use asset_registry::{Result, Value};
 use crate::codecs::json::fields::{Fields, within};
 use crate::codecs::json::parse;
 use crate::codecs::map::{colour, colour_value, object_of};
-use crate::files::text::decode_text;
 use crate::media::map::{LayerContent, Properties, TileMap};
 use crate::{Input, limits};
 
@@ -27,7 +26,7 @@ impl<'a> Classes<'a> {
         if let Some(path) = project {
             let bytes = input.read(path)?;
             within(format_args!("`{path}`"), || {
-                let project = parse(&decode_text(&bytes)?)?;
+                let project = parse(&input.decode(&bytes)?)?;
                 for class in Fields(&project).items("propertyTypes")? {
                     members.insert(class.text("name").to_owned(), class.list("members")?.to_vec());
                 }

@@ -13,7 +13,6 @@ use crate::codecs::map::{
 };
 use crate::codecs::texture::decode_referred;
 use crate::digest::Digest;
-use crate::files::text::decode_text;
 use crate::limits;
 use crate::media::map::{Properties, Tile, Tileset};
 use crate::media::texture::Image;
@@ -49,7 +48,7 @@ impl Reader<'_> {
             let bytes = self.input.read(&path)?;
             self.tileset_files.entry((path.to_lowercase(), Digest::of(&bytes))).or_insert(place);
             within(format_args!("`{path}`"), || {
-                let document = document::parse(&decode_text(&bytes)?, "tileset")?;
+                let document = document::parse(&self.input.decode(&bytes)?, "tileset")?;
                 self.tileset(Fields(&document), &path)
             })?
         } else {

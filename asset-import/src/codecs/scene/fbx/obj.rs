@@ -4,7 +4,6 @@ use ufbx::{FileFormat, LoadOpts};
 
 use super::{convert, load};
 use crate::codecs::scene::file_name;
-use crate::files::text::decode_text;
 use crate::media::DccAsset;
 use crate::{Input, Outcome, importer};
 
@@ -110,7 +109,7 @@ fn without_absent_numbers(input: &Input<'_>, text: String) -> String {
 fn library(input: &Input<'_>, name: &str) -> Option<String> {
     let bytes = input.read(name).inspect_err(|error| input.warn(error.message())).ok()?;
     let checked = || -> Outcome<String> {
-        let text = tidied(&decode_text(&bytes)?);
+        let text = tidied(&input.decode(&bytes)?);
         load(text.as_bytes(), LoadOpts { file_format: FileFormat::Mtl, ..LoadOpts::default() })
             .map(|_| text)
     };

@@ -94,3 +94,28 @@ fn a_reimport_asks_first_only_where_there_are_edits() {
     desk.watch().until(|it| it.has("Not Now")).settle().click("Reimport");
     assert_eq!((width(&mut desk), desk.saved(&id)), (json!(4), json!({"is_panorama": true})));
 }
+
+#[test]
+fn textures_in_blocks_have_previews() {
+    let mut desk = Desk::new();
+    desk.node("Props").hover();
+    desk.settle();
+    let formats = [("sky", 95), ("phone", 134)];
+    for (name, dxgi) in formats {
+        // The header of a DDS with one block.
+        let mut words = [0_u32; 37];
+        words[..5].copy_from_slice(&[u32::from_le_bytes(*b"DDS "), 124, 0x1007, 4, 4]);
+        words[19..22].copy_from_slice(&[32, 4, u32::from_le_bytes(*b"DX10")]);
+        words[32..36].copy_from_slice(&[dxgi, 3, 0, 1]);
+        let file = desk.path(&format!("{name}.dds"));
+        let header = words.map(u32::to_le_bytes);
+        std::fs::write(&file, [header.as_flattened(), &[0; 16]].concat()).unwrap();
+        desk.harness.input_mut().dropped_files.push(Arc::new(Dropped(file)));
+    }
+    desk.harness.step();
+    assert!(desk.settle().mentions("2 imported"));
+    desk.save();
+    for (name, _) in formats {
+        assert!(desk.click(name).has(&format!("Preview of {name}")));
+    }
+}

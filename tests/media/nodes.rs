@@ -1,5 +1,7 @@
 //! What the standard nodes make of textures and meshes.
 
+mod blocks;
+
 use std::collections::VecDeque;
 
 use asset_import::graph::nodes::Shape;
@@ -155,10 +157,9 @@ fn resize_keeps_the_shape_and_refuses_what_it_cannot_read() {
     );
     assert_eq!(bench.pixels(&sharp, 0), [10, 10, 250, 250]);
     let compressed = bench.run("Compress", "{}", &wide);
-    assert_mentions(
-        bench.try_run("Mipmaps", "{}", &compressed).unwrap_err(),
-        &["`node`", "compressed already"],
-    );
+    let decoded = bench.run("Mipmaps", "{}", &compressed);
+    assert!(decoded.levels.iter().all(|level| level.format == PixelFormat::Rgba8));
+    assert_mentions(&bench.warnings[0], &["`node`", "compressed already"]);
     let short = bench.bitmap([9, 9], PixelFormat::Rgb8, Usage::Colour, &[1]);
     assert_mentions(bench.try_run("Mipmaps", "{}", &short).unwrap_err(), &["does not hold 9x9"]);
     assert_eq!(bench.run("Compress", "{}", &Bitmap::default()), Bitmap::default());

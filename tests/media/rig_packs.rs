@@ -19,7 +19,11 @@ fn a_pack_holds_the_results_for_its_platform_and_not_what_they_were_made_from() 
         .levels[0]
         .pixels
         .clone();
-    for (platform, format) in [("windows", PixelFormat::Bc7), ("android", PixelFormat::Rgba8)] {
+    for (platform, format) in [
+        ("windows", PixelFormat::Bc7),
+        ("android", PixelFormat::Etc2Rgb),
+        ("ios", PixelFormat::Astc4x4),
+    ] {
         studio
             .db
             .pack(studio.path("a.pack"), &PackOptions::default().platform(platform).roots([&own]))
@@ -36,7 +40,7 @@ fn a_pack_holds_the_results_for_its_platform_and_not_what_they_were_made_from() 
         );
         assert!(
             game.read_buffer(&bitmap.levels[3].pixels).is_ok()
-                && game.read_buffer(&source).is_ok() == (platform == "android")
+                && game.read_buffer(&source).is_err()
         );
     }
     for path in ["a.pack", "content"] {

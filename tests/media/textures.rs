@@ -1,10 +1,16 @@
 //! Images, terrain, sprites and fonts.
 
+mod colours;
+mod containers;
+mod exr;
+mod tiffs;
+
 use std::io::Cursor;
 
 use asset_import::Export;
 use asset_import::media::texture::PixelFormat;
 use asset_import::media::{Font, Texture};
+use asset_registry::Shared;
 use image::{
     DynamicImage, ImageBuffer, ImageFormat, Luma, Rgb, Rgb32FImage, RgbImage, Rgba, RgbaImage,
 };
@@ -16,6 +22,33 @@ use crate::studio::{Studio, assert_mentions};
 
 fn pixels(studio: &Studio, texture: &Texture) -> Vec<u8> {
     studio.db.read_buffer(&texture.image.pixels).unwrap()
+}
+
+/// Imports a file, and gives its warnings too.
+#[track_caller]
+fn imported(
+    studio: &mut Studio,
+    name: &str,
+    file: impl AsRef<[u8]>,
+) -> (Shared<Texture>, Vec<String>) {
+    let report = studio.try_add(name, file);
+    assert_eq!(report.error, None);
+    (studio.db.get(report.id.unwrap()).unwrap(), report.warnings)
+}
+
+/// The file, and the warnings.
+fn written(studio: &Studio, id: impl AsRef<str>, name: &str) -> (Vec<u8>, Vec<String>) {
+    let report = Export::asset(id).write(&studio.db, studio.path(name)).unwrap();
+    (studio.read(name), report.warnings)
+}
+
+/// There is one warning for each of `parts`, which mentions it.
+#[track_caller]
+fn assert_warns(warnings: &[String], parts: &[&str]) {
+    assert_eq!(warnings.len(), parts.len(), "{warnings:?}");
+    for (warning, part) in warnings.iter().zip(parts) {
+        assert_mentions(warning, &[part]);
+    }
 }
 
 fn exported(studio: &Studio, id: impl AsRef<str>) -> DynamicImage {
@@ -66,7 +99,7 @@ fn an_hdr_keeps_its_range_and_is_a_panorama() {
     );
     assert_eq!((sky.is_panorama, &pixels(&studio, &sky)[..4]), (true, &64_f32.to_le_bytes()[..]));
     assert_mentions(
-        &Export::asset(asset_registry::Shared::id(&sky))
+        &Export::asset(Shared::id(&sky))
             .write(&studio.db, studio.path("sky.png"))
             .unwrap()
             .warnings[0],
@@ -123,7 +156,7 @@ fn an_svg_is_drawn_at_any_scale_with_the_images_that_it_names() {
         [255, 0, 0, 128, 9, 9, 9, 255]
     );
     let faded = studio.with::<Texture>(&id, "premultiply", "true");
-    assert_eq!(pixels(&studio, &faded)[..4], [128, 0, 0, 128]);
+    assert_eq!(pixels(&studio, &faded)[..4], [188, 0, 0, 128]);
     assert_eq!(studio.with::<Texture>(&id, "svg_scale", "8").image.width, 16);
 }
 

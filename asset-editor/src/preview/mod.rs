@@ -189,8 +189,9 @@ impl Preview {
             Some(Motif::Wave(sound)) => {
                 format!("{:.2} s", sound.frames as f64 / f64::from(sound.sample_rate.max(1)))
             }
-            Some(Motif::Image(.., top)) => {
-                format!("{} × {}, {:?}", top.width, top.height, top.format)
+            Some(Motif::Image(bitmap)) if let Some(top) = bitmap.levels.first() => {
+                let kind = if bitmap.other_faces.is_empty() { "" } else { ", cube map" };
+                format!("{} × {}, {:?}{kind}", top.width, top.height, top.format)
             }
             Some(Motif::Solid(pieces)) => format!(
                 "{} triangles",

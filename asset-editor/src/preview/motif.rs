@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use asset_import::components::{DccScene, Render, Transform};
 use asset_import::graph::CreationGraph;
 use asset_import::media::mesh::MeshRange;
-use asset_import::media::texture::{Image, Usage};
+use asset_import::media::texture::Image;
 use asset_import::media::{Bitmap, DccAsset, Material, Mesh, Model, Sound, Texture};
 use asset_registry::pack::Buffer;
 use asset_registry::{AssetId, AssetRef, Database, Entity};
@@ -18,8 +18,8 @@ const MOST_PIECES: usize = 2000;
 
 #[derive(PartialEq)]
 pub(super) enum Motif {
-    /// A level that is small enough, and the largest.
-    Image(Image, Usage, Image),
+    /// Its first face is shown.
+    Image(Bitmap),
     Solid(Vec<Piece>),
     /// A ball of this material.
     Material(Look),
@@ -52,12 +52,7 @@ impl Motif {
         let mut pieces = Vec::new();
         match type_name {
             "std.Texture" => {
-                let bitmap = Bitmap::from(&*database.get::<Texture>(id).ok()?);
-                return Some(Motif::Image(
-                    level_of(&bitmap)?,
-                    bitmap.usage,
-                    bitmap.levels.first()?.clone(),
-                ));
+                return Some(Motif::Image((&*database.get::<Texture>(id).ok()?).into()));
             }
             "std.Sound" => return Some(Motif::Wave(Sound::clone(&*database.get(id).ok()?))),
             "std.DccAsset" => add_scene(&*database.get(id).ok()?, Mat4::IDENTITY, &mut pieces),
@@ -65,11 +60,7 @@ impl Motif {
             _ => {
                 let graph = database.get::<CreationGraph>(id).ok()?;
                 if let Some(bitmap) = graph.result::<Bitmap>() {
-                    return Some(Motif::Image(
-                        level_of(bitmap)?,
-                        bitmap.usage,
-                        bitmap.levels.first()?.clone(),
-                    ));
+                    return Some(Motif::Image(bitmap.clone()));
                 } else if let Some(material) = graph.result::<Material>() {
                     return Some(Motif::Material(look_of(database, material)));
                 }
@@ -90,7 +81,8 @@ impl Motif {
     }
 }
 
-fn level_of(bitmap: &Bitmap) -> Option<Image> {
+/// One that is small enough.
+pub(super) fn level_of(bitmap: &Bitmap) -> Option<Image> {
     bitmap.levels.iter().find(|it| it.width.max(it.height) <= 512).or(bitmap.levels.last()).cloned()
 }
 

@@ -12,7 +12,7 @@ use egui::{Color32, ColorImage, Rgba};
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
 
 use super::View;
-use super::motif::{Look, Motif};
+use super::motif::{Look, Motif, level_of};
 
 pub(super) struct Painter {
     /// It reads the buffers.
@@ -21,11 +21,26 @@ pub(super) struct Painter {
     pub(super) textures: HashMap<Image, Option<Rc<ColorImage>>>,
 }
 
+/// From the four bytes of a pixel.
+type ColourOf = fn(u8, u8, u8, u8) -> Color32;
+
+/// A bitmap is multiplied by alpha in linear light, and a `Color32` as sRGB.
+fn premultiplied_light(red: u8, green: u8, blue: u8, alpha: u8) -> Color32 {
+    let [red, green, blue] = [red, green, blue].map(egui::ecolor::linear_f32_from_gamma_u8);
+    Rgba::from_rgba_premultiplied(red, green, blue, f32::from(alpha) / 255.0).into()
+}
+
 impl Painter {
     pub(super) fn paint(&mut self, motif: &Motif, view: View) -> Option<ColorImage> {
         match motif {
-            Motif::Image(image, usage, _) => {
-                self.reduced(image, *usage, view.size[0].max(view.size[1]))
+            Motif::Image(bitmap) => {
+                let colour_of: ColourOf = match (bitmap.is_premultiplied, bitmap.usage) {
+                    (false, _) => Color32::from_rgba_unmultiplied,
+                    (true, Usage::Colour) => premultiplied_light,
+                    (true, _) => Color32::from_rgba_premultiplied,
+                };
+                let most = view.size[0].max(view.size[1]);
+                self.reduced(&level_of(bitmap)?, bitmap.usage, colour_of, most)
             }
             Motif::Wave(sound) => {
                 Some(wave(sound, &self.data.read(&sound.samples).ok()?, view.size))
@@ -49,7 +64,13 @@ impl Painter {
     }
 
     /// No side is longer than `most`. Each pixel is the mean of up to 16.
-    fn reduced(&self, image: &Image, usage: Usage, most: usize) -> Option<ColorImage> {
+    fn reduced(
+        &self,
+        image: &Image,
+        usage: Usage,
+        colour_of: ColourOf,
+        most: usize,
+    ) -> Option<ColorImage> {
         let (mut bytes, [width, height]) = (
             self.data.read(&image.pixels).ok()?,
             [image.width, image.height].map(|it| it as usize),
@@ -66,7 +87,7 @@ impl Painter {
                 let x = (place % size[0] * step + tap % taps * step / taps).min(width - 1);
                 let y = (place / size[0] * step + tap / taps * step / taps).min(height - 1);
                 let own = &rgba[4 * (y * width + x)..];
-                let own = Color32::from_rgba_unmultiplied(own[0], own[1], own[2], own[3]);
+                let own = colour_of(own[0], own[1], own[2], own[3]);
                 sum.iter_mut().zip(own.to_array()).for_each(|(sum, it)| *sum += usize::from(it));
             }
             let [red, green, blue, alpha] = sum.map(|it| (it / (taps * taps)) as u8);
@@ -80,8 +101,8 @@ impl Painter {
             if self.textures.len() > 64 {
                 self.textures.clear();
             }
-            self.textures
-                .insert(image.clone(), self.reduced(image, Usage::Colour, 512).map(Rc::new));
+            let reduced = self.reduced(image, Usage::Colour, Color32::from_rgba_unmultiplied, 512);
+            self.textures.insert(image.clone(), reduced.map(Rc::new));
         }
         self.textures[image].clone()
     }

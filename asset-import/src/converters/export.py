@@ -24,7 +24,7 @@ def reference_to(owner: Any) -> str:
     path: str = owner.filepath.replace("\\", "/")
     if not path.startswith("//"):
         return path
-    whole = bpy.path.abspath(path, library=owner.library)
+    whole: str = bpy.path.abspath(path, library=owner.library)
     return os.path.relpath(whole, os.path.dirname(bpy.data.filepath)).replace("\\", "/")
 
 

@@ -100,15 +100,8 @@ impl Converter {
         scene: &mut DccAsset,
     ) -> Outcome {
         let bytes = workshop.read_output()?.ok_or_else(|| self.failure("wrote no GLB", log))?;
-        for line in log.lines() {
-            // What stands before that word is mostly the time of day.
-            if let Some(start) = line.to_ascii_lowercase().find("warning:") {
-                input.warn(format!(
-                    "`{}` warns:{}",
-                    self.program_name(),
-                    &line[start + "warning:".len()..]
-                ));
-            }
+        for warning in log.lines().filter_map(warning_in) {
+            input.warn(format!("`{}` warns: {warning}", self.program_name()));
         }
         if !bytes.starts_with(b"glTF") {
             return Err(self.failure("wrote something other than GLB", log).into());
@@ -124,18 +117,35 @@ impl Converter {
 
     /// A program's last words are mostly the cause.
     fn failure(&self, what: &str, log: &str) -> Error {
-        let lines: Vec<&str> = log
-            .lines()
-            .map(str::trim)
-            .filter(|line| line.contains(char::is_alphanumeric))
-            .collect();
+        let mut lines: Vec<&str> =
+            log.lines().map(str::trim).filter(|line| line.contains(char::is_alphabetic)).collect();
+        let is_error =
+            |line: &&str| line.to_ascii_lowercase().contains("error:") && !line.ends_with(':');
+        if lines.iter().any(is_error) {
+            lines.retain(is_error);
+        }
         let last: String =
-            lines[lines.len().saturating_sub(5)..].join(" | ").chars().take(1000).collect();
+            lines[lines.len().saturating_sub(3)..].join(" | ").chars().take(1000).collect();
         let said = if last.is_empty() {
             "it printed nothing".to_owned()
         } else {
             format!("it ended with: {last}")
         };
-        Error::new(ErrorKind::Invalid, format!("`{}` {what}; {said}", self.program_name()))
+        let advice = if self.kind == Kind::Blender {
+            ". A file from a newer Blender needs that Blender"
+        } else {
+            ""
+        };
+        Error::new(ErrorKind::Invalid, format!("`{}` {what}; {said}{advice}", self.program_name()))
     }
+}
+
+/// A warning goes into the asset's file, so it must not have the time of day or an address in memory.
+fn warning_in(line: &str) -> Option<String> {
+    const WORD: &str = "warning:";
+    let start = line.to_ascii_lowercase().find(WORD)? + WORD.len();
+    let words = line[start..]
+        .split_whitespace()
+        .map(|word| if word.starts_with("0x") { "..." } else { word });
+    Some(words.collect::<Vec<_>>().join(" "))
 }

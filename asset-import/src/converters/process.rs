@@ -46,8 +46,12 @@ pub(super) fn run(
     let output = File::create(&log).map_err(failed)?;
     let mut command = command_for(converter);
     command.args(arguments.iter().map(|argument| filled_in(argument, workshop)));
-    // Some programs go by this variable.
-    command.current_dir(workshop.folder()).env("PWD", workshop.folder()).stdin(Stdio::null());
+    // Some programs go by `PWD`, and what they leave in `TMPDIR` is removed with the rest.
+    command
+        .current_dir(workshop.folder())
+        .env("PWD", workshop.folder())
+        .env("TMPDIR", workshop.folder())
+        .stdin(Stdio::null());
     command.stderr(output.try_clone().map_err(failed)?).stdout(output);
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);

@@ -14,7 +14,7 @@ use crate::files::text::decode_text;
 const USUAL_TIME_LIMIT: Duration = Duration::from_secs(600);
 
 /// Those of assimp's formats that have no importer of ours, and an extension that means nothing else.
-const ASSIMP_EXTENSIONS: &str = "3ds 3mf ac ac3d amf b3d bvh cob dxf ifc iqm irrmesh lwo lxo md2 md3 md5mesh mdc mdl ms3d ndo nff off ogex ply pmx q3o q3s sib smd x x3d xgl zgl";
+const ASSIMP_EXTENSIONS: &str = "3ds 3mf ac ac3d amf b3d bvh cob dxf ifc iqm lwo lxo md2 md3 md5mesh mdc mdl ms3d ndo nff off ogex ply pmx q3o q3s sib smd x x3d xgl zgl";
 
 /// What the file says of one converter.
 #[derive(Asset, Clone, Default)]

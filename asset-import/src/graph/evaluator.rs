@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use asset_registry::__private::{Mode, PartMut, Reader};
-use asset_registry::pack::Buffer;
+use asset_registry::pack::{Buffer, platform};
 use asset_registry::{Asset, AssetId, Database, Error, Result, reflect};
 
 use super::CreationGraph;
@@ -93,7 +93,9 @@ impl Evaluator {
 
     fn evaluation(&self, database: &Database, plan: Result<Plan, Faults>) -> Result<Evaluation> {
         let plan = plan.map_err(one_error)?;
-        let Finished { results, warnings, ran, .. } = self.run_all(database, &[&plan]).remove(0)?;
+        let Finished { results, mut warnings, ran, .. } =
+            self.run_all(database, &[&plan]).remove(0)?;
+        warnings.extend(platform::misspelling(&self.platform));
         let mut typed = BTreeMap::new();
         Reader::new(database.registry(), Mode::Load)
             .fill(PartMut::Reflect(&mut typed), &results.into())?;

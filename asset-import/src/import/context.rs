@@ -52,7 +52,7 @@ pub(super) struct Context {
     pub(super) disk: Disk,
     pub(super) store: Store,
     #[cfg(feature = "textures")]
-    pub(super) images: Mutex<HashMap<Digest, crate::media::texture::Image>>,
+    pub(super) images: Mutex<HashMap<Digest, (crate::media::texture::Image, Vec<String>)>>,
     settings: Mutex<HashMap<(&'static str, String), Digest>>,
     pub(super) is_cancelled: AtomicBool,
     pub(super) done: AtomicUsize,

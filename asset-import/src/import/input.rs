@@ -175,13 +175,13 @@ impl<'a> Input<'a> {
         })
     }
 
-    /// Decodes an image once in a job, however many models use it.
+    /// Decodes an image once in a job, however many models use it. With it comes what it lacks.
     #[cfg(feature = "textures")]
     pub(crate) fn image_once(
         &self,
         bytes: &[u8],
-        decode: impl FnOnce() -> Result<crate::media::texture::Image>,
-    ) -> Result<crate::media::texture::Image> {
+        decode: impl FnOnce() -> Result<(crate::media::texture::Image, Vec<String>)>,
+    ) -> Result<(crate::media::texture::Image, Vec<String>)> {
         let (images, key) = (&self.links.context.images, crate::digest::Digest::of(bytes));
         let known = lock(images).get(&key).cloned();
         known.map_or_else(
@@ -196,7 +196,7 @@ impl<'a> Input<'a> {
         &self,
         hash: crate::digest::Digest,
     ) -> Option<crate::media::texture::Image> {
-        lock(&self.links.context.images).get(&hash).cloned()
+        lock(&self.links.context.images).get(&hash).map(|(image, _)| image.clone())
     }
 
     pub(super) fn finish(self, data: Value) -> Result<Decoded> {

@@ -21,14 +21,39 @@ pub struct Bitmap {
     pub wrap: [Wrap; 2],
     /// Whether pixels stay sharp when they are enlarged.
     pub is_pixelated: bool,
+    /// If it is a cube map, whose `levels` are the face +X: those of -X, +Y, -Y, +Z and -Z.
+    #[asset(read_only)]
+    pub other_faces: Vec<Vec<Image>>,
+}
+
+impl Bitmap {
+    /// The levels of each face, in the order that graphics cards take. Only a cube map has several.
+    pub fn faces(&self) -> impl Iterator<Item = &[Image]> {
+        std::iter::once(&self.levels).chain(&self.other_faces).map(Vec::as_slice)
+    }
+
+    /// The same bitmap with other levels for each face.
+    #[cfg(feature = "texture-nodes")]
+    pub(crate) fn map_faces(
+        &self,
+        mut change: impl FnMut(&[Image]) -> crate::Outcome<Vec<Image>>,
+    ) -> crate::Outcome<Bitmap> {
+        if self.faces().any(<[Image]>::is_empty) {
+            return Err("one of its faces has no image".into());
+        }
+        let levels = change(&self.levels)?;
+        let others = self.other_faces.iter().map(|face| change(face));
+        Ok(Bitmap { levels, other_faces: others.collect::<crate::Outcome<_>>()?, ..*self })
+    }
 }
 
 impl From<&Texture> for Bitmap {
     fn from(texture: &Texture) -> Bitmap {
         Bitmap {
-            levels: vec![texture.image.clone()],
-            usage: if texture.heights.is_some() { Usage::Linear } else { texture.settings.usage },
-            is_premultiplied: texture.settings.premultiply,
+            levels: std::iter::once(&texture.image).chain(&texture.mipmaps).cloned().collect(),
+            other_faces: texture.other_faces.clone(),
+            usage: texture.usage(),
+            is_premultiplied: texture.settings.premultiply || texture.is_premultiplied,
             ..Bitmap::default()
         }
     }
@@ -71,6 +96,11 @@ pub(crate) fn to_srgb(linear: f32) -> f32 {
     if linear <= 0.003_130_8 { 12.92 * linear } else { curve() }
 }
 
+#[cfg(any(feature = "textures", feature = "texture-nodes"))]
+pub(crate) fn to_linear(srgb: f64) -> f32 {
+    (if srgb <= 0.040_45 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }) as f32
+}
+
 impl Image {
     /// Pixels in a buffer that holds [`PixelFormat::size_of`] bytes.
     pub fn new(
@@ -83,7 +113,8 @@ impl Image {
     }
 
     /// Four bytes for each pixel, from the data of its buffer. Float colours are turned to sRGB and
-    /// cut off at 1. A compressed format needs the feature `texture-nodes`.
+    /// cut off at 1. A compressed format needs the feature `texture-nodes`. One with two channels
+    /// gets the third part of a normal as its blue.
     pub fn to_rgba8(&self, bytes: &[u8], usage: Usage) -> Result<Vec<u8>> {
         self.to_rgba(bytes, usage, Depth::Byte)
     }
@@ -91,13 +122,8 @@ impl Image {
     pub(crate) fn to_rgba(&self, bytes: &[u8], usage: Usage, wanted: Depth) -> Result<Vec<u8>> {
         self.check(bytes)?;
         let Some((channels, depth)) = self.format.layout() else {
-            #[cfg(feature = "texture-nodes")]
-            return Ok(super::blocks::decode(self, bytes));
-            #[cfg(not(feature = "texture-nodes"))]
-            return Err(Error::new(
-                ErrorKind::Invalid,
-                "decoding it needs the feature `texture-nodes`",
-            ));
+            let (image, bytes) = self.decompressed(bytes.to_vec())?;
+            return image.to_rgba(&bytes, usage, wanted);
         };
         if (channels, depth) == (4, wanted) {
             return Ok(bytes.to_vec());
@@ -120,6 +146,19 @@ impl Image {
             wanted.write(alpha, &mut target[3 * out..]);
         }
         Ok(rgba)
+    }
+
+    /// The image and its data in [`PixelFormat::plain`]. Its buffer is still the old one.
+    pub(crate) fn decompressed(&self, bytes: Vec<u8>) -> Result<(Image, Vec<u8>)> {
+        self.check(&bytes)?;
+        let plain = Image { format: self.format.plain(), ..self.clone() };
+        if plain.format == self.format {
+            return Ok((plain, bytes));
+        }
+        #[cfg(feature = "texture-nodes")]
+        return Ok((plain, super::blocks::decode(self, &bytes)));
+        #[cfg(not(feature = "texture-nodes"))]
+        Err(Error::new(ErrorKind::Invalid, "decoding it needs the feature `texture-nodes`"))
     }
 
     pub(crate) fn check(&self, bytes: &[u8]) -> Result<()> {
@@ -147,17 +186,40 @@ impl PixelFormat {
             PixelFormat::GreyF32 => (1, Depth::Float),
             PixelFormat::RgbF32 => (3, Depth::Float),
             PixelFormat::RgbaF32 => (4, Depth::Float),
-            PixelFormat::Bc1 | PixelFormat::Bc3 | PixelFormat::Bc5 | PixelFormat::Bc7 => {
-                return None;
-            }
+            PixelFormat::Bc1
+            | PixelFormat::Bc1Alpha
+            | PixelFormat::Bc3
+            | PixelFormat::Bc5
+            | PixelFormat::Bc6h
+            | PixelFormat::Bc7
+            | PixelFormat::Astc4x4
+            | PixelFormat::Etc2Rgb
+            | PixelFormat::Etc2Rgba
+            | PixelFormat::EacRg => return None,
         })
+    }
+
+    /// What it is decoded to, or itself if it is not compressed.
+    pub(crate) fn plain(self) -> PixelFormat {
+        match self {
+            PixelFormat::Bc6h => PixelFormat::RgbF32,
+            _ if self.layout().is_none() => PixelFormat::Rgba8,
+            _ => self,
+        }
+    }
+
+    /// The channels and the depth of [`PixelFormat::plain`].
+    #[cfg(any(feature = "textures", feature = "texture-nodes"))]
+    pub(crate) fn plain_layout(self) -> (usize, Depth) {
+        self.plain().layout().expect("a plain format has one")
     }
 
     /// How many bytes an image of this size has.
     pub fn size_of(self, width: u32, height: u32) -> u64 {
-        let (side, bytes) = match self.layout() {
-            Some((channels, depth)) => (1, channels as u64 * depth as u64),
-            None => (4, if self == PixelFormat::Bc1 { 8 } else { 16 }),
+        let (side, bytes) = match (self.layout(), self) {
+            (Some((channels, depth)), _) => (1, channels as u64 * depth as u64),
+            (None, PixelFormat::Bc1 | PixelFormat::Bc1Alpha | PixelFormat::Etc2Rgb) => (4, 8),
+            (None, _) => (4, 16),
         };
         bytes.saturating_mul(u64::from(width.div_ceil(side)) * u64::from(height.div_ceil(side)))
     }

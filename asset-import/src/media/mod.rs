@@ -7,7 +7,7 @@
 mod archive;
 pub(crate) mod bitmap;
 #[cfg(feature = "texture-nodes")]
-mod blocks;
+pub(crate) mod blocks;
 mod data;
 mod font;
 pub mod map;

@@ -31,6 +31,28 @@ pub struct Texture {
     pub heights: Option<Heights>,
     /// Where it lies on a map.
     pub placement: Option<Placement>,
+    /// The smaller levels that the source has, each half the size of the one before.
+    #[asset(read_only)]
+    pub mipmaps: Vec<Image>,
+    /// If it is a cube map, whose `image` is the face +X: all levels of -X, +Y, -Y, +Z and -Z.
+    #[asset(read_only)]
+    pub other_faces: Vec<Vec<Image>>,
+    /// Whether the source says that its integers are linear, and not sRGB.
+    pub is_linear: bool,
+    /// Whether the source's colours are multiplied by alpha already.
+    #[asset(read_only)]
+    pub is_premultiplied: bool,
+}
+
+impl Texture {
+    /// What the pixels mean, by the settings and by what the source says.
+    pub fn usage(&self) -> Usage {
+        match self.settings.usage {
+            _ if self.heights.is_some() => Usage::Linear,
+            Usage::Colour if self.is_linear => Usage::Linear,
+            usage => usage,
+        }
+    }
 }
 
 /// How a texture is imported.
@@ -42,7 +64,7 @@ pub struct TextureSettings {
     pub usage: Usage,
     /// Turns a photo as its EXIF orientation says.
     pub apply_orientation: bool,
-    /// Multiplies the colours by alpha.
+    /// Multiplies the colours by alpha, in linear light.
     pub premultiply: bool,
     /// Pixels for each unit of an SVG.
     #[asset(range = 0.001..=1000.0)]
@@ -141,6 +163,16 @@ pub enum PixelFormat {
     Bc3,
     Bc5,
     Bc7,
+    /// BC1 with pixels that are clear.
+    Bc1Alpha,
+    /// Without a sign.
+    Bc6h,
+    /// Of low dynamic range.
+    Astc4x4,
+    Etc2Rgb,
+    Etc2Rgba,
+    /// Two channels of 11 bits, without a sign.
+    EacRg,
 }
 
 /// The values of a height map, in the file's own unit.

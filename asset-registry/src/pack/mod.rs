@@ -11,6 +11,8 @@ mod header;
 mod keys;
 pub(crate) mod label;
 mod order;
+#[doc(hidden)]
+pub mod platform;
 mod read;
 mod seal;
 mod write;
@@ -62,6 +64,9 @@ impl PackOptions {
     }
 
     /// The name that build steps are given, and that the pack states.
+    ///
+    /// It may be any name, but a near miss of `windows`, `linux`, `macos`, `web`, `ios` or `android`
+    /// is a warning.
     pub fn platform(self, name: &str) -> PackOptions {
         PackOptions { platform: name.to_owned(), ..self }
     }

@@ -107,7 +107,7 @@ fn warn_of_inner_folders(input: &Input<'_>, text: &str) -> Outcome {
 fn fault_of(input: &Input<'_>, file: &str) -> String {
     match input.read(file) {
         Err(error) => error.message().to_owned(),
-        Ok(bytes) => match raster::decode(&bytes, &extension_of(file.as_ref()), false) {
+        Ok(bytes) => match raster::read(&bytes, &extension_of(file.as_ref()), false) {
             Err(cause) => format!("`{file}`: {cause}"),
             Ok(_) => format!("`{file}` is damaged"),
         },

@@ -1,46 +1,87 @@
 //! Images.
 
+mod alpha;
 mod atlas;
+mod colour;
+#[cfg(feature = "dds")]
+mod dds;
+#[cfg(any(feature = "dds", feature = "ktx2"))]
+mod encoding;
 mod export;
+#[cfg(feature = "exr")]
+mod exr;
+#[cfg(feature = "ktx2")]
+mod ktx2;
 pub(crate) mod pixels;
 mod raster;
+mod remarks;
 mod sheet;
+mod source;
 mod spare;
 #[cfg(feature = "svg")]
 mod svg;
 mod terrain;
+mod tiff;
 
 #[cfg(feature = "scenes")]
 pub(super) use export::png;
+pub(super) use export::{warn_of_layout, warn_of_sampling};
 use image::DynamicImage;
 #[cfg(feature = "maps")]
 pub(super) use raster::decode_referred;
+use source::{Curve, Source};
 
 use crate::files::paths::extension_of;
-use crate::media::texture::{Grid, Image, Sprite, Texture};
+use crate::media::texture::{Grid, Image, PixelFormat, Sprite, Texture};
+use crate::outcome::guarded;
 use crate::{Input, Outcome, importer, limits};
 
 /// Images, as they are stored. An HDR image twice as wide as high is a panorama.
 #[importer(
     name = "std.image",
+    version = 2,
     extensions("png", "jpg", "jpeg", "tga", "bmp", "webp", "hdr"),
     folder = "Media/Textures"
 )]
 fn read_image(input: &Input<'_>, texture: &mut Texture) -> Outcome {
-    let decoded =
-        raster::decode(input.bytes()?, input.extension(), texture.settings.apply_orientation)?;
-    let is_hdr = matches!(decoded, DynamicImage::ImageRgb32F(_));
-    texture.is_panorama = is_hdr && decoded.width() == 2 * decoded.height();
-    store(input, texture, decoded)
+    import(input, texture)
+}
+
+/// Imports a file of any format, since its extension may be wrong.
+fn import(input: &Input<'_>, texture: &mut Texture) -> Outcome {
+    let source =
+        raster::read(input.bytes()?, input.extension(), texture.settings.apply_orientation)?;
+    let top = source.top();
+    let is_hdr = matches!(top.format.plain(), PixelFormat::RgbF32 | PixelFormat::RgbaF32);
+    texture.is_panorama = source.is_panorama || (is_hdr && top.width == 2 * top.height);
+    store_source(input, texture, source)
 }
 
 /// Applies the settings that every texture has.
-fn store(input: &Input<'_>, texture: &mut Texture, mut decoded: DynamicImage) -> Outcome {
-    if texture.settings.premultiply {
-        pixels::premultiply(&mut decoded);
+fn store(input: &Input<'_>, texture: &mut Texture, decoded: DynamicImage) -> Outcome {
+    store_source(input, texture, Source::of(decoded.into()))
+}
+
+fn store_source(input: &Input<'_>, texture: &mut Texture, mut source: Source) -> Outcome {
+    // Float colours are linear in any case.
+    texture.is_linear = source.curve != Curve::Srgb && !source.top().is_float();
+    texture.is_premultiplied = source.is_premultiplied;
+    if texture.settings.premultiply && !source.is_premultiplied {
+        let curve = Curve::of(texture.usage());
+        source.surfaces().try_for_each(|surface| alpha::premultiply(surface, curve))?;
     }
-    texture.image = pixels::stored(&decoded, |bytes| input.store(bytes))?;
-    spare::keep(decoded);
+    let mut faces = Vec::new();
+    for face in &source.faces {
+        let levels = face.iter().map(|surface| surface.stored(|bytes| input.store(bytes)));
+        faces.push(levels.collect::<Result<Vec<_>, _>>()?);
+    }
+    texture.mipmaps = faces.remove(0);
+    texture.image = texture.mipmaps.remove(0);
+    texture.other_faces = faces;
+    for warning in source.warnings {
+        input.warn(warning);
+    }
+    spare::keep(source.faces.swap_remove(0).swap_remove(0));
     finish(input, texture)
 }
 
@@ -51,6 +92,12 @@ fn finish(input: &Input<'_>, texture: &mut Texture) -> Outcome {
     }
     input.fact("width", width);
     input.fact("height", height);
+    if !texture.mipmaps.is_empty() {
+        input.fact("levels", texture.mipmaps.len() + 1);
+    }
+    if !texture.other_faces.is_empty() {
+        input.fact("faces", texture.other_faces.len() + 1);
+    }
     if !texture.sprites.is_empty() {
         input.fact("sprites", texture.sprites.len());
     }
@@ -85,16 +132,35 @@ impl Input<'_> {
     }
 
     /// Decodes and stores an image from within the file. One that is broken is a warning with its `name`.
+    ///
+    /// It gives the largest level of the first face, in plain pixels with straight alpha.
     pub fn embedded_image(&self, bytes: &[u8], name: &str) -> Option<Image> {
         let decode = || {
-            let decoded = crate::outcome::guarded("its decoder", || {
-                raster::decode(bytes, &extension_of(name.as_ref()), false)
+            let (surface, warnings) = guarded("its decoder", || {
+                Ok(raster::read(bytes, &extension_of(name.as_ref()), false)?.flattened()?)
             })?;
-            pixels::stored(&decoded, |bytes| self.store(bytes))
+            Ok((surface.stored(|bytes| self.store(bytes))?, warnings))
         };
-        let warn = |error: &asset_registry::Error| {
-            self.warn(format!("the image `{name}` is left out: {}", error.message()))
-        };
-        self.image_once(bytes, decode).inspect_err(warn).ok()
+        reported(self, name, self.image_once(bytes, decode))
+    }
+}
+
+/// Warns of what an image within another file lacks, or of why it is left out.
+fn reported<T>(
+    input: &Input<'_>,
+    name: &str,
+    decoded: asset_registry::Result<(T, Vec<String>)>,
+) -> Option<T> {
+    match decoded {
+        Ok((image, warnings)) => {
+            for warning in warnings {
+                input.warn(format!("the image `{name}`: {warning}"));
+            }
+            Some(image)
+        }
+        Err(error) => {
+            input.warn(format!("the image `{name}` is left out: {}", error.message()));
+            None
+        }
     }
 }

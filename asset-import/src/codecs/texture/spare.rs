@@ -4,7 +4,9 @@ use std::cell::Cell;
 
 use image::{ColorType, DynamicImage, ImageDecoder, RgbImage, RgbaImage};
 
+use super::source::Surface;
 use crate::Outcome;
+use crate::media::texture::PixelFormat;
 
 const MOST_KEPT: usize = 64 << 20;
 
@@ -28,9 +30,9 @@ pub(super) fn decode(decoder: impl ImageDecoder) -> Outcome<DynamicImage> {
     Ok(image.ok_or("its size does not match its pixels")?)
 }
 
-pub(super) fn keep(image: DynamicImage) {
-    let is_plain = matches!(image.color(), ColorType::Rgb8 | ColorType::Rgba8);
-    if is_plain && image.as_bytes().len() <= MOST_KEPT {
-        SPARE.set(image.into_bytes());
+pub(super) fn keep(surface: Surface) {
+    let is_plain = matches!(surface.format, PixelFormat::Rgb8 | PixelFormat::Rgba8);
+    if is_plain && surface.bytes.len() <= MOST_KEPT {
+        SPARE.set(surface.bytes);
     }
 }

@@ -17,7 +17,7 @@ use crate::{Input, Outcome, importer};
 const MOST_LEVELS: u64 = 1024;
 
 /// SVG, drawn at its own size times `svg_scale`.
-#[importer(name = "std.svg", extensions("svg"), folder = "Media/Textures")]
+#[importer(name = "std.svg", version = 2, extensions("svg"), folder = "Media/Textures")]
 fn read_svg(input: &Input<'_>, texture: &mut Texture) -> Outcome {
     let (text, fonts) = (input.text()?, FontdbResolver::system());
     let document = xml::parse(&text, MOST_LEVELS)?;

@@ -1,18 +1,15 @@
 //! TIFF, with heights and GeoTIFF placement.
 
-use std::io::Cursor;
-
 use tiff::ColorType;
-use tiff::decoder::{Decoder, DecodingResult, Limits};
+use tiff::decoder::DecodingResult;
 use tiff::tags::Tag;
 
-use super::{finish, pixels, raster, store};
-use crate::media::texture::{Heights, Image, PixelFormat, Placement, Texture};
-use crate::{Input, Outcome, importer, limits};
+use super::source::{Source, Surface};
+use super::tiff::{File, open, pages};
+use super::{raster, store_source};
+use crate::media::texture::{Heights, PixelFormat, Placement, Texture};
+use crate::{Input, Outcome, importer};
 
-type File<'a> = Decoder<Cursor<&'a [u8]>>;
-
-const PREMULTIPLIED: u16 = 1;
 const RASTER_TYPE: u16 = 1025;
 const PIXEL_IS_POINT: u16 = 2;
 const GEOGRAPHIC_SYSTEM: u16 = 2048;
@@ -20,33 +17,31 @@ const PROJECTED_SYSTEM: u16 = 3072;
 const USER_DEFINED: u16 = 32_767;
 
 /// TIFF images. One channel of more than 8 bits is a height map, and is kept as floats.
-#[importer(name = "std.tiff", extensions("tif", "tiff"), folder = "Media/Textures")]
+#[importer(name = "std.tiff", version = 2, extensions("tif", "tiff"), folder = "Media/Textures")]
 fn read_tiff(input: &Input<'_>, texture: &mut Texture) -> Outcome {
-    let (bytes, mut most) = (input.bytes()?, Limits::default());
-    (most.decoding_buffer_size, most.intermediate_buffer_size) =
-        (limits::DECODED as usize, limits::FILE as usize);
-    let mut file = Decoder::new(Cursor::new(bytes))?.with_limits(most);
+    let bytes = input.bytes()?;
+    let mut file = open(bytes)?;
     texture.placement = placement(&mut file);
-    match file.colortype()? {
-        ColorType::Gray(9..) => {}
-        ColorType::Palette(_) | ColorType::YCbCr(_) | ColorType::Multiband { .. } => {
-            return Err("a TIFF with a palette, YCbCr colours or further bands is not supported; save it as grey, RGB or RGBA".into());
-        }
-        _ => {
-            let mut decoded = raster::decode(bytes, "", texture.settings.apply_orientation)?;
-            let extra = file.get_tag_u16_vec(Tag::ExtraSamples).unwrap_or_default();
-            if extra.first() == Some(&PREMULTIPLIED) {
-                pixels::unpremultiply(&mut decoded);
-            }
-            return store(input, texture, decoded);
-        }
-    }
+    let source = match file.colortype() {
+        Ok(ColorType::Gray(9..)) => read_heights(&mut file, texture)?,
+        _ => super::tiff::read(bytes, texture.settings.apply_orientation)?,
+    };
+    store_source(input, texture, source)
+}
+
+fn read_heights(file: &mut File<'_>, texture: &mut Texture) -> Outcome<Source> {
     let (width, height) = file.dimensions()?;
-    raster::check_size(width, height, PixelFormat::GreyF32.size_of(width, height))?;
+    let format = PixelFormat::GreyF32;
+    raster::check_size(width, height, format.size_of(width, height))?;
+    let mut is_rounded = false;
+    let mut narrowed = |value: f64| {
+        is_rounded |= !value.is_nan() && f64::from(value as f32) != value;
+        value as f32
+    };
     macro_rules! as_floats {
         ($($variant:ident)*) => {
             match file.read_image()? {
-                $(DecodingResult::$variant(values) => values.into_iter().map(|it| it as f32).collect(),)*
+                $(DecodingResult::$variant(values) => values.into_iter().map(|value| narrowed(value as f64)).collect(),)*
                 DecodingResult::F16(values) => values.into_iter().map(f32::from).collect(),
                 DecodingResult::F32(values) => values,
                 DecodingResult::U8(_) => Vec::new(),
@@ -57,16 +52,22 @@ fn read_tiff(input: &Input<'_>, texture: &mut Texture) -> Outcome {
     if values.len() as u64 != u64::from(width) * u64::from(height) {
         return Err("its samples have no size that is supported: 16, 32 or 64 bits".into());
     }
-    let no_data =
-        file.get_tag_ascii_string(Tag::GdalNodata).ok().and_then(|it| it.trim().parse().ok());
-    let data = values.iter().copied().filter(|it| it.is_finite() && Some(*it) != no_data);
+    let no_data = file.get_tag_ascii_string(Tag::GdalNodata).ok();
+    let no_data = no_data.and_then(|text| text.trim().parse().ok());
+    let data = values.iter().copied().filter(|value| value.is_finite() && Some(*value) != no_data);
     let [lowest, highest] =
         [f32::min, f32::max].map(|pick| data.clone().reduce(pick).unwrap_or_default());
     texture.heights = Some(Heights { lowest, highest, no_data });
-    let pixels =
-        input.store(values.into_iter().map(f32::to_le_bytes).collect::<Vec<_>>().as_flattened())?;
-    texture.image = Image { width, height, format: PixelFormat::GreyF32, pixels };
-    finish(input, texture)
+    let bytes = values.into_iter().map(f32::to_le_bytes).collect::<Vec<_>>().into_flattened();
+    let mut source = Source::of(Surface { width, height, format, bytes });
+    if is_rounded {
+        source.warn("its heights are rounded to floats of 32 bits");
+    }
+    if file.get_tag_u32(Tag::Orientation).is_ok_and(|code| code > 1) {
+        source.warn("its orientation is not applied, since it is a height map");
+    }
+    source.warn_of_further(pages(file), "pages");
+    Ok(source)
 }
 
 fn placement(file: &mut File<'_>) -> Option<Placement> {

@@ -4,6 +4,8 @@
 
 #[cfg(feature = "texture-nodes")]
 mod blocks;
+#[cfg(feature = "texture-nodes")]
+mod choice;
 mod material;
 #[cfg_attr(not(feature = "mesh-nodes"), allow(unused_imports))]
 mod mesh;

@@ -8,7 +8,7 @@ use super::Filter;
 use crate::Outcome;
 use crate::graph::Context;
 use crate::media::Bitmap;
-use crate::media::bitmap::{Depth, to_srgb};
+use crate::media::bitmap::{Depth, to_linear, to_srgb};
 use crate::media::texture::{Image, PixelFormat, Usage};
 
 /// The weight of a pixel that does not show, so that a clear area keeps its colour.
@@ -33,20 +33,23 @@ struct Meaning {
 }
 
 impl Planes {
-    /// The first level of a bitmap, at another size.
+    /// An image of a bitmap, at another size.
     pub(super) fn of(
         context: &Context<'_>,
         bitmap: &Bitmap,
+        image: &Image,
         size: [u32; 2],
         filter: Filter,
     ) -> Outcome<Planes> {
-        let (top, is_colour) = (&bitmap.levels[0], bitmap.usage == Usage::Colour);
-        let (count, depth) = top
-            .format
-            .layout()
-            .ok_or("the bitmap is compressed already; put this node before that one")?;
-        let bytes = context.read(&top.pixels)?;
-        top.check(&bytes)?;
+        if image.format.layout().is_none() {
+            context.warn(format!(
+                "the bitmap is compressed already, as {:?}, so it is decoded to be scaled",
+                image.format
+            ));
+        }
+        let (top, bytes) = image.decompressed(context.read(&image.pixels)?)?;
+        let (count, depth) = top.format.plain_layout();
+        let is_colour = bitmap.usage == Usage::Colour;
         let colours = if count < 3 { 1 } else { 3 };
         let meaning = Meaning {
             format: top.format,
@@ -107,10 +110,6 @@ impl Planes {
         }
         Ok(Image::new(self.size[0], self.size[1], format, context.store(&bytes)?))
     }
-}
-
-fn to_linear(srgb: f64) -> f32 {
-    (if srgb <= 0.040_45 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }) as f32
 }
 
 fn scaled(plane: &[F32], from: [u32; 2], to: [u32; 2], filter: Filter) -> Outcome<Vec<F32>> {

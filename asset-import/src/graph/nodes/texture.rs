@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use asset_registry::Asset;
 
 #[cfg(feature = "texture-nodes")]
-use super::{blocks, planes::Planes};
+use super::{blocks, choice, planes::Planes};
 use crate::graph::Context;
+use crate::media::texture::Image;
 use crate::media::{Bitmap, Texture};
 use crate::{Outcome, limits, node};
 
-/// The pixels of an imported texture.
-#[node(__std, category = "Textures")]
+/// The pixels of an imported texture, with its mipmaps and faces.
+#[node(__std, version = 2, category = "Textures")]
 pub fn from_texture(
     /// The texture.
     texture: &Texture,
@@ -35,8 +36,9 @@ pub enum Filter {
     Lanczos,
 }
 
-/// Scales a bitmap, in linear light. A scaled one has no mipmaps.
-#[node(__std = "texture-nodes", category = "Textures")]
+/// Scales a bitmap, in linear light. If one of its mipmaps has the new size, it starts at that one.
+/// Otherwise a scaled one has no mipmaps.
+#[node(__std = "texture-nodes", version = 2, category = "Textures")]
 pub fn resize(
     context: &Context<'_>,
     /// The bitmap.
@@ -63,14 +65,28 @@ pub fn resize(
     if size == [top.width, top.height] {
         return Ok(bitmap.clone());
     }
-    limits::check(top.format.size_of(size[0], size[1]), limits::DECODED, "bytes when scaled")?;
-    let level = Planes::of(context, bitmap, size, filter)?.stored(context)?;
-    Ok(Bitmap { levels: vec![level], ..bitmap.clone() })
+    // The source's own levels may hold what scaling would not give, and may be compressed.
+    if let Some(first) = bitmap.levels.iter().position(|level| [level.width, level.height] == size)
+        && filter != Filter::Nearest
+    {
+        return bitmap.map_faces(|levels| Ok(levels.iter().skip(first).cloned().collect()));
+    }
+    if !bitmap.other_faces.is_empty() && size[0] != size[1] {
+        return Err(format!("a cube map is square, and cannot be {}x{}", size[0], size[1]).into());
+    }
+    let bytes = top.format.plain().size_of(size[0], size[1]);
+    limits::check(bytes, limits::DECODED, "bytes when scaled")?;
+    if bitmap.levels.len() > 1 {
+        context.warn("its mipmaps are left out, since it is scaled anew");
+    }
+    bitmap.map_faces(|levels| {
+        Ok(vec![Planes::of(context, bitmap, &levels[0], size, filter)?.stored(context)?])
+    })
 }
 
 /// Adds the smaller levels, down to one pixel. Colours are averaged in linear light and by their
-/// opacity, and normals keep their length.
-#[node(__std = "texture-nodes", category = "Textures")]
+/// opacity, and normals keep their length. A bitmap that has mipmaps keeps them.
+#[node(__std = "texture-nodes", version = 2, category = "Textures")]
 pub fn mipmaps(
     context: &Context<'_>,
     /// The bitmap.
@@ -79,18 +95,26 @@ pub fn mipmaps(
     #[asset(default = true)]
     enabled: bool,
 ) -> Outcome<Bitmap> {
-    let Some(top) = bitmap.levels.first().filter(|_| enabled) else { return Ok(bitmap.clone()) };
-    let (mut levels, mut size, mut last) =
-        (vec![top.clone()], [top.width, top.height], None::<Planes>);
+    if !enabled || bitmap.levels.len() != 1 {
+        return Ok(bitmap.clone());
+    }
+    bitmap.map_faces(|levels| with_mipmaps(context, bitmap, &levels[0]))
+}
+
+#[cfg(feature = "texture-nodes")]
+fn with_mipmaps(context: &Context<'_>, bitmap: &Bitmap, top: &Image) -> Outcome<Vec<Image>> {
+    let mut size = [top.width, top.height];
+    let mut levels = vec![blocks::decompressed(context, top)?];
+    let mut last = None::<Planes>;
     while size != [1, 1] {
         size = size.map(|side| (side / 2).max(1));
         let planes = match &last {
             Some(larger) => larger.scaled(size, Filter::Box)?,
-            None => Planes::of(context, bitmap, size, Filter::Box)?,
+            None => Planes::of(context, bitmap, top, size, Filter::Box)?,
         };
         levels.push(last.insert(planes).stored(context)?);
     }
-    Ok(Bitmap { levels, ..bitmap.clone() })
+    Ok(levels)
 }
 
 /// A format that graphics cards read as it is.
@@ -98,8 +122,9 @@ pub fn mipmaps(
 #[asset(__std)]
 #[non_exhaustive]
 pub enum Compression {
-    /// BC5 for a normal map, and else BC7. None for floats, for pixel art, and for sides that are
-    /// no multiples of 4.
+    /// ASTC for `ios` and ETC2 for `android`. Elsewhere BC5 for a normal map, BC6H for opaque float
+    /// colours, and else BC7. None for other floats, for pixel art, and for sides that are no
+    /// multiples of 4. Blocks that the platform reads stay as they are.
     #[default]
     Automatic,
     /// The pixels stay as they are.
@@ -116,9 +141,18 @@ pub enum Compression {
     /// RGBA in 8 bits a pixel, slower to make and better than BC3.
     #[asset(display_name = "BC7")]
     Bc7,
+    /// Float RGB from 0 to 65,504, in 8 bits a pixel.
+    #[asset(display_name = "BC6H")]
+    Bc6h,
+    /// RGBA in 8 bits a pixel, for phones.
+    #[asset(display_name = "ASTC")]
+    Astc,
+    /// RGB in 4 bits a pixel or RGBA in 8, for phones. A normal map keeps red and green in 8, as EAC.
+    #[asset(display_name = "ETC2")]
+    Etc2,
 }
 
-/// How hard BC7 tries.
+/// How hard BC6H, BC7, ASTC and ETC2 try.
 #[derive(Asset, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[asset(__std)]
 #[non_exhaustive]
@@ -131,18 +165,31 @@ pub enum Quality {
 }
 
 /// Compresses every level of a bitmap.
-#[node(__std = "texture-nodes", category = "Textures")]
+#[node(__std = "texture-nodes", version = 2, category = "Textures")]
 pub fn compress(
     context: &Context<'_>,
     /// The bitmap.
     bitmap: &Bitmap,
-    /// The format, unless the platform has its own.
+    /// The format, unless the platform has its own. In place of BC, `ios` gets ASTC and `android` ETC2.
     format: Compression,
     /// The format for each platform that differs, by its name in any letter case.
     platforms: BTreeMap<String, Compression>,
-    /// How hard BC7 tries.
+    /// How hard the encoder tries.
     quality: Quality,
 ) -> Outcome<Bitmap> {
-    let own = platforms.iter().find(|(name, _)| name.eq_ignore_ascii_case(context.platform()));
-    blocks::compressed(context, bitmap, own.map_or(format, |(_, it)| *it), quality)
+    let Some(top) = bitmap.levels.first() else { return Ok(bitmap.clone()) };
+    let compression = choice::for_platform(context, format, &platforms);
+    let target = choice::format_for(context, bitmap, top, compression)?;
+    if target == top.format {
+        return Ok(bitmap.clone());
+    }
+    if top.format.layout().is_none() {
+        context
+            .warn(format!("it is compressed as {:?}, and is turned into {target:?}", top.format));
+    }
+    let level = |image: &Image| match target.layout() {
+        Some(_) => blocks::decompressed(context, image),
+        None => blocks::compressed(context, image, bitmap.usage, target, quality),
+    };
+    bitmap.map_faces(|levels| levels.iter().map(level).collect())
 }

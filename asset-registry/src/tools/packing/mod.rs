@@ -15,7 +15,7 @@ use update::Since;
 use crate::content::buffers::named_in;
 use crate::content::{BUILT_IN, Snapshot};
 use crate::pack::label::PATCHES;
-use crate::pack::{Buffer, PackInfo, PackOptions, PackReport, Writer};
+use crate::pack::{Buffer, PackInfo, PackOptions, PackReport, Writer, platform};
 use crate::resolve::Resolver;
 use crate::store::document::Document;
 use crate::tools::check;
@@ -39,6 +39,9 @@ pub(crate) fn pack(
     let content = &mut Resolver::pinned(patched.snapshot().without_patches(|_| true));
     let mut selection = Selection::of(content, options)?;
     let mut warnings = checked(patched, &selection, options, workspace.problems.clone())?;
+    if let Some(message) = platform::misspelling(&options.platform) {
+        warnings.push(Problem::warning(Error::new(ErrorKind::Invalid, message)));
+    }
     patched.evict_all();
     if let Some(prepared) =
         build::prepared(&content.snapshot(), &selection, &options.platform, &mut warnings)?

@@ -64,7 +64,7 @@ fn export_runs_a_graph_for_a_platform() {
         rows(root, &["export", "packed", "a.ktx2", "--platform", platform]);
         fs::read(root.join("a.ktx2")).unwrap()[12]
     };
-    assert_eq!([vulkan_format("windows"), vulkan_format("android")], [146, 43]);
+    assert_eq!([vulkan_format("windows"), vulkan_format("android")], [146, 148]);
     assert_eq!(ids(root, &["list", "--package", "std"]).len(), 7);
     assert_eq!(asset(root, &["set", "std.texture", "nodes.resize.max_size", "8"]).0, 1);
 }

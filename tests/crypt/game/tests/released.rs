@@ -27,6 +27,8 @@ fn copy(from: &Path, to: &Path) {
 /// A later version may add fields, but must keep every value and every buffer.
 fn assert_holds(db: &Database, found: &Value, wanted: &Value, place: &str) {
     match (found, wanted) {
+        // No file stores this. It came from the built-in graph, which left phones uncompressed.
+        _ if place.ends_with("nodes.compress.platforms") => {}
         (Value::Object(found), Value::Object(wanted)) => {
             for (key, value) in wanted.iter() {
                 let place = format!("{place}.{}", key.written());

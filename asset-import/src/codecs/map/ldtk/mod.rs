@@ -143,7 +143,11 @@ impl Reader<'_> {
                 }
                 let bytes = self.input.read(path)?;
                 within(format_args!("`{path}`"), || {
-                    self.add_level(Fields(&json::parse(&self.input.decode(&bytes)?)?), *bounds, group)
+                    self.add_level(
+                        Fields(&json::parse(&self.input.decode(&bytes)?)?),
+                        *bounds,
+                        group,
+                    )
                 })
             })?;
         }

@@ -2,12 +2,16 @@
 //!
 //! With a path, the game is that project, whose assets must be entities. Otherwise it is generated.
 
+mod model;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use asset_registry::pack::{Pack, PackOptions};
 use asset_registry::resources::Resources;
 use asset_registry::{AssetId, Database, FieldPath, OpenOptions, Registry, Search, Value};
+
+use model::{Change, Model};
 
 use crate::Outcome;
 use crate::report::Peer::{Floor, Ours};
@@ -28,9 +32,18 @@ pub fn run(project: Option<&String>) -> Outcome {
     let ids: Vec<AssetId> = game.search(&Search::all()).into_iter().map(|asset| asset.id).collect();
     let mut random = fastrand::Rng::with_seed(1);
     let mut files = vec![top.join("game.pack")];
+    let mut model = Model::of(&game)?;
     for number in 0..MODS {
-        files.push(write_mod(&game, &ids, &top.join(format!("mod{number}")), &mut random)?);
+        files.push(write_mod(
+            &game,
+            &ids,
+            &top.join(format!("mod{number}")),
+            &mut random,
+            &mut model,
+        )?);
     }
+    let compared = model.check(&untyped().open_packs(open_all(&files)?)?)?;
+    println!("{compared} numbers are as a simple model of patching says");
 
     let mut modded = Vec::new();
     let mut plain = Vec::new();
@@ -77,51 +90,43 @@ fn write_mod(
     ids: &[AssetId],
     root: &Path,
     random: &mut fastrand::Rng,
+    model: &mut Model,
 ) -> Outcome<PathBuf> {
     fs::create_dir_all(root.join("main/assets"))?;
     let packages = r#"{"packages": [{"name": "game", "pack": "../game.pack"}, {"name": "main"}]}"#;
     fs::write(root.join("asset-project.json"), packages)?;
     let mut database = untyped().open(root)?;
     for id in random.choose_multiple(ids, PATCHES) {
-        let numbers = numbers_in(&game.data(id)?);
+        let numbers: Vec<_> = model::numbers_in(&game.data(id)?).into_keys().collect();
         database.patch(id)?;
-        match random.choice(&numbers) {
-            Some(path) if random.bool() => {
-                database.set(id, path, r#"{"$add": 1}"#.parse::<Value>()?)
+        let (slot, field, change) = match random.choice(numbers) {
+            Some((slot, field)) if random.bool() => (slot, field, Change::AddOne),
+            Some((slot, field)) => (slot, field, Change::Set(random.u8(..))),
+            None => ("Modded".to_owned(), "level".to_owned(), Change::Set(1)),
+        };
+        let component = FieldPath::default().join("components").join(&*slot);
+        match change {
+            _ if slot == "Modded" => {
+                database.set(id, component, Value::object([("level", 1.into())]))
             }
-            Some(path) => database.set(id, path, random.u8(..)),
-            None => database.set(id, "components.Modded", Value::object([("level", 1.into())])),
+            Change::AddOne => {
+                database.set(id, component.join(&*field), r#"{"$add": 1}"#.parse::<Value>()?)
+            }
+            Change::Set(number) => database.set(id, component.join(&*field), number),
         }?;
+        model.patch(id, (slot, field), change);
     }
     let file = root.with_extension("pack");
     database.pack(&file, &PackOptions::default())?;
     Ok(file)
 }
 
-fn numbers_in(entity: &Value) -> Vec<FieldPath> {
-    let entries = |value: &Value| -> Vec<_> {
-        value
-            .as_object()
-            .into_iter()
-            .flat_map(|object| object.iter())
-            .map(|(key, value)| (key.clone(), value.clone()))
-            .collect()
-    };
-    let mut found = Vec::new();
-    for (slot, component) in entries(&entity["components"]) {
-        let numbers =
-            entries(&component).into_iter().filter(|(_, value)| value.as_number().is_some());
-        found
-            .extend(numbers.map(|(field, _)| {
-                FieldPath::default().join("components").join(&slot).join(&field)
-            }));
-    }
-    found
+fn open_all(files: &[PathBuf]) -> Outcome<Vec<Pack>> {
+    Ok(files.iter().map(Pack::open).collect::<Result<_, _>>()?)
 }
 
 fn load(files: &[PathBuf], ids: &[AssetId]) -> Outcome<impl Sized> {
-    let packs: Vec<Pack> = files.iter().map(Pack::open).collect::<Result<_, _>>()?;
-    let resources = Resources::new(untyped().open_packs(packs)?);
+    let resources = Resources::new(untyped().open_packs(open_all(files)?)?);
     let group = resources.load_group(ids);
     assert_eq!(group.wait().loaded, ids.len());
     Ok((group, resources))

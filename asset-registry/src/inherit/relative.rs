@@ -87,17 +87,34 @@ pub(crate) fn with_relative_bases(
     if !holds_relative(&layer) {
         return layer;
     }
+    let mut layer = layer;
+    // Completing costs as much as the whole asset, and only a default needs it.
+    if changes_only_stated_numbers(&layer, inherited) {
+        note_bases(&mut layer, Around { inherited, without: inherited }, guide);
+        return layer;
+    }
     let complete = |data: &Value| completed(data, None, guide);
     let inherited_in_full = inherited.map(complete);
     let without =
         overlay(inherited, &without_relatives(&layer), guide.bases).as_ref().map(complete);
-    let mut layer = layer;
     note_bases(
         &mut layer,
         Around { inherited: inherited_in_full.as_ref(), without: without.as_ref() },
         guide,
     );
     layer
+}
+
+/// Whether each relative override has an inherited number, and is reached by plain keys alone.
+fn changes_only_stated_numbers(layer: &Value, inherited: Option<&Value>) -> bool {
+    match (layer, inherited) {
+        _ if is_relative(layer) => inherited.is_some_and(|base| base.as_number().is_some()),
+        (Value::Object(object), Some(Value::Object(base))) => object.iter().all(|(key, inner)| {
+            key == marker::PATCH
+                || (key.text().is_some() && changes_only_stated_numbers(inner, base.get(key)))
+        }),
+        _ => !holds_relative(layer),
+    }
 }
 
 /// What stands at a place of a layer.

@@ -51,10 +51,14 @@ impl Cache {
         self.resolved.values()
     }
 
-    /// It always has room for what one asset is made from, or each of a long chain would resolve all of that again.
     pub(crate) fn is_full(&self) -> bool {
+        self.holds_more_than(ROOM)
+    }
+
+    /// It always has room for what one asset is made from, or each of a long chain would resolve all of that again.
+    pub(crate) fn holds_more_than(&self, small_assets: u64) -> bool {
         let ledger = self.ledger();
-        ledger.room_taken > ROOM + 2 * ledger.room_for_sources
+        ledger.room_taken > small_assets + 2 * ledger.room_for_sources
     }
 
     pub(crate) fn set_sources(&self, id: &AssetId, sources: Vec<AssetId>) {

@@ -134,7 +134,9 @@ impl Resolver {
         let mut sources = document.sources();
         // The first source of a patch is this asset.
         sources.extend(patches.iter().flat_map(|patch| patch.sources().into_iter().skip(1)));
-        let patch_ids = patches.iter().map(|patch| patch.header.id.clone());
+        // A patch is a source so that an edit of it reaches the asset, and a pack has no edits.
+        let may_change = !patches.is_empty() && !self.content.unlisted().source().is_sealed();
+        let patch_ids = patches.iter().filter(|_| may_change).map(|patch| patch.header.id.clone());
         self.cache
             .set_sources(&document.header.id, sources.iter().cloned().chain(patch_ids).collect());
         Ok(Waiting { document, patches, sources, done: 0 })

@@ -156,10 +156,12 @@ impl Resolver {
         let snapshot = self.content.unlisted();
         let is_verified =
             |id: &AssetId| snapshot.layer_of(id.as_str()).is_some_and(|layer| layer.is_verified);
+        let has_verified_patches = |id: &AssetId| {
+            snapshot.patches_of(id.as_str()).iter().all(|patch| is_verified(&patch.id))
+        };
         let sources = self.cache.sources(id);
-        Ok(sources
-            .iter()
-            .chain([id])
-            .all(|id| is_verified(id) && !snapshot.is_removed(id.as_str())))
+        Ok(sources.iter().chain([id]).all(|id| {
+            is_verified(id) && has_verified_patches(id) && !snapshot.is_removed(id.as_str())
+        }))
     }
 }

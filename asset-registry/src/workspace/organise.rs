@@ -34,7 +34,7 @@ impl Workspace {
     pub(crate) fn move_to_package(&mut self, id: impl AsRef<str>, package: &str) -> Result<()> {
         self.transaction("Move", |workspace| {
             let asset = workspace.resolver.info(id)?;
-            let parts = workspace.own_parts_of(&[asset.id.clone()])?;
+            let parts = workspace.own_parts_of(std::slice::from_ref(&asset.id))?;
             let parts = parts.into_iter().filter(|part| part.package == asset.package);
             let mut moving = parts.chain([asset.clone()]).filter(|asset| asset.package != package);
             moving.try_for_each(|asset| workspace.move_file(&asset, package))

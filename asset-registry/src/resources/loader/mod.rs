@@ -19,6 +19,10 @@ use library::Shared;
 
 use crate::{Asset, AssetId, Result};
 
+/// How many small resolved assets are kept while loading goes on. A game asks in any order, so
+/// with a tool's room most prototypes would be resolved many times.
+const ROOM: u64 = 8192;
+
 /// The assets that one inherits from or holds instances of, at any distance. Siblings share the list.
 pub(super) type Sources = Option<Arc<Vec<AssetId>>>;
 
@@ -56,7 +60,7 @@ impl Loader<'_> {
         if let Some(built) = self.direct.build(id.as_str(), &self.shared) {
             return Ok(built);
         }
-        if self.shared.resolver.cache.is_full() {
+        if self.shared.resolver.cache.holds_more_than(ROOM) {
             self.shared = self.library.with_empty_cache(&self.shared);
         }
         let resolver = &self.shared.resolver;

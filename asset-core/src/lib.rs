@@ -102,9 +102,11 @@ pub mod __private {
     pub use crate::notation::{key_for, unwrap_some, variant_key, wrap_some};
     pub use crate::ops::edit::{Edit, apply};
     pub use crate::ops::equal::deep_eq;
+    pub use crate::ops::follow::follow;
     pub use crate::ops::navigate::{get, get_mut, owner_of, unwrapped};
     pub use crate::ops::on_load::run_on_load;
     pub use crate::ops::read_back::{check_reads_back, rewritten};
+    pub use crate::ops::visit_mut::for_each_part_mut;
     pub use crate::ops::walk::walk;
     pub use crate::part::*;
     pub use crate::primitives::*;

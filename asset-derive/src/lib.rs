@@ -3,6 +3,8 @@
 #![forbid(unsafe_code)]
 
 mod annotate;
+#[cfg(feature = "bevy")]
+mod bevy;
 mod derive;
 #[cfg(feature = "import")]
 mod formats;
@@ -118,4 +120,13 @@ pub fn exporter(arguments: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn node(arguments: TokenStream, item: TokenStream) -> TokenStream {
     node::expand(arguments.into(), item.into()).into()
+}
+
+/// Has `Prefab` give this type to Bevy's entities. It needs `Asset`, `Component` and `Clone`.
+///
+/// `crate` is the path of `asset_bevy`, if that is renamed or reached through a re-export.
+#[cfg(feature = "bevy")]
+#[proc_macro_attribute]
+pub fn bevy_component(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    bevy::component(arguments.into(), item.into()).into()
 }

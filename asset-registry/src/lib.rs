@@ -69,7 +69,7 @@ pub use asset_registry_derive::{
 };
 pub use content::{AssetInfo, GroupInfo, PackageInfo, Search};
 pub use database::{Database, OpenOptions};
-pub use entity::Entity;
+pub use entity::{Entity, EntityPath};
 pub use error::{Error, ErrorKind, Problem, Result, Severity};
 pub use reflect::Click;
 pub use registry::{Registry, deserialize};

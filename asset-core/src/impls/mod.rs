@@ -49,6 +49,8 @@ macro_rules! fields {
     };
 }
 
+#[cfg(feature = "bevy020")]
+mod bevy;
 pub(crate) mod flags;
 #[cfg(any(feature = "glam", feature = "glam027", feature = "glam033"))]
 mod glam;

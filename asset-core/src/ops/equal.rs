@@ -8,7 +8,11 @@ use crate::view::{Order, View};
 
 /// Whether two values have the same type and would be saved alike.
 pub fn deep_eq(left: &dyn Reflect, right: &dyn Reflect) -> bool {
-    let mut pending = vec![(Part::Reflect(left), Part::Reflect(right))];
+    same_parts(left.into(), right.into())
+}
+
+pub(crate) fn same_parts(left: Part<'_>, right: Part<'_>) -> bool {
+    let mut pending = vec![(left, right)];
     while let Some((left, right)) = pending.pop() {
         if left.descriptor().type_id != right.descriptor().type_id
             || !same_outside(left, right, &mut pending)

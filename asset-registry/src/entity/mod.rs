@@ -2,11 +2,13 @@
 
 pub(crate) mod memory;
 mod notation;
+mod path;
 
 use std::collections::BTreeMap;
 use std::fmt;
 
 use asset_core::__private::{TypeOption, part_as_mut};
+pub use path::EntityPath;
 
 use crate::plugin::Hooks;
 use crate::{Asset, AssetId, AssetType, reflect};

@@ -28,6 +28,7 @@
 
 mod actions;
 mod edit;
+mod live;
 mod patch;
 mod validate;
 
@@ -35,6 +36,7 @@ pub use actions::{Click, actions, click, invoke};
 use asset_core::__private::{self as core, Held, Mode, Parts, Reader, View};
 pub(crate) use edit::apply;
 pub use edit::{insert, move_item, remove, set, switch_variant};
+pub use live::{follow, for_each_mut};
 pub use patch::{Patch, diff, patch};
 pub(crate) use validate::complaints;
 pub use validate::{is_visible, validate};

@@ -113,7 +113,7 @@ macro_rules! in_every_version {
         flat!(BVec2, bool, BVec2::from_array, [0 x x, 1 y y]);
         flat!(BVec3, bool, BVec3::from_array, [0 x x, 1 y y, 2 z z]);
         flat!(BVec4, bool, BVec4::from_array, [0 x x, 1 y y, 2 z z, 3 w w]);
-        masks!(BVec3A [x y z] 3, BVec4A [x y z w] 4);
+        masks!(BVec3A [x y z] 3);
         others! {
             from_cols_array [0 xx x_axis.x, 1 xy x_axis.y, 2 yx y_axis.x, 3 yy y_axis.y]
             Mat2 f32, DMat2 f64
@@ -157,6 +157,8 @@ macro_rules! in_later_versions {
             isize: ISizeVec2 ISizeVec3 ISizeVec4; usize: USizeVec2 USizeVec3 USizeVec4;
         }
         affine_3d!(Affine3 f32);
+        // Version 0.27 lacks it under `scalar-math`, which macroquad turns on.
+        masks!(BVec4A [x y z w] 4);
     };
 }
 

@@ -1,0 +1,115 @@
+//! Tile maps.
+//!
+//! `plan` checks a map once, and then gives the quads that are in view. Only this file needs a window.
+
+mod backdrop;
+mod cells;
+mod grid;
+mod objects;
+mod plan;
+#[cfg(test)]
+mod tests;
+mod tiles;
+
+use std::collections::HashMap;
+
+use asset_import::media::TileMap;
+use asset_import::media::map::Cell;
+use asset_import::media::texture::{Image, Usage};
+use asset_registry::resources::Loaded;
+use asset_registry::{IdOf, Result};
+use macroquad::camera::{Camera, Camera2D};
+use macroquad::math::{Rect, Vec2};
+use macroquad::texture::{FilterMode, Texture2D};
+use macroquad::time::get_time;
+use macroquad::window::{screen_height, screen_width};
+use plan::Plan;
+use tiles::Source;
+
+use crate::cache::{Context, Made};
+use crate::{Content, pixels, quad};
+
+/// How a map is drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct MapParams<'a> {
+    /// The layers and groups to draw, as `walls` or `Level_0/walls`. With none, all are drawn.
+    pub layers: &'a [&'a str],
+    /// Where the map's origin lies.
+    pub position: Vec2,
+    /// The clock of its animated tiles. The default is macroquad's `get_time`.
+    pub seconds: Option<f64>,
+}
+
+impl Content {
+    /// Draws what a camera sees of a map, with one unit for each of its pixels and Y downward.
+    ///
+    /// `camera` is the one that you have set, or `None` for macroquad's default.
+    pub fn draw_map<'a>(
+        &mut self,
+        map: impl IdOf<TileMap>,
+        camera: impl Into<Option<&'a Camera2D>>,
+        params: MapParams<'_>,
+    ) {
+        let screen = || Rect::new(0.0, 0.0, screen_width(), screen_height());
+        let view = camera.into().map_or_else(screen, view_of);
+        let params = MapParams { seconds: params.seconds.or_else(|| Some(get_time())), ..params };
+        self.with(map.as_ref(), |map: &mut Map| {
+            let mut quads = Vec::new();
+            let outcome = map.plan.add_quads(view, params, &mut quads);
+            quad::draw(&quads, &map.textures);
+            outcome
+        });
+    }
+
+    /// The topmost tile in a layer or a group, at a point in the map's pixels.
+    ///
+    /// Hidden layers count too, and parallax does not.
+    pub fn cell_at(&mut self, map: impl IdOf<TileMap>, layer: &str, point: Vec2) -> Option<Cell> {
+        self.with(map.as_ref(), |map: &mut Map| map.plan.cell_at(layer, point)).flatten()
+    }
+}
+
+/// The rectangle around all that a camera sees.
+fn view_of(camera: &Camera2D) -> Rect {
+    let to_world = camera.matrix().inverse();
+    let corners = quad::corners(Rect::new(-1.0, -1.0, 2.0, 2.0));
+    quad::bounds(corners.map(|corner| to_world.transform_point3(corner.extend(0.0)).truncate()))
+}
+
+pub(crate) struct Map {
+    plan: Plan,
+    /// One for each of the plan's sources.
+    textures: Vec<Texture2D>,
+}
+
+impl Made for Map {
+    type Source = TileMap;
+
+    fn make(
+        map: Loaded<'static, TileMap>,
+        old: Option<&Map>,
+        context: &mut Context<'_>,
+    ) -> Result<Map> {
+        let mut warnings = Vec::new();
+        let plan = Plan::new(&map, &|buffer| context.read(buffer), &mut warnings)?;
+        let kept: HashMap<&Source, &Texture2D> =
+            old.iter().flat_map(|old| old.plan.sources().iter().zip(&old.textures)).collect();
+        let texture = |source: &Source| match kept.get(source) {
+            Some(&texture) => Ok(texture.clone()),
+            None => upload(&source.image, source.is_cut, context),
+        };
+        let textures = plan.sources().iter().map(texture).collect::<Result<_>>()?;
+        warnings.into_iter().for_each(|warning| context.warn(warning));
+        Ok(Map { plan, textures })
+    }
+}
+
+fn upload(image: &Image, is_cut: bool, context: &Context<'_>) -> Result<Texture2D> {
+    let pixels = pixels::convert(image, &context.read(&image.pixels)?, Usage::Colour, false)?;
+    let texture = Texture2D::from_image(&pixels);
+    // Smoothing would blend each tile with its neighbours in the image, which shows as seams.
+    if is_cut {
+        texture.set_filter(FilterMode::Nearest);
+    }
+    Ok(texture)
+}

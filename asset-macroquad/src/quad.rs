@@ -1,0 +1,81 @@
+//! Parts of images in their places, which is all that sprites and maps draw.
+
+use macroquad::color::Color;
+use macroquad::math::{Affine2, Rect, Vec2, vec2};
+use macroquad::models::{Mesh, Vertex, draw_mesh};
+use macroquad::texture::Texture2D;
+
+/// In pixels of the image. Without it, rounding shows a line of the neighbouring tile or sprite.
+const INSET: f32 = 1.0 / 128.0;
+
+/// A rectangle of an image, in pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Cutout {
+    /// A position in the textures that are drawn with. Any other gives a plain colour.
+    pub(crate) image: usize,
+    pub(crate) image_size: Vec2,
+    pub(crate) area: Rect,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Quad {
+    pub(crate) image: usize,
+    /// Where the area's corners go, clockwise from its top left.
+    pub(crate) corners: [Vec2; 4],
+    /// The area, from 0 to 1 across the image.
+    pub(crate) area: Rect,
+    pub(crate) colour: Color,
+}
+
+impl Cutout {
+    pub(crate) fn whole(image: usize, size: Vec2) -> Cutout {
+        Cutout { image, image_size: size, area: rectangle(Vec2::ZERO, size) }
+    }
+
+    /// `placement` starts from the area's top left corner. What lies past the image is cut off.
+    pub(crate) fn placed(&self, placement: Affine2, colour: Color) -> Option<Quad> {
+        let start = self.area.point().max(Vec2::ZERO);
+        let end = (self.area.point() + self.area.size()).min(self.image_size);
+        if !start.cmplt(end).all() {
+            return None;
+        }
+        let shown = rectangle(start - self.area.point(), end - start);
+        let sampled = end - start - 2.0 * INSET;
+        Some(Quad {
+            image: self.image,
+            corners: corners(shown).map(|corner| placement.transform_point2(corner)),
+            area: rectangle((start + INSET) / self.image_size, sampled / self.image_size),
+            colour,
+        })
+    }
+}
+
+pub(crate) fn rectangle(start: Vec2, size: Vec2) -> Rect {
+    Rect::new(start.x, start.y, size.x, size.y)
+}
+
+/// Clockwise from the top left.
+pub(crate) fn corners(area: Rect) -> [Vec2; 4] {
+    let [right, bottom] = [area.right(), area.bottom()];
+    [area.point(), vec2(right, area.y), vec2(right, bottom), vec2(area.x, bottom)]
+}
+
+pub(crate) fn bounds([a, b, c, d]: [Vec2; 4]) -> Rect {
+    let start = a.min(b).min(c.min(d));
+    rectangle(start, a.max(b).max(c.max(d)) - start)
+}
+
+/// Each quad is a mesh of its own. macroquad joins those that share a texture, and starts a new
+/// draw call before its 16-bit indices run out, whereas it would cut a large mesh short.
+pub(crate) fn draw(quads: &[Quad], textures: &[Texture2D]) {
+    let mut mesh = Mesh { vertices: Vec::new(), indices: vec![0, 1, 2, 0, 2, 3], texture: None };
+    for run in quads.chunk_by(|first, second| first.image == second.image) {
+        mesh.texture = textures.get(run[0].image).cloned();
+        for quad in run {
+            let vertex = |(at, uv): (Vec2, Vec2)| Vertex::new2(at.extend(0.0), uv, quad.colour);
+            mesh.vertices.clear();
+            mesh.vertices.extend(quad.corners.into_iter().zip(corners(quad.area)).map(vertex));
+            draw_mesh(&mesh);
+        }
+    }
+}

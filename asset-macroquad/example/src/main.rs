@@ -76,14 +76,15 @@ impl Play {
         let seconds = get_frame_time().min(0.05);
         let step = heading.normalize_or_zero() * game.hero.speed * seconds;
 
-        // One axis at a time, so that the hero slides along walls.
+        let mut is_blocked = |position: Vec2| {
+            let corners = [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(1.0, 1.0)];
+            let points = corners.map(|corner| position + corner * game.hero.footprint);
+            points.into_iter().any(|point| content.cell_at(&game.map, "walls", point).is_some())
+        };
+        // One axis at a time, so that the hero slides along walls. It may leave one that an edit has put on it.
         for axis in Vec2::AXES {
             let next = self.position + step * axis;
-            let corners = [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(1.0, 1.0)];
-            let is_blocked = corners.into_iter().any(|corner| {
-                content.cell_at(&game.map, "walls", next + corner * game.hero.footprint).is_some()
-            });
-            if !is_blocked {
+            if !is_blocked(next) || is_blocked(self.position) {
                 self.position = next;
             }
         }

@@ -5,6 +5,7 @@
 mod backdrop;
 mod cells;
 mod grid;
+mod losses;
 mod objects;
 mod plan;
 #[cfg(test)]
@@ -77,6 +78,7 @@ fn view_of(camera: &Camera2D) -> Rect {
 }
 
 pub(crate) struct Map {
+    source: Loaded<'static, TileMap>,
     plan: Plan,
     /// One for each of the plan's sources.
     textures: Vec<Texture2D>,
@@ -90,6 +92,9 @@ impl Made for Map {
         old: Option<&Map>,
         context: &mut Context<'_>,
     ) -> Result<Map> {
+        if let Some(old) = old {
+            losses::check(&old.source, &map)?;
+        }
         let mut warnings = Vec::new();
         let plan = Plan::new(&map, &|buffer| context.read(buffer), &mut warnings)?;
         let kept: HashMap<&Source, &Texture2D> =
@@ -100,7 +105,7 @@ impl Made for Map {
         };
         let textures = plan.sources().iter().map(texture).collect::<Result<_>>()?;
         warnings.into_iter().for_each(|warning| context.warn(warning));
-        Ok(Map { plan, textures })
+        Ok(Map { source: map, plan, textures })
     }
 }
 

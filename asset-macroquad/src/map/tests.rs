@@ -328,3 +328,20 @@ fn a_map_that_was_edited_into_nonsense_is_refused() {
     };
     assert_eq!(error(grow), "its buffer does not hold the 5 cells of its chunks");
 }
+
+#[test]
+fn a_reload_that_loses_an_image_fails() {
+    let sky = r#"<imagelayer id="1" name="sky"><image source="sky.tga"/></imagelayer>"#;
+    let whole = format!("<map width='1' height='1' {ORTHOGONAL}>{TILESETS}{sky}</map>");
+    let map = |text: &str| Imported::file("map.tmx", &text.replace("sky.tga", "20.tga")).map;
+    let reload = |from, to| {
+        let outcome = losses::check(&map(&whole), &map(&whole.replace(from, to)));
+        outcome.err().map(|error| error.to_string())
+    };
+    assert_eq!(reload("16.tga", "20.tga"), None);
+    assert_eq!(reload("20.tga", "gone.tga").unwrap(), "the tileset `small` has lost an image");
+    assert_eq!(reload("sky.tga", "gone.tga").unwrap(), "the layer `sky` has lost an image");
+    let tile =
+        reload(r#"6"><image source="16.tga"/></tile>"#, r#"6"><image source="x.tga"/></tile>"#);
+    assert_eq!(tile.unwrap(), "the tileset `loose` has lost an image");
+}

@@ -39,7 +39,8 @@ impl Content {
         }
         let fetched = macroquad::file::load_file(&path.to_string_lossy()).await;
         let bytes = fetched.map_err(|cause| {
-            Error::new(ErrorKind::Io, format!("cannot fetch the pack: {cause}")).in_file(path)
+            let message = "cannot fetch the pack; see that it is shipped under this name";
+            Error::new(ErrorKind::Io, message).in_file(path).caused_by(cause)
         })?;
         let pack = Pack::reader().open_bytes(bytes).map_err(|error| error.in_file(path))?;
         Content::new(Database::options().open_packs([pack])?)

@@ -23,7 +23,8 @@ pub(crate) fn start(app: &mut App, content: &Content) {
         // A fresh clone has no buffers, so nothing could be shown before this has ended.
         let reports = Import::changed().run(database)?;
         tell(content, &reports);
-        if let Err(error) = database.save() {
+        // This also describes the game's types to the stock `asset` command and its editor.
+        if let Err(error) = database.sync() {
             content.report(Event::Problem(error));
         }
         Import::changed().watch(database).map(Some)

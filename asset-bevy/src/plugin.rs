@@ -76,8 +76,8 @@ impl ContentPlugin {
         self
     }
 
-    /// Also does the work of `asset watch`: it imports what has changed before the game starts, and
-    /// then follows the sources. **It saves the results in the project.** On packs it does nothing.
+    /// Also does the work of `asset reimport` and `asset sync` before the game starts, and then that
+    /// of `asset watch`. **It saves the results in the project.** On packs it does nothing.
     #[cfg(feature = "import")]
     pub fn importing(self) -> ContentPlugin {
         ContentPlugin { is_importing: true, ..self }
@@ -125,7 +125,10 @@ impl Plugin for ContentPlugin {
             .insert_resource(ContentState::new(error))
             .init_resource::<Library>()
             .add_message::<ContentEvent>()
-            .add_systems(PreUpdate, (events::take_changes, catch_up()).chain().in_set(ContentSystems))
+            .add_systems(
+                PreUpdate,
+                (events::take_changes, catch_up()).chain().in_set(ContentSystems),
+            )
             .add_systems(SpawnScene, catch_up().in_set(ContentSystems));
         #[cfg(any(feature = "audio", feature = "images", feature = "text"))]
         crate::media::install(app);

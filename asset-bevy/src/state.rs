@@ -37,7 +37,11 @@ impl ContentState {
 
     /// From 0 to 1. It can fall, as references are found.
     pub fn fraction(&self) -> f32 {
-        if self.is_ready { 1.0 } else { self.tally.finished as f32 / self.tally.total.max(1) as f32 }
+        if self.is_ready {
+            1.0
+        } else {
+            self.tally.finished as f32 / self.tally.total.max(1) as f32
+        }
     }
 
     /// How many are missing or broken.

@@ -1,6 +1,6 @@
 //! Measures asset-registry beside serde, bevy_reflect, facet and typetag, in one run.
 //!
-//! `cargo run --release --manifest-path benches/Cargo.toml [-- runtime | database | loading | scenes | changes | mods [PROJECT] | importing | rigging | editor | scale | builds [PEER..]]`
+//! `cargo run --release --manifest-path benches/Cargo.toml [-- runtime | database | loading | scenes | changes | mods [PROJECT] | importing | rigging | editor | spawning | scale | builds [PEER..]]`
 
 #![forbid(unsafe_code)]
 
@@ -17,6 +17,8 @@ mod runtime;
 mod scale;
 mod scenes;
 mod shapes;
+#[cfg(feature = "spawning")]
+mod spawning;
 mod timing;
 mod workload;
 
@@ -44,8 +46,10 @@ fn run() -> Outcome {
                 .and_then(|()| mods::run(None))
                 .and_then(|()| importing::run())
                 .and_then(|()| rigging::run())
-                .and_then(|()| editor::run())
-                .and_then(|()| scale::run(&[]))
+                .and_then(|()| editor::run())?;
+            #[cfg(feature = "spawning")]
+            spawning::run()?;
+            scale::run(&[])
         }
         Some((part, [])) if part == "loading" => loading::run(),
         Some((part, [])) if part == "scenes" => scenes::run(),
@@ -55,6 +59,8 @@ fn run() -> Outcome {
         Some((part, [])) if part == "importing" => importing::run(),
         Some((part, [])) if part == "rigging" => rigging::run(),
         Some((part, [])) if part == "editor" => editor::run(),
+        #[cfg(feature = "spawning")]
+        Some((part, [])) if part == "spawning" => spawning::run(),
         Some((part, trial)) if part == loading::TRIAL => loading::trial(trial),
         Some((part, counts)) if part == "scale" => scale::run(counts),
         Some((part, trial)) if part == scale::TRIAL => scale::trial(trial),
@@ -65,7 +71,7 @@ fn run() -> Outcome {
                 ("runtime", []) => runtime::run(),
                 ("builds", peers) => builds::run(peers),
                 _ => Err(
-                    "expected `runtime`, `database`, `loading`, `scenes`, `changes`, `mods`, `importing`, `rigging`, `editor`, `scale`, or `builds` and the names of peers"
+                    "expected `runtime`, `database`, `loading`, `scenes`, `changes`, `mods`, `importing`, `rigging`, `editor`, `spawning`, `scale`, or `builds` and the names of peers"
                         .into(),
                 ),
             }

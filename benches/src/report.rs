@@ -13,6 +13,13 @@ pub enum Peer {
     AssetsManager,
     AssetsManagerZip,
     BevyAsset,
+    /// By hand, with one `Commands::spawn` for each.
+    #[cfg(feature = "spawning")]
+    Commands,
+    #[cfg(feature = "spawning")]
+    BevyScene,
+    #[cfg(feature = "spawning")]
+    BevyWorldAsset,
 }
 
 impl Peer {
@@ -32,6 +39,9 @@ impl Peer {
             "assets_manager",
             "assets_manager_zip",
             "bevy_asset",
+            "commands",
+            "bevy_scene",
+            "bevy_world_serialization",
         ][self as usize]
     }
 }

@@ -4,8 +4,8 @@ use asset_import::media::scene::{Channel, DccAnimation, DccSkin, Interpolation, 
 use asset_registry::{AssetId, Result};
 use bevy_animation::animatable::Animatable;
 use bevy_animation::animation_curves::{
-    AnimatableCurve, AnimatableKeyframeCurve, AnimatableProperty,
-    AnimationCompatibleCurve, WeightsCurve,
+    AnimatableCurve, AnimatableKeyframeCurve, AnimatableProperty, AnimationCompatibleCurve,
+    WeightsCurve,
 };
 use bevy_animation::gltf_curves::{
     CubicKeyframeCurve, CubicRotationCurve, SteppedKeyframeCurve, WideCubicKeyframeCurve,
@@ -43,8 +43,10 @@ impl Content {
         self.convert(id.as_str(), String::new(), |input| {
             let skin = input.get::<DccSkin>()?;
             let bytes = input.read(&skin.inverse_binds)?;
-            let numbers: Vec<f32> = bytes.as_chunks().0.iter().map(|word| f32::from_le_bytes(*word)).collect();
-            let matrices: Vec<Mat4> = numbers.as_chunks().0.iter().map(Mat4::from_cols_array).collect();
+            let numbers: Vec<f32> =
+                bytes.as_chunks().0.iter().map(|word| f32::from_le_bytes(*word)).collect();
+            let matrices: Vec<Mat4> =
+                numbers.as_chunks().0.iter().map(Mat4::from_cols_array).collect();
             if matrices.len() < skin.joints.len() {
                 return Err(invalid("its buffer lacks the matrices of some joints"));
             }
@@ -82,30 +84,48 @@ fn curve(channel: &Channel, times: Vec<f32>, numbers: Vec<f32>) -> Option<Variab
     let fours = || numbers.as_chunks().0.iter().map(|numbers| Vec4::from_array(*numbers));
     let is_spline = channel.interpolation == Interpolation::CubicSpline && times.len() > 1;
     match channel.property {
-        Property::Translation if is_spline => {
-            Some(bound(animated_field!(Transform::translation), CubicKeyframeCurve::new(times, vectors()).ok()?))
+        Property::Translation if is_spline => Some(bound(
+            animated_field!(Transform::translation),
+            CubicKeyframeCurve::new(times, vectors()).ok()?,
+        )),
+        Property::Scale if is_spline => Some(bound(
+            animated_field!(Transform::scale),
+            CubicKeyframeCurve::new(times, vectors()).ok()?,
+        )),
+        Property::Rotation if is_spline => Some(bound(
+            animated_field!(Transform::rotation),
+            CubicRotationCurve::new(times, fours()).ok()?,
+        )),
+        Property::Translation => {
+            keyed(animated_field!(Transform::translation), channel, times, vectors().collect())
         }
-        Property::Scale if is_spline => {
-            Some(bound(animated_field!(Transform::scale), CubicKeyframeCurve::new(times, vectors()).ok()?))
+        Property::Scale => {
+            keyed(animated_field!(Transform::scale), channel, times, vectors().collect())
         }
-        Property::Rotation if is_spline => {
-            Some(bound(animated_field!(Transform::rotation), CubicRotationCurve::new(times, fours()).ok()?))
-        }
-        Property::Translation => keyed(animated_field!(Transform::translation), channel, times, vectors().collect()),
-        Property::Scale => keyed(animated_field!(Transform::scale), channel, times, vectors().collect()),
-        Property::Rotation => {
-            keyed(animated_field!(Transform::rotation), channel, times, fours().map(Quat::from_vec4).collect())
-        }
+        Property::Rotation => keyed(
+            animated_field!(Transform::rotation),
+            channel,
+            times,
+            fours().map(Quat::from_vec4).collect(),
+        ),
         Property::Weights => weights(channel, times, numbers),
         _ => None,
     }
 }
 
-fn bound<P: AnimatableProperty + Clone>(property: P, curve: impl AnimationCompatibleCurve<P::Property>) -> VariableCurve {
+fn bound<P: AnimatableProperty + Clone>(
+    property: P,
+    curve: impl AnimationCompatibleCurve<P::Property>,
+) -> VariableCurve {
     VariableCurve::new(AnimatableCurve::new(property, curve))
 }
 
-fn keyed<P, T>(property: P, channel: &Channel, times: Vec<f32>, values: Vec<T>) -> Option<VariableCurve>
+fn keyed<P, T>(
+    property: P,
+    channel: &Channel,
+    times: Vec<f32>,
+    values: Vec<T>,
+) -> Option<VariableCurve>
 where
     P: AnimatableProperty<Property = T> + Clone,
     T: Animatable + Clone,
@@ -131,11 +151,18 @@ fn weights(channel: &Channel, times: Vec<f32>, mut numbers: Vec<f32>) -> Option<
             let count = numbers.len() / 3;
             numbers = numbers[count..2 * count].to_vec();
         }
-        return Some(VariableCurve::new(WeightsCurve(ConstantCurve::new(Interval::EVERYWHERE, numbers))));
+        return Some(VariableCurve::new(WeightsCurve(ConstantCurve::new(
+            Interval::EVERYWHERE,
+            numbers,
+        ))));
     }
     Some(match channel.interpolation {
-        Interpolation::Step => VariableCurve::new(WeightsCurve(WideSteppedKeyframeCurve::new(times, numbers).ok()?)),
-        Interpolation::CubicSpline => VariableCurve::new(WeightsCurve(WideCubicKeyframeCurve::new(times, numbers).ok()?)),
+        Interpolation::Step => {
+            VariableCurve::new(WeightsCurve(WideSteppedKeyframeCurve::new(times, numbers).ok()?))
+        }
+        Interpolation::CubicSpline => {
+            VariableCurve::new(WeightsCurve(WideCubicKeyframeCurve::new(times, numbers).ok()?))
+        }
         _ => VariableCurve::new(WeightsCurve(WideLinearKeyframeCurve::new(times, numbers).ok()?)),
     })
 }

@@ -27,7 +27,8 @@ impl Content {
         let layout = self.convert(id.as_ref(), format!("sprite {name}"), move |input| {
             let texture = input.get::<Texture>()?;
             let missing = || Error::new(ErrorKind::NotFound, format!("it has no sprite `{name}`"));
-            let sprite = texture.sprites.iter().find(|sprite| sprite.name == name).ok_or_else(missing)?;
+            let sprite =
+                texture.sprites.iter().find(|sprite| sprite.name == name).ok_or_else(missing)?;
             Ok(layout(input, texture, std::slice::from_ref(sprite)))
         });
         TextureAtlas { layout, index: 0 }

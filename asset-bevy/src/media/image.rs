@@ -49,7 +49,9 @@ fn image(input: &Input, bitmap: &Bitmap) -> Result<Image> {
         let bytes = input.read(&level.pixels)?;
         if bytes.len() as u64 != level.format.size_of(level.width, level.height) {
             let Level { width, height, format, .. } = level;
-            return Err(invalid(format!("its buffer does not hold {width}x{height} pixels of {format:?}")));
+            return Err(invalid(format!(
+                "its buffer does not hold {width}x{height} pixels of {format:?}"
+            )));
         }
         match upload {
             Upload::Blocks(_) => data.extend(bytes),
@@ -62,13 +64,19 @@ fn image(input: &Input, bitmap: &Bitmap) -> Result<Image> {
         Upload::Bytes => TextureFormat::Rgba8Unorm,
     };
     let format = if bitmap.usage == Usage::Colour { format.add_srgb_suffix() } else { format };
-    let size = Extent3d { width: top.width, height: top.height, depth_or_array_layers: bitmap.faces().count() as u32 };
-    let mut image = Image::new_uninit(size, TextureDimension::D2, format, RenderAssetUsages::default());
+    let size = Extent3d {
+        width: top.width,
+        height: top.height,
+        depth_or_array_layers: bitmap.faces().count() as u32,
+    };
+    let mut image =
+        Image::new_uninit(size, TextureDimension::D2, format, RenderAssetUsages::default());
     image.data = Some(data);
     image.texture_descriptor.mip_level_count = bitmap.levels.len() as u32;
     if !bitmap.other_faces.is_empty() {
         let dimension = Some(TextureViewDimension::Cube);
-        image.texture_view_descriptor = Some(TextureViewDescriptor { dimension, ..Default::default() });
+        image.texture_view_descriptor =
+            Some(TextureViewDescriptor { dimension, ..Default::default() });
     }
     Ok(image)
 }
@@ -79,10 +87,12 @@ fn check_levels(bitmap: &Bitmap) -> Result<&Level> {
     let top = top.ok_or_else(|| invalid("it has no pixels"))?;
     let longest = top.width.max(top.height);
     if longest > LONGEST_SIDE {
-        let message = format!("a side of {longest} pixels is more than {LONGEST_SIDE}; resize it in a graph");
+        let message =
+            format!("a side of {longest} pixels is more than {LONGEST_SIDE}; resize it in a graph");
         return Err(Error::new(ErrorKind::Limit, message));
     }
-    if !bitmap.other_faces.is_empty() && (bitmap.other_faces.len() != 5 || top.width != top.height) {
+    if !bitmap.other_faces.is_empty() && (bitmap.other_faces.len() != 5 || top.width != top.height)
+    {
         return Err(invalid("a cube map needs six square faces"));
     }
     let count = bitmap.levels.len();
@@ -92,7 +102,9 @@ fn check_levels(bitmap: &Bitmap) -> Result<&Level> {
     };
     let is_chain = |face: &[Level]| face.len() == count && face.iter().zip(0..).all(fits);
     if count > longest.ilog2() as usize + 1 || !bitmap.faces().all(is_chain) {
-        return Err(invalid("its mipmaps do not each have half the size and the format of the one before"));
+        return Err(invalid(
+            "its mipmaps do not each have half the size and the format of the one before",
+        ));
     }
     Ok(top)
 }
@@ -104,24 +116,40 @@ enum Upload {
     /// Four channels of one byte.
     Bytes,
     /// Four channels as deep as the source's. `opaque` is the sample that stands for 1.
-    Widened { format: TextureFormat, channels: usize, opaque: &'static [u8] },
+    Widened {
+        format: TextureFormat,
+        channels: usize,
+        opaque: &'static [u8],
+    },
 }
 
 impl Upload {
     fn choose(input: &Input, top: &Level, usage: Usage) -> Upload {
         const FLOAT_ONE: [u8; 4] = 1_f32.to_le_bytes();
-        let floats = |channels| Upload::Widened { format: TextureFormat::Rgba32Float, channels, opaque: &FLOAT_ONE };
+        let floats = |channels| Upload::Widened {
+            format: TextureFormat::Rgba32Float,
+            channels,
+            opaque: &FLOAT_ONE,
+        };
         let shorts = |channels| match usage {
             // Only formats of 8 bits know sRGB.
             Usage::Colour => Upload::Bytes,
-            _ => Upload::Widened { format: TextureFormat::Rgba16Unorm, channels, opaque: &[u8::MAX; 2] },
+            _ => Upload::Widened {
+                format: TextureFormat::Rgba16Unorm,
+                channels,
+                opaque: &[u8::MAX; 2],
+            },
         };
         let blocks = |format: TextureFormat| {
             let is_whole = top.width.is_multiple_of(4) && top.height.is_multiple_of(4);
             if is_whole && input.readable.is_none_or(|readable| readable.supports(format)) {
                 return Upload::Blocks(format);
             }
-            let cause = if is_whole { "this graphics card does not read them" } else { "its sides are no multiples of 4" };
+            let cause = if is_whole {
+                "this graphics card does not read them"
+            } else {
+                "its sides are no multiples of 4"
+            };
             input.warn(format!("its blocks of {:?} must be decoded, because {cause}", top.format));
             Upload::Bytes
         };
@@ -138,7 +166,9 @@ impl Upload {
             PixelFormat::Bc5 => blocks(TextureFormat::Bc5RgUnorm),
             PixelFormat::Bc6h => blocks(TextureFormat::Bc6hRgbUfloat),
             PixelFormat::Bc7 => blocks(TextureFormat::Bc7RgbaUnorm),
-            PixelFormat::Astc4x4 => blocks(TextureFormat::Astc { block: AstcBlock::B4x4, channel: AstcChannel::Unorm }),
+            PixelFormat::Astc4x4 => {
+                blocks(TextureFormat::Astc { block: AstcBlock::B4x4, channel: AstcChannel::Unorm })
+            }
             PixelFormat::Etc2Rgb => blocks(TextureFormat::Etc2Rgb8Unorm),
             PixelFormat::Etc2Rgba => blocks(TextureFormat::Etc2Rgba8Unorm),
             PixelFormat::EacRg => blocks(TextureFormat::EacRg11Unorm),
@@ -164,7 +194,8 @@ fn sampler(bitmap: &Bitmap) -> ImageSampler {
         Wrap::Clamp => ImageAddressMode::ClampToEdge,
         _ => ImageAddressMode::Repeat,
     });
-    let mag_filter = if bitmap.is_pixelated { ImageFilterMode::Nearest } else { ImageFilterMode::Linear };
+    let mag_filter =
+        if bitmap.is_pixelated { ImageFilterMode::Nearest } else { ImageFilterMode::Linear };
     ImageSampler::Descriptor(ImageSamplerDescriptor {
         address_mode_u,
         address_mode_v,

@@ -21,7 +21,10 @@ pub(super) struct Input {
 }
 
 impl Input {
-    #[cfg_attr(not(feature = "images"), expect(unused_variables, reason = "only images depend on the world"))]
+    #[cfg_attr(
+        not(feature = "images"),
+        expect(unused_variables, reason = "only images depend on the world")
+    )]
     pub(super) fn new(
         world: &World,
         content: Content,
@@ -33,7 +36,9 @@ impl Input {
             id,
             value,
             #[cfg(feature = "images")]
-            readable: world.get_resource::<bevy_image::CompressedImageFormatSupport>().map(|support| support.0),
+            readable: world
+                .get_resource::<bevy_image::CompressedImageFormatSupport>()
+                .map(|support| support.0),
         }
     }
 
@@ -44,15 +49,21 @@ impl Input {
 
     pub(super) fn read(&self, buffer: &Buffer) -> Result<Vec<u8>> {
         // The game's next update waits for the database, so that is held only to open it.
-        let mut reader = self.content.resources().with_database(|database| database.open_buffer(buffer))?;
+        let mut reader =
+            self.content.resources().with_database(|database| database.open_buffer(buffer))?;
         let mut bytes = Vec::new();
         match reader.read_to_end(&mut bytes) {
             Ok(_) => Ok(bytes),
-            Err(cause) => Err(Error::new(ErrorKind::Damaged, format!("cannot read its buffer: {cause}"))),
+            Err(cause) => {
+                Err(Error::new(ErrorKind::Damaged, format!("cannot read its buffer: {cause}")))
+            }
         }
     }
 
-    #[cfg_attr(not(feature = "images"), expect(dead_code, reason = "sounds and fonts lose nothing"))]
+    #[cfg_attr(
+        not(feature = "images"),
+        expect(dead_code, reason = "sounds and fonts lose nothing")
+    )]
     pub(super) fn warn(&self, text: impl Into<String>) {
         self.content.warn(&self.id, invalid(text));
     }

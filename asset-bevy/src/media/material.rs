@@ -32,10 +32,16 @@ impl Content {
         self.material_for(Some(id.as_ref()), Winding::Kept)
     }
 
-    pub(crate) fn material_for(&self, id: Option<&str>, winding: Winding) -> Handle<StandardMaterial> {
+    pub(crate) fn material_for(
+        &self,
+        id: Option<&str>,
+        winding: Winding,
+    ) -> Handle<StandardMaterial> {
         let variant = format!("{winding:?}");
         match id {
-            Some(id) => self.convert(id, variant, move |input| Ok(textured(input, input.get()?, winding))),
+            Some(id) => {
+                self.convert(id, variant, move |input| Ok(textured(input, input.get()?, winding)))
+            }
             None => self.make(variant, move |_| plain(&Surface::default(), winding)),
         }
     }
@@ -74,7 +80,9 @@ fn textured(input: &Input, material: &Material, winding: Winding) -> StandardMat
         let (slot, channel) = match name.as_str() {
             "base_colour" => (&mut made.base_color_texture, &mut made.base_color_channel),
             "emissive" => (&mut made.emissive_texture, &mut made.emissive_channel),
-            "metallic_roughness" => (&mut made.metallic_roughness_texture, &mut made.metallic_roughness_channel),
+            "metallic_roughness" => {
+                (&mut made.metallic_roughness_texture, &mut made.metallic_roughness_channel)
+            }
             "normal" => (&mut made.normal_map_texture, &mut made.normal_map_channel),
             "occlusion" => (&mut made.occlusion_texture, &mut made.occlusion_channel),
             _ => {
@@ -86,7 +94,9 @@ fn textured(input: &Input, material: &Material, winding: Winding) -> StandardMat
             0 => UvChannel::Uv0,
             1 => UvChannel::Uv1,
             set => {
-                input.warn(format!("the map `{name}` is left out, since Bevy has no `TEXCOORD_{set}`"));
+                input.warn(format!(
+                    "the map `{name}` is left out, since Bevy has no `TEXCOORD_{set}`"
+                ));
                 continue;
             }
         };
@@ -95,7 +105,9 @@ fn textured(input: &Input, material: &Material, winding: Winding) -> StandardMat
             input.warn(format!("the map `{name}` loses its own offset, rotation and scale, since Bevy's material has one for all"));
         }
         if sampling.strength != 1.0 {
-            input.warn(format!("the map `{name}` has its full strength, since Bevy's material has no other"));
+            input.warn(format!(
+                "the map `{name}` has its full strength, since Bevy's material has no other"
+            ));
         }
     }
     made.uv_transform = shared_transform.unwrap_or_default();
@@ -107,13 +119,19 @@ fn textured(input: &Input, material: &Material, winding: Winding) -> StandardMat
 
 /// V points down, so our anticlockwise is Bevy's negative angle.
 fn uv_transform(sampling: &Sampling) -> Affine2 {
-    Affine2::from_scale_angle_translation(sampling.scale.into(), -sampling.rotation, sampling.offset.into())
+    Affine2::from_scale_angle_translation(
+        sampling.scale.into(),
+        -sampling.rotation,
+        sampling.offset.into(),
+    )
 }
 
 fn has_premultiplied_colours(input: &Input, material: &Material) -> bool {
     let Some(map) = material.maps.get("base_colour") else { return false };
     let texture = input.content.resources().load::<dyn Asset>(map.texture.id()).wait();
-    texture.is_ok_and(|texture| result_of::<Bitmap>(&*texture).is_ok_and(|bitmap| bitmap.is_premultiplied))
+    texture.is_ok_and(|texture| {
+        result_of::<Bitmap>(&*texture).is_ok_and(|bitmap| bitmap.is_premultiplied)
+    })
 }
 
 /// A material goes on drawing with the old image until it is changed itself.

@@ -32,8 +32,13 @@ impl Content {
                 Ok(mesh) => mesh,
                 Err(_) => &input.get::<Model>()?.mesh,
             };
-            let missing = || Error::new(ErrorKind::NotFound, format!("its mesh has no range {range}"));
-            let geometry = source.ranges.get(range).ok_or_else(missing)?.geometry(&input.read(&source.buffer)?)?;
+            let missing =
+                || Error::new(ErrorKind::NotFound, format!("its mesh has no range {range}"));
+            let geometry = source
+                .ranges
+                .get(range)
+                .ok_or_else(missing)?
+                .geometry(&input.read(&source.buffer)?)?;
             let mut mesh = mesh(input, &geometry)?;
             if skinning == Skinning::Skinned {
                 add_joints(input, &geometry, &mut mesh)?;
@@ -60,14 +65,17 @@ fn mesh(input: &Input, geometry: &Geometry) -> Result<Mesh> {
     let mut mesh = Mesh::new(topology, RenderAssetUsages::default());
     for (name, attribute) in &geometry.attributes {
         match (name.as_str(), attribute.width()) {
-            ("POSITION", 3) => mesh.insert_attribute(Mesh::ATTRIBUTE_POSITION, items::<3>(attribute)),
+            ("POSITION", 3) => {
+                mesh.insert_attribute(Mesh::ATTRIBUTE_POSITION, items::<3>(attribute))
+            }
             ("NORMAL", 3) => mesh.insert_attribute(Mesh::ATTRIBUTE_NORMAL, items::<3>(attribute)),
             ("TANGENT", 4) => mesh.insert_attribute(Mesh::ATTRIBUTE_TANGENT, items::<4>(attribute)),
             ("TEXCOORD_0", 2) => mesh.insert_attribute(Mesh::ATTRIBUTE_UV_0, items::<2>(attribute)),
             ("TEXCOORD_1", 2) => mesh.insert_attribute(Mesh::ATTRIBUTE_UV_1, items::<2>(attribute)),
             ("COLOR_0", 4) => mesh.insert_attribute(Mesh::ATTRIBUTE_COLOR, items::<4>(attribute)),
             ("COLOR_0", 3) => {
-                let opaque = items(attribute).into_iter().map(|[red, green, blue]| [red, green, blue, 1.0]);
+                let opaque =
+                    items(attribute).into_iter().map(|[red, green, blue]| [red, green, blue, 1.0]);
                 mesh.insert_attribute(Mesh::ATTRIBUTE_COLOR, opaque.collect::<Vec<_>>());
             }
             _ if name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_") => {}
@@ -88,8 +96,11 @@ fn items<const N: usize>(attribute: &Attribute) -> Vec<[f32; N]> {
 
 /// Bevy takes four joints for each vertex, so the strongest are kept.
 fn add_joints(input: &Input, geometry: &Geometry, mesh: &mut Mesh) -> Result<()> {
-    let set = |name: &str, number: usize| geometry.attributes.get(&format!("{name}_{number}"))?.items::<4>();
-    let sets: Vec<_> = (0..).map_while(|number| set("JOINTS", number).zip(set("WEIGHTS", number))).collect();
+    let set = |name: &str, number: usize| {
+        geometry.attributes.get(&format!("{name}_{number}"))?.items::<4>()
+    };
+    let sets: Vec<_> =
+        (0..).map_while(|number| set("JOINTS", number).zip(set("WEIGHTS", number))).collect();
     if sets.is_empty() {
         return Err(invalid("its joints and weights do not come in fours"));
     }
@@ -97,8 +108,10 @@ fn add_joints(input: &Input, geometry: &Geometry, mesh: &mut Mesh) -> Result<()>
     let mut all_weights: Vec<[f32; 4]> = Vec::new();
     let mut has_lost_some = false;
     for vertex in 0..geometry.positions().len() {
-        let mut pulls: Vec<(f32, f32)> =
-            sets.iter().flat_map(|(joints, weights)| joints[vertex].into_iter().zip(weights[vertex])).collect();
+        let mut pulls: Vec<(f32, f32)> = sets
+            .iter()
+            .flat_map(|(joints, weights)| joints[vertex].into_iter().zip(weights[vertex]))
+            .collect();
         pulls.sort_by(|left, right| right.1.total_cmp(&left.1));
         has_lost_some |= pulls.get(4).is_some_and(|(_, weight)| *weight > 0.0);
         let total = pulls[..4].iter().map(|(_, weight)| weight).sum::<f32>().max(f32::MIN_POSITIVE);
@@ -110,13 +123,16 @@ fn add_joints(input: &Input, geometry: &Geometry, mesh: &mut Mesh) -> Result<()>
     }
     mesh.insert_attribute(Mesh::ATTRIBUTE_JOINT_INDEX, VertexAttributeValues::Uint16x4(all_joints));
     mesh.insert_attribute(Mesh::ATTRIBUTE_JOINT_WEIGHT, all_weights);
-    mesh.generate_skinned_mesh_bounds().map_err(|cause| invalid(format!("its skin has no bounds: {cause}")))
+    mesh.generate_skinned_mesh_bounds()
+        .map_err(|cause| invalid(format!("its skin has no bounds: {cause}")))
 }
 
 fn has_usable_morph_targets(input: &Input, geometry: &Geometry) -> bool {
     let count = geometry.morph_targets.len();
     if count > MAX_MORPH_WEIGHTS {
-        input.warn(format!("its {count} morph targets are left out, since Bevy takes {MAX_MORPH_WEIGHTS}"));
+        input.warn(format!(
+            "its {count} morph targets are left out, since Bevy takes {MAX_MORPH_WEIGHTS}"
+        ));
     }
     (1..=MAX_MORPH_WEIGHTS).contains(&count)
 }
@@ -125,9 +141,12 @@ fn has_usable_morph_targets(input: &Input, geometry: &Geometry) -> bool {
 fn morph_targets(geometry: &Geometry) -> Vec<MorphAttributes> {
     let mut all = Vec::new();
     for target in &geometry.morph_targets {
-        let moves = ["POSITION", "NORMAL", "TANGENT"].map(|name| target.get(name).and_then(Attribute::items::<3>));
+        let moves = ["POSITION", "NORMAL", "TANGENT"]
+            .map(|name| target.get(name).and_then(Attribute::items::<3>));
         all.extend((0..geometry.positions().len()).map(|vertex| {
-            MorphAttributes::from(moves.map(|items| items.map_or(Vec3::ZERO, |items| items[vertex].into())))
+            MorphAttributes::from(
+                moves.map(|items| items.map_or(Vec3::ZERO, |items| items[vertex].into())),
+            )
         }));
     }
     all

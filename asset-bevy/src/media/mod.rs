@@ -134,7 +134,11 @@ impl Content {
 
     /// The same for what needs no asset of ours.
     #[cfg(feature = "render")]
-    fn make<A: Made>(&self, variant: String, make: impl Fn(&Input) -> A + Send + Sync + 'static) -> Handle<A> {
+    fn make<A: Made>(
+        &self,
+        variant: String,
+        make: impl Fn(&Input) -> A + Send + Sync + 'static,
+    ) -> Handle<A> {
         let key = Key { made: TypeId::of::<A>(), id: ContentId::default(), variant };
         self.request(key, false, move |input| Ok(make(input)))
     }
@@ -237,12 +241,14 @@ impl Conversion {
         }
         let input = Input::new(world, content.clone(), self.key.id.clone(), value);
         let convert = Arc::clone(&self.convert);
-        self.stage = Stage::Running(AsyncComputeTaskPool::get().spawn(async move { convert(&input) }));
+        self.stage =
+            Stage::Running(AsyncComputeTaskPool::get().spawn(async move { convert(&input) }));
     }
 
     fn end(&mut self, world: &mut World, content: &Content, outcome: Result<Delivery>) {
         self.stage = Stage::Ended;
-        let error = outcome.map(|deliver| deliver(world)).err().map(|error| error.in_asset(&self.key.id));
+        let error =
+            outcome.map(|deliver| deliver(world)).err().map(|error| error.in_asset(&self.key.id));
         if let Some(error) = error.as_ref().filter(|_| error != self.error) {
             content.report(Event::LoadFailed(self.key.id.clone(), error.clone()));
         }

@@ -29,14 +29,22 @@ fn audio_source(input: &Input) -> Result<AudioSource> {
         other => return Err(invalid(format!("Bevy cannot play samples of {other:?}"))),
     };
     // Bevy panics when it plays what it cannot read.
-    let unplayable = || invalid(format!("{} channels at {} Hz cannot be played", sound.channels, sound.sample_rate));
-    let frame_size = sound.channels.checked_mul(bits / 8).filter(|size| *size > 0).ok_or_else(unplayable)?;
-    let byte_rate = sound.sample_rate.checked_mul(frame_size.into()).filter(|rate| *rate > 0).ok_or_else(unplayable)?;
+    let unplayable = || {
+        invalid(format!("{} channels at {} Hz cannot be played", sound.channels, sound.sample_rate))
+    };
+    let frame_size =
+        sound.channels.checked_mul(bits / 8).filter(|size| *size > 0).ok_or_else(unplayable)?;
+    let byte_rate = sound
+        .sample_rate
+        .checked_mul(frame_size.into())
+        .filter(|rate| *rate > 0)
+        .ok_or_else(unplayable)?;
     let samples = input.read(&sound.samples)?;
     if !samples.len().is_multiple_of(frame_size.into()) {
         return Err(invalid("its buffer does not hold whole frames"));
     }
-    let file_size = u32::try_from(samples.len() + 36).map_err(|_| invalid("Bevy plays at most 4 GiB"))?;
+    let file_size =
+        u32::try_from(samples.len() + 36).map_err(|_| invalid("Bevy plays at most 4 GiB"))?;
     let parts: [&[u8]; 13] = [
         b"RIFF",
         &file_size.to_le_bytes(),

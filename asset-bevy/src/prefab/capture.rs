@@ -45,7 +45,11 @@ impl Content {
     }
 }
 
-fn note_paths(saved: &Saved<'_>, names: &mut Vec<String>, paths: &mut HashMap<Entity, Vec<String>>) {
+fn note_paths(
+    saved: &Saved<'_>,
+    names: &mut Vec<String>,
+    paths: &mut HashMap<Entity, Vec<String>>,
+) {
     paths.insert(saved.entity.id(), names.clone());
     for (name, child) in &saved.children {
         names.push(name.clone());
@@ -87,7 +91,9 @@ impl Capture<'_> {
             pose_scene_nodes(target, spot, self.world);
         }
         let mut components = saved.components;
-        components.iter_mut().for_each(|component| self.rewrite_links(saved.entity.id(), &mut **component));
+        components
+            .iter_mut()
+            .for_each(|component| self.rewrite_links(saved.entity.id(), &mut **component));
         self.write_components(target, planned, components)?;
 
         let kept: HashSet<&str> = saved.children.iter().map(|(name, _)| name.as_str()).collect();
@@ -149,7 +155,9 @@ impl Capture<'_> {
                     link.path = EntityPath::between(holder, target);
                 }
                 (None, Target::Chosen(_)) => {
-                    let message = format!("a link in a `{name}` leads out of the saved tree, so it is saved as not set");
+                    let message = format!(
+                        "a link in a `{name}` leads out of the saved tree, so it is saved as not set"
+                    );
                     self.content.warn(&self.id, Error::new(ErrorKind::NotFound, message));
                 }
                 _ => {}
@@ -178,10 +186,14 @@ fn place(target: &mut ContentEntity, saved: &Saved<'_>) {
 
 /// Where animations move the nodes, their poses are no state of the game.
 fn pose_scene_nodes(target: &mut ContentEntity, spot: Spot<'_>, world: &World) {
-    let Some(tree) = target.find_mut::<SceneTree>().filter(|tree| tree.animations().is_empty()) else { return };
+    let Some(tree) = target.find_mut::<SceneTree>().filter(|tree| tree.animations().is_empty())
+    else {
+        return;
+    };
     let names = &spot.plan.nodes[spot.node].key.names;
     for (key, pose) in tree.poses_mut() {
-        if let Some(&node) = spot.plan.places.get(&NodeKey::new(names, Role::SceneNode(key.to_owned())))
+        if let Some(&node) =
+            spot.plan.places.get(&NodeKey::new(names, Role::SceneNode(key.to_owned())))
             && let Some(live) = world.get::<Transform>(spot.entities[node])
         {
             write_pose(pose, Some(&spot.plan.nodes[node].transform), live);

@@ -43,8 +43,13 @@ impl<'w> Origin<'w> {
 }
 
 pub(super) fn lay_out<'w>(world: &'w World, content: &Content, root: Entity) -> Result<Saved<'w>> {
-    let root = world.get_entity(root).ok().filter(|root| root.contains::<Tree>() || root.contains::<Prefab>());
-    let root = root.ok_or_else(|| Error::new(ErrorKind::NotFound, "only an entity with a `Prefab` can be saved"))?;
+    let root = world
+        .get_entity(root)
+        .ok()
+        .filter(|root| root.contains::<Tree>() || root.contains::<Prefab>());
+    let root = root.ok_or_else(|| {
+        Error::new(ErrorKind::NotFound, "only an entity with a `Prefab` can be saved")
+    })?;
     let mut layout = Layout { world, content, spots: HashMap::default() };
     let origin = layout.origin_of_stranger(root);
     layout.entity(root, origin, None, 0)
@@ -93,12 +98,20 @@ impl<'w> Layout<'w, '_> {
             let saved = self.entity(child, origin, hangs_from, depth + 1)?;
             let name = match origin {
                 Origin::InPlace(spot) => spot.plan.nodes[spot.node].name.to_string(),
-                Origin::Plain if saved.components.is_empty() && saved.children.is_empty() => continue,
+                Origin::Plain if saved.components.is_empty() && saved.children.is_empty() => {
+                    continue;
+                }
                 _ => names.unused(child.get::<Name>().map_or("", Name::as_str)),
             };
             children.push((name, saved));
         }
-        Ok(Saved { entity, origin, scene_node, components: self.marked_components(entity), children })
+        Ok(Saved {
+            entity,
+            origin,
+            scene_node,
+            components: self.marked_components(entity),
+            children,
+        })
     }
 
     /// It sees through the nodes that are no entities of the content, such as bones.

@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use asset_registry::resources::{Event, Handle, LoadState, Loaded};
-use asset_registry::{
-    Asset, AssetId, Entity as ContentEntity, Error, ErrorKind, Instance, Result,
-};
+use asset_registry::{Asset, AssetId, Entity as ContentEntity, Error, ErrorKind, Instance, Result};
 use bevy_ecs::prelude::Resource;
 use foldhash::{HashMap, HashSet};
 
@@ -70,10 +68,10 @@ pub(super) enum Answer<'a> {
 
 impl Library {
     pub(super) fn ask(&mut self, content: &Content, source: &Source) -> Answer<'_> {
-        let entry = self.entries.entry(source.clone()).or_insert_with(|| Entry {
-            root: content.load(source.id()),
-            state: State::default(),
-        });
+        let entry = self
+            .entries
+            .entry(source.clone())
+            .or_insert_with(|| Entry { root: content.load(source.id()), state: State::default() });
         entry.state.is_wanted = true;
         self.has_news |= entry.update(content, source);
         match &entry.state {
@@ -101,7 +99,9 @@ impl Library {
     pub(super) fn update(&mut self, content: &Content) {
         let mut unplanned = std::mem::take(&mut *lock(&content.0.unplanned));
         for handle in unplanned.extract_if(.., |handle| handle.state() != LoadState::Loading) {
-            if handle.cast::<ContentEntity>().get().is_some() && name_of(content, handle.id()).is_ok() {
+            if handle.cast::<ContentEntity>().get().is_some()
+                && name_of(content, handle.id()).is_ok()
+            {
                 self.ask(content, &Source::Asset(handle.id().clone()));
             }
         }
@@ -115,7 +115,8 @@ impl Library {
     /// gun does its bullet, so that the next of them spawns at once.
     pub(super) fn tidy(&mut self) {
         let is_idle = |_: &Source, entry: &mut Entry| {
-            let is_spawned = entry.state.plan.as_ref().is_some_and(|plan| Arc::strong_count(plan) > 1);
+            let is_spawned =
+                entry.state.plan.as_ref().is_some_and(|plan| Arc::strong_count(plan) > 1);
             !std::mem::take(&mut entry.state.is_wanted) && !is_spawned
         };
         // All handles go before any comes back, since idle prefabs may hold each other.
@@ -189,7 +190,9 @@ impl Entry {
             _ => first.clone(),
         };
         // While a file is broken the instance stays as it is, as a loaded asset does.
-        if let Err(error) = content.resources().with_database(|database| database.refresh(&mut instance)) {
+        if let Err(error) =
+            content.resources().with_database(|database| database.refresh(&mut instance))
+        {
             content.warn(self.root.id(), error);
         }
         instance

@@ -46,11 +46,16 @@ impl ComponentType {
 }
 
 fn plan<T: Asset + Component + Clone>(component: &dyn Asset) -> PlannedComponent {
-    let mut value: T = (component as &dyn Any).downcast_ref::<T>().expect("it was looked up by its type").clone();
+    let mut value: T =
+        (component as &dyn Any).downcast_ref::<T>().expect("it was looked up by its type").clone();
     let mut paths = Vec::new();
     reflect::for_each_mut(&mut value, |link: &mut EntityLink| paths.push(link.path.clone()));
     let piece = Piece::new(value, follow_reflected);
-    let piece = if paths.is_empty() { piece } else { piece.bound_by(|value, spot| bind_links(value, spot)) };
+    let piece = if paths.is_empty() {
+        piece
+    } else {
+        piece.bound_by(|value, spot| bind_links(value, spot))
+    };
     PlannedComponent { piece: Box::new(piece), paths }
 }
 
@@ -75,7 +80,9 @@ impl ComponentTypes {
     /// Those that the linker has gathered, and these.
     pub(crate) fn new(others: &[ComponentType]) -> ComponentTypes {
         let linked = inventory::iter::<ComponentType>.into_iter().copied();
-        ComponentTypes(linked.chain(others.iter().copied()).map(|record| (record.id, record)).collect())
+        ComponentTypes(
+            linked.chain(others.iter().copied()).map(|record| (record.id, record)).collect(),
+        )
     }
 
     pub(super) fn get(&self, id: TypeId) -> Option<&ComponentType> {

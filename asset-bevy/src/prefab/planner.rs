@@ -64,7 +64,8 @@ pub(super) fn plan(
         for (holder, slot, path) in links {
             if !path.is_empty() && plan.target(holder, &path).is_none() {
                 let place = place_of(&plan.nodes[holder].key.names, &slot);
-                let message = format!("`{place}`: `{path}` leads to no entity, so the link is not set");
+                let message =
+                    format!("`{place}`: `{path}` leads to no entity, so the link is not set");
                 content.warn(id, Error::new(ErrorKind::NotFound, message));
             }
         }
@@ -148,7 +149,11 @@ impl Planner<'_> {
         };
         if self.nodes[node].piece(type_id).is_some() {
             let name = component.descriptor().name();
-            return self.warn(node, slot, &format!("Bevy's entities have one `{name}` each, so this second one is left out"));
+            return self.warn(
+                node,
+                slot,
+                &format!("Bevy's entities have one `{name}` each, so this second one is left out"),
+            );
         }
         let planned = marked.plan(component);
         self.nodes[node].pieces.push(planned.piece);
@@ -157,10 +162,11 @@ impl Planner<'_> {
 
     fn report_unmarked(&self, node: usize, slot: &str, component: &dyn Asset) {
         let type_id = component.descriptor().id();
-        let is_placing = [TypeId::of::<Link>(), TypeId::of::<SceneTree>(), TypeId::of::<WorldTransform>()]
+        let is_placing =
+            [TypeId::of::<Link>(), TypeId::of::<SceneTree>(), TypeId::of::<WorldTransform>()]
+                .contains(&type_id);
+        let is_rendered = [TypeId::of::<Render>(), TypeId::of::<Light>(), TypeId::of::<Camera>()]
             .contains(&type_id);
-        let is_rendered =
-            [TypeId::of::<Render>(), TypeId::of::<Light>(), TypeId::of::<Camera>()].contains(&type_id);
         if is_placing || (is_rendered && cfg!(feature = "render")) {
             return;
         }
@@ -169,13 +175,18 @@ impl Planner<'_> {
         let cause = match type_id {
             _ if unknown.is_some() => "this program has no such type",
             _ if is_rendered => "it needs the feature `render` of `asset-bevy`",
-            _ if type_id == TypeId::of::<DccScene>() => "the scene's `settings.rig.mode` is not `Parts`",
+            _ if type_id == TypeId::of::<DccScene>() => {
+                "the scene's `settings.rig.mode` is not `Parts`"
+            }
             _ => "its type is not marked `#[bevy_component]`",
         };
         let place = place_of(&self.nodes[node].key.names, slot);
-        let message = format!("`{place}`: `{name}` is left out, here and elsewhere, because {cause}");
+        let message =
+            format!("`{place}`: `{name}` is left out, here and elsewhere, because {cause}");
         let warning = Error::new(ErrorKind::UnknownType, message).in_asset(self.id);
-        self.content.report_once(format!("the component {name}"), || Event::Warning(self.id.clone(), warning));
+        self.content.report_once(format!("the component {name}"), || {
+            Event::Warning(self.id.clone(), warning)
+        });
     }
 
     pub(super) fn warn(&self, node: usize, slot: &str, text: &str) {
@@ -185,7 +196,8 @@ impl Planner<'_> {
 }
 
 fn place_of(names: &[String], slot: &str) -> FieldPath {
-    let entity = names.iter().fold(FieldPath::default(), |path, name| path.join("children").join(&**name));
+    let entity =
+        names.iter().fold(FieldPath::default(), |path, name| path.join("children").join(&**name));
     entity.join("components").join(slot)
 }
 

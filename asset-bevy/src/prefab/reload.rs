@@ -15,7 +15,8 @@ use super::spawn::mark_failed;
 use super::{Prefab, PrefabError, PrefabReloaded, Source, Tree};
 use crate::Content;
 
-type Spawned<Filter> = QueryState<(Entity, &'static Prefab, &'static Tree), (Filter, Allow<Disabled>)>;
+type Spawned<Filter> =
+    QueryState<(Entity, &'static Prefab, &'static Tree), (Filter, Allow<Disabled>)>;
 
 pub(crate) fn follow_plans(
     world: &mut World,
@@ -49,7 +50,13 @@ pub(crate) fn follow_plans(
     });
 }
 
-fn follow_root(world: &mut World, content: &Content, root: Entity, old: &Arc<Plan>, new: &Arc<Plan>) {
+fn follow_root(
+    world: &mut World,
+    content: &Content,
+    root: Entity,
+    old: &Arc<Plan>,
+    new: &Arc<Plan>,
+) {
     if let Ok(mut root) = world.get_entity_mut(root)
         && root.contains::<PrefabError>()
     {
@@ -58,7 +65,9 @@ fn follow_root(world: &mut World, content: &Content, root: Entity, old: &Arc<Pla
     if Arc::ptr_eq(old, new) {
         return;
     }
-    let Some(old_entities) = world.get::<Tree>(root).map(|tree| tree.entities.clone()) else { return };
+    let Some(old_entities) = world.get::<Tree>(root).map(|tree| tree.entities.clone()) else {
+        return;
+    };
     let entities = follow_hierarchy(world, old, &old_entities, new);
     if let Some(mut tree) = world.get_mut::<Tree>(root) {
         *tree = Tree { plan: Arc::clone(new), entities: entities.clone() };

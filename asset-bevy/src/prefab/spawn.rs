@@ -64,16 +64,23 @@ fn spawn_trees(world: &mut World, plan: &Arc<Plan>, mut roots: Vec<Entity>) {
     roots.retain(|root| world.entities().contains_spawned(*root));
     let Some(first) = roots.first().map(|root| world.entity(*root)) else { return };
     // This is settled now, because one component may bring a default for another that it requires.
-    let root_pieces: Vec<_> =
-        plan.nodes[0].pieces.iter().filter(|piece| !first.contains_type_id(piece.component())).collect();
+    let root_pieces: Vec<_> = plan.nodes[0]
+        .pieces
+        .iter()
+        .filter(|piece| !first.contains_type_id(piece.component()))
+        .collect();
     if first.contains::<PrefabError>() {
-        roots.iter().for_each(|root| drop(world.get_entity_mut(*root).map(|mut root| root.take::<PrefabError>())));
+        roots.iter().for_each(|root| {
+            drop(world.get_entity_mut(*root).map(|mut root| root.take::<PrefabError>()))
+        });
     }
 
     let entities = spawn_nodes(world, plan, &roots);
     // Children come first, so that an observer of a component finds all that lies below it.
     for (node, Node { pieces, .. }) in plan.nodes.iter().enumerate().skip(1).rev() {
-        pieces.iter().for_each(|piece| piece.insert(world, Batch { plan, entities: &entities, node }));
+        pieces
+            .iter()
+            .for_each(|piece| piece.insert(world, Batch { plan, entities: &entities, node }));
     }
     for piece in root_pieces {
         piece.insert(world, Batch { plan, entities: &entities, node: 0 });

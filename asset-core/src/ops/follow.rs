@@ -56,7 +56,12 @@ impl Place {
         inner.follow(PartMut::Reflect(live), old.into(), new.into());
     }
 
-    fn follow_inside(self, live: &mut dyn Reflect, old: &dyn Reflect, new: &dyn Reflect) -> Outcome {
+    fn follow_inside(
+        self,
+        live: &mut dyn Reflect,
+        old: &dyn Reflect,
+        new: &dyn Reflect,
+    ) -> Outcome {
         let descriptor = live.descriptor();
         match (live.reflect_view_mut(), old.reflect_view(), new.reflect_view()) {
             (ViewMut::Record, View::Record(old_variant), View::Record(new_variant))
@@ -93,7 +98,9 @@ impl Place {
             (ViewMut::List(live), View::List(old), View::List(new))
                 if descriptor.capacity().is_none() =>
             {
-                return self.follow_keyed(live, old, new).map_or(Outcome::Replace, |()| Outcome::Done);
+                return self
+                    .follow_keyed(live, old, new)
+                    .map_or(Outcome::Replace, |()| Outcome::Done);
             }
             (
                 ViewMut::Map(live) | ViewMut::Set(live),
@@ -128,7 +135,9 @@ impl Place {
             match (old.get(key), live.get_mut(key)) {
                 (Some(old_item), Some(live_item)) => self.descend(live_item, old_item, new_item),
                 (Some(_), None) => {}
-                (None, _) => live.insert(&mut Parts::two(key.reflect_boxed(), new_item.reflect_boxed())),
+                (None, _) => {
+                    live.insert(&mut Parts::two(key.reflect_boxed(), new_item.reflect_boxed()))
+                }
             }
         }
         if new.order() == Order::Chosen && !has_same_keys(old, new) {
@@ -148,7 +157,9 @@ impl Place {
         for (index, key) in live_keys.iter().enumerate() {
             let mut kept = item(live, index).reflect_boxed();
             match (old_places.get(key), new_places.get(key)) {
-                (Some(before), Some(now)) => self.descend(&mut *kept, item(old, *before), item(new, *now)),
+                (Some(before), Some(now)) => {
+                    self.descend(&mut *kept, item(old, *before), item(new, *now))
+                }
                 (None, None) => {}
                 // It is gone, or gives way to the new item with its key.
                 _ => continue,
@@ -189,15 +200,18 @@ fn keys_of(list: &dyn List, key: &str) -> Option<Vec<String>> {
 
 fn has_same_keys(old: &dyn Map, new: &dyn Map) -> bool {
     let mut pairs = old.entries().into_iter().zip(new.entries());
-    old.length() == new.length() && pairs.all(|((old, _), (new, _))| same_parts(old.into(), new.into()))
+    old.length() == new.length()
+        && pairs.all(|((old, _), (new, _))| same_parts(old.into(), new.into()))
 }
 
 /// The entries that only `live` has come last.
 fn take_order(live: &mut dyn Map, new: &dyn Map) {
     let shared = new.entries().into_iter().filter_map(|(key, _)| Some((key, live.get(key)?)));
     let own = live.entries().into_iter().filter(|(key, _)| new.get(*key).is_none());
-    let entries: Vec<Parts> =
-        shared.chain(own).map(|(key, value)| Parts::two(key.reflect_boxed(), value.reflect_boxed())).collect();
+    let entries: Vec<Parts> = shared
+        .chain(own)
+        .map(|(key, value)| Parts::two(key.reflect_boxed(), value.reflect_boxed()))
+        .collect();
     live.clear();
     entries.into_iter().for_each(|mut entry| live.insert(&mut entry));
 }

@@ -15,6 +15,8 @@ use crate::{Asset, AssetId, AssetType, reflect};
 
 /// The stored name of [`Entity`].
 pub(crate) const ENTITY: &str = "std.Entity";
+/// The stored name of [`EntityPath`].
+pub(crate) const ENTITY_PATH: &str = "std.EntityPath";
 /// The saved name of the field whose keys stand for types.
 pub(crate) const COMPONENTS: &str = "components";
 pub(crate) const CHILDREN: &str = "children";

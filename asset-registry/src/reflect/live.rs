@@ -30,7 +30,8 @@ use crate::{Error, ErrorKind, MAX_DEPTH, Reflect, Result};
 pub fn follow(live: &mut dyn Reflect, old: &dyn Reflect, new: &dyn Reflect) -> Result<()> {
     let own = live.descriptor();
     if let Some(other) = [old, new].into_iter().find(|other| other.descriptor().id() != own.id()) {
-        let message = format!("expected a `{}`, found a `{}`", own.name(), other.descriptor().name());
+        let message =
+            format!("expected a `{}`, found a `{}`", own.name(), other.descriptor().name());
         return Err(Error::new(ErrorKind::WrongType, message));
     }
     if equal(old, new) || !has_on_load(new) {

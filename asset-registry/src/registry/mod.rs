@@ -205,6 +205,10 @@ impl Registry {
         self.0.linked()
     }
 
+    pub(crate) fn has_entity_paths(&self) -> bool {
+        self.0.has_entity_paths()
+    }
+
     pub(crate) fn hooks(&self) -> &[&'static crate::plugin::Hooks] {
         self.0.hooks()
     }

@@ -39,6 +39,7 @@ pub(super) struct Table {
     inner_types: OnceLock<HashMap<String, TypeInfo>>,
     has_required_fields: OnceLock<bool>,
     has_build_steps: OnceLock<bool>,
+    has_entity_paths: OnceLock<bool>,
     hooks: OnceLock<Vec<&'static Hooks>>,
     /// For each unknown name, the one that is most like it. Thousands of values may have one unknown type.
     suggestions: Mutex<HashMap<String, Option<String>>>,
@@ -192,6 +193,14 @@ impl Table {
                 .map(str::to_owned)
         };
         known.entry(name.to_owned()).or_insert_with(find).clone()
+    }
+
+    /// Whether a field of any type holds one. Most games are spared the search for them.
+    pub(super) fn has_entity_paths(&self) -> bool {
+        *self.has_entity_paths.get_or_init(|| {
+            let mut fields = self.entries.iter().flat_map(|entry| entry.info().all_fields());
+            fields.any(|field| field.shape.to_string().contains(crate::entity::ENTITY_PATH))
+        })
     }
 
     pub(super) fn hooks(&self) -> &[&'static Hooks] {

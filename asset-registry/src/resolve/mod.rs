@@ -5,6 +5,7 @@ mod cache;
 pub(crate) mod choices;
 mod combine;
 pub(crate) mod demands;
+pub(crate) mod entity_paths;
 pub(crate) mod forwarding;
 pub(crate) mod instance;
 pub(crate) mod layers;

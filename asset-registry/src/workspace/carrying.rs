@@ -59,7 +59,7 @@ impl Workspace {
     }
 
     /// The assets that inherit from one or hold an instance of it, at any distance.
-    fn made_from(&self, id: &str) -> BTreeSet<AssetId> {
+    pub(super) fn made_from(&self, id: &str) -> BTreeSet<AssetId> {
         let survey = self.survey();
         let mut users = HashMap::<AssetId, Vec<AssetId>>::default();
         for user in survey.resolver.snapshot().ids() {

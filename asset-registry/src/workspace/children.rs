@@ -78,7 +78,12 @@ impl Workspace {
             workspace.store(asset, Some(layer))?;
             workspace.record_moves(asset.id(), &moves).map(|()| moves)
         };
-        self.with_moves(label, scene, to.clone(), change)
+        let relocation = self.plan_relocation(scene, from, &to);
+        self.transaction(label, |workspace| {
+            let mut outcome = workspace.with_moves(label, scene, to.clone(), change)?;
+            outcome.warnings.extend(workspace.rewrite_entity_paths(&relocation)?);
+            Ok(outcome)
+        })
     }
 
     /// Refuses if a user has something of its own at the new place, which its overrides could not share.

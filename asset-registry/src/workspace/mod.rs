@@ -9,6 +9,7 @@ pub(crate) mod children;
 mod conflicts;
 mod data_files;
 mod edit;
+mod entity_paths;
 mod fix;
 pub(crate) mod focus;
 mod folders;

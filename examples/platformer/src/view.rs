@@ -13,6 +13,9 @@ pub struct Follow {
     /// From the target to the camera.
     #[asset(unit = "m")]
     pub offset: Vec3,
+    /// From the target to what the camera looks at.
+    #[asset(unit = "m")]
+    pub aim: Vec3,
     /// The higher, the sooner it catches up.
     #[asset(range = 0.0..=50.0, unit = "1/s")]
     pub stiffness: f32,
@@ -32,7 +35,7 @@ pub fn follow(time: Res<Time>, mut cameras: Query<(&Follow, &mut Transform)>, ta
         if let Some(target) = follow.target.entity().and_then(|target| targets.get(target).ok()) {
             let wanted = target.translation + follow.offset;
             transform.translation.smooth_nudge(&wanted, follow.stiffness, frame_seconds(&time));
-            transform.look_to(-follow.offset, Vec3::Y);
+            transform.look_to(follow.aim - follow.offset, Vec3::Y);
         }
     }
 }

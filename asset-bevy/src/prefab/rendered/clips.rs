@@ -36,7 +36,8 @@ impl Planner<'_> {
             return;
         }
         let name_of = |animation: &DccAnimation| animation.name.clone();
-        let names = ids.iter().map(|id| self.with_result(id, name_of).unwrap_or_default()).collect();
+        let names =
+            ids.iter().map(|id| self.with_result(id, name_of).unwrap_or_default()).collect();
         self.add_whole(node, Clips(names));
         self.add_whole(node, AnimationGraphHandle(self.content.animation_graph(ids)));
         self.add_fixed(node, AnimationPlayer::default());

@@ -44,21 +44,43 @@ impl Planner<'_> {
         let range = light.range.unwrap_or(PointLight::default().range);
         match light.kind {
             LightKind::Directional => {
-                let sun = DirectionalLight { color, illuminance: light.intensity, ..Default::default() };
+                let sun =
+                    DirectionalLight { color, illuminance: light.intensity, ..Default::default() };
                 self.add_piece(node, Piece::new(sun, follow_fields!(color, illuminance)));
             }
             LightKind::Spot { inner: inner_angle, outer: outer_angle } => {
-                let spot = SpotLight { color, intensity, range, inner_angle, outer_angle, ..Default::default() };
-                self.add_piece(node, Piece::new(spot, follow_fields!(color, intensity, range, inner_angle, outer_angle)));
+                let spot = SpotLight {
+                    color,
+                    intensity,
+                    range,
+                    inner_angle,
+                    outer_angle,
+                    ..Default::default()
+                };
+                self.add_piece(
+                    node,
+                    Piece::new(
+                        spot,
+                        follow_fields!(color, intensity, range, inner_angle, outer_angle),
+                    ),
+                );
             }
             LightKind::Point | LightKind::Area => {
                 if light.kind == LightKind::Area {
-                    self.warn(node, "std.Light", "an area light has no size here, so it shines from a point");
+                    self.warn(
+                        node,
+                        "std.Light",
+                        "an area light has no size here, so it shines from a point",
+                    );
                 }
                 let point = PointLight { color, intensity, range, ..Default::default() };
                 self.add_piece(node, Piece::new(point, follow_fields!(color, intensity, range)));
             }
-            _ => self.warn(node, "std.Light", "it is left out; Bevy's ambient light is the resource `GlobalAmbientLight`"),
+            _ => self.warn(
+                node,
+                "std.Light",
+                "it is left out; Bevy's ambient light is the resource `GlobalAmbientLight`",
+            ),
         }
     }
 
@@ -70,20 +92,35 @@ impl Planner<'_> {
         let far = in_units(camera.far.unwrap_or(PerspectiveProjection::default().far));
         let projection = match camera.projection {
             Lens::Perspective { field_of_view: fov, .. } => {
-                Projection::Perspective(PerspectiveProjection { fov, near, far, ..Default::default() })
+                Projection::Perspective(PerspectiveProjection {
+                    fov,
+                    near,
+                    far,
+                    ..Default::default()
+                })
             }
             Lens::Orthographic { size } => {
                 let [min_width, min_height] = size.map(in_units);
                 let scaling_mode = ScalingMode::AutoMin { min_width, min_height };
-                Projection::Orthographic(OrthographicProjection { near, far, scaling_mode, ..OrthographicProjection::default_3d() })
+                Projection::Orthographic(OrthographicProjection {
+                    near,
+                    far,
+                    scaling_mode,
+                    ..OrthographicProjection::default_3d()
+                })
             }
-            _ => return self.warn(node, "std.Camera", "it is left out, since Bevy has no such lens"),
+            _ => {
+                return self.warn(node, "std.Camera", "it is left out, since Bevy has no such lens");
+            }
         };
         // Two active cameras would draw over each other.
         let is_active = !camera.is_hidden && !std::mem::replace(&mut self.has_camera, true);
         // `Camera` alone would be taken for one that draws nothing, so it follows `Camera3d`.
         self.add_fixed(node, Camera3d::default());
-        self.add_piece(node, Piece::new(Camera { is_active, ..Camera::default() }, follow_fields!(is_active)));
+        self.add_piece(
+            node,
+            Piece::new(Camera { is_active, ..Camera::default() }, follow_fields!(is_active)),
+        );
         self.add_piece(node, Piece::new(projection, follow_projection));
     }
 }
@@ -105,7 +142,9 @@ fn follow_projection(live: &mut Projection, old: &Projection, new: &Projection) 
             if is_resized {
                 live.scaling_mode = new.scaling_mode;
             }
-            is_resized | follow(&mut live.near, &old.near, &new.near) | follow(&mut live.far, &old.far, &new.far)
+            is_resized
+                | follow(&mut live.near, &old.near, &new.near)
+                | follow(&mut live.far, &old.far, &new.far)
         }
         // The game has chosen another lens.
         (_, Perspective(_), Perspective(_)) | (_, Orthographic(_), Orthographic(_)) => false,

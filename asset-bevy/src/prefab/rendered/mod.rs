@@ -50,7 +50,9 @@ impl Planner<'_> {
     /// The node's transform within the prefab.
     fn placement(&self, node: usize) -> Affine3A {
         let lineage = std::iter::successors(Some(node), |node| self.nodes[*node].parent);
-        lineage.fold(Affine3A::IDENTITY, |inner, node| self.nodes[node].transform.compute_affine() * inner)
+        lineage.fold(Affine3A::IDENTITY, |inner, node| {
+            self.nodes[node].transform.compute_affine() * inner
+        })
     }
 
     /// A marked component of the same type comes first.
@@ -69,7 +71,6 @@ impl Planner<'_> {
     fn add_fixed<C: Component + Clone>(&mut self, node: usize, value: C) {
         self.add_piece(node, Piece::new(value, |_, _, _| Ok(false)));
     }
-
 }
 
 /// Says whether it has written anything.

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::entity_paths::dead_ends;
 use super::idle::idle_prototypes;
 use crate::entity::ENTITY;
 use crate::inherit::{Fault, Guide, Link, Versions, inspect, normalised};
@@ -69,6 +70,7 @@ impl Checker<'_> {
         let first = problems.list.len();
         self.inspect(asset, problems);
         problems.list.extend(self.own_missing_fields(asset));
+        problems.list.extend(dead_ends(self.resolver, asset));
         problems.list.extend(self.resolver.pending_migration(asset));
         #[cfg(feature = "packs")]
         problems.list.extend(self.located(

@@ -3,6 +3,7 @@
 mod asset;
 #[cfg(feature = "packs")]
 mod buffers;
+mod entity_paths;
 mod idle;
 mod unchecked;
 

@@ -8,7 +8,8 @@ from typing import Any
 def published() -> list[dict[str, Any]]:
     command = ["cargo", "metadata", "--no-deps", "--format-version", "1"]
     packages = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)["packages"]
-    return [package for package in packages if package["publish"] is None]
+    # `.ci/bevy` lints the adapter, whose features need a sound library and a later Rust.
+    return [package for package in packages if package["publish"] is None and package["name"] != "asset-bevy"]
 
 
 def lint(package: str, feature: str) -> None:

@@ -17,6 +17,9 @@ def facts(checkout: Path, released: set[str], is_recording: bool) -> Iterator[st
     listing = subprocess.check_output(["cargo", "metadata", "--no-deps", "--format-version", "1"], cwd=checkout)
     workspace = json.loads(listing)
     packages = {package["name"]: package for package in workspace["packages"] if package["publish"] is None}
+    if not is_recording:
+        # A new crate has nothing to keep, and would turn on features of the others.
+        packages = {name: package for name, package in packages.items() if is_released(name, released)}
     features = [f"{name}/{feature}" for name, package in packages.items() for feature in package["features"]]
     yield from (f"feature {feature}" for feature in features)
     for name, package in packages.items():
@@ -33,6 +36,10 @@ def facts(checkout: Path, released: set[str], is_recording: bool) -> Iterator[st
 
     light = Api.read(document(checkout, output, LIGHT, []), released_paths)
     yield from (f"without features: {fact}" for fact in light.facts() if fact.startswith(("path ", "fn ")))
+
+
+def is_released(package: str, released: set[str]) -> bool:
+    return f"module {package.replace('-', '_')}" in released
 
 
 def enabled_by(package: Json, feature: str) -> set[str]:

@@ -71,6 +71,25 @@ impl ContentPlugin {
     }
 
     /// Does what `#[bevy_component]` does, for a generic type or one of another crate.
+    ///
+    /// ```
+    /// # use asset_bevy::prelude::*;
+    /// # use bevy_ecs::prelude::*;
+    /// #[derive(ContentAsset, Component, Clone)]
+    /// struct Gauge<T>(T);
+    ///
+    /// let plugin = ContentPlugin::open("content").with_component::<Gauge<f32>>();
+    /// ```
+    ///
+    /// The attribute refuses such a type:
+    ///
+    /// ```compile_fail
+    /// # use asset_bevy::prelude::*;
+    /// # use bevy_ecs::prelude::*;
+    /// #[derive(ContentAsset, Component, Clone)]
+    /// #[bevy_component]
+    /// struct Gauge<T>(T);
+    /// ```
     pub fn with_component<T: Asset + Component + Clone>(mut self) -> ContentPlugin {
         self.components.push(ComponentType::of::<T>());
         self

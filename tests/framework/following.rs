@@ -8,23 +8,23 @@ use glam::{Quat, Vec3};
 use indexmap::IndexMap;
 
 #[derive(Asset, Clone, Debug, Default, PartialEq)]
-struct Ship {
+struct Frigate {
     place: Vec3,
     turn: Quat,
     stats: [u8; 2],
     route: Vec<u8>,
-    cargo: BTreeMap<u8, Gun>,
-    crew: IndexMap<u8, Gun>,
+    cargo: BTreeMap<u8, Cannon>,
+    crew: IndexMap<u8, Cannon>,
     #[asset(key = "slot")]
-    guns: Vec<Gun>,
-    spare: Option<Box<Gun>>,
+    guns: Vec<Cannon>,
+    spare: Option<Box<Cannon>>,
     mode: Mode,
     #[asset(skip)]
     frames: u32,
 }
 
 #[derive(Asset, Clone, Debug, Default, PartialEq)]
-struct Gun {
+struct Cannon {
     slot: u8,
     power: u8,
     shots: u8,
@@ -40,8 +40,8 @@ enum Mode {
     },
 }
 
-fn gun(slot: u8, power: u8, shots: u8) -> Gun {
-    Gun { slot, power, shots }
+fn gun(slot: u8, power: u8, shots: u8) -> Cannon {
+    Cannon { slot, power, shots }
 }
 
 fn followed<T: Reflect>(mut live: T, old: &T, new: &T) -> T {
@@ -51,15 +51,15 @@ fn followed<T: Reflect>(mut live: T, old: &T, new: &T) -> T {
 
 #[test]
 fn only_what_has_changed_is_written() {
-    let old = Ship {
+    let old = Frigate {
         route: vec![1, 2],
         cargo: [(1, gun(0, 1, 1)), (2, gun(0, 1, 1))].into(),
         guns: vec![gun(1, 1, 1), gun(2, 1, 1), gun(3, 1, 1)],
         spare: Some(gun(0, 1, 1).into()),
         mode: Mode::Hunt { range: 1, anger: 1 },
-        ..Ship::default()
+        ..Frigate::default()
     };
-    let live = Ship {
+    let live = Frigate {
         place: Vec3::new(9.0, 9.0, 9.0),
         turn: Quat::from_rotation_x(1.0),
         stats: [9, 9],
@@ -69,9 +69,9 @@ fn only_what_has_changed_is_written() {
         spare: Some(gun(0, 1, 9).into()),
         mode: Mode::Hunt { range: 1, anger: 9 },
         frames: 9,
-        ..Ship::default()
+        ..Frigate::default()
     };
-    let new = Ship {
+    let new = Frigate {
         place: Vec3::new(0.0, 5.0, 0.0),
         turn: Quat::from_rotation_y(1.0),
         stats: [0, 5],
@@ -80,9 +80,9 @@ fn only_what_has_changed_is_written() {
         guns: vec![gun(5, 5, 5), gun(1, 5, 1), gun(2, 5, 1)],
         spare: Some(gun(0, 5, 1).into()),
         mode: Mode::Hunt { range: 5, anger: 1 },
-        ..Ship::default()
+        ..Frigate::default()
     };
-    let expected = Ship {
+    let expected = Frigate {
         place: Vec3::new(9.0, 5.0, 9.0),
         stats: [9, 5],
         cargo: [(1, gun(0, 5, 9)), (5, gun(0, 5, 5)), (9, gun(0, 9, 9))].into(),
@@ -94,7 +94,7 @@ fn only_what_has_changed_is_written() {
     };
     assert_eq!(followed(live, &old, &new), expected);
 
-    let moved_on = Ship { spare: None, mode: Mode::Idle, ..old.clone() };
+    let moved_on = Frigate { spare: None, mode: Mode::Idle, ..old.clone() };
     let result = followed(moved_on, &old, &new);
     assert_eq!((result.spare, result.mode), (None, Mode::Idle));
 }
@@ -108,14 +108,14 @@ fn an_untouched_copy_becomes_the_new_value_and_no_change_touches_nothing() {
                 .map(|_| gun(random.u8(..4), random.u8(..2), 0))
                 .collect::<Vec<_>>()
         };
-        let by_slot = |gun: Gun| (gun.slot, gun);
-        Ship {
+        let by_slot = |gun: Cannon| (gun.slot, gun);
+        Frigate {
             cargo: guns().into_iter().map(by_slot).collect(),
             crew: guns().into_iter().map(by_slot).collect(),
             guns: guns(),
             spare: guns().pop().map(Box::new),
             mode: guns().pop().map_or(Mode::Idle, |gun| Mode::Hunt { range: gun.power, anger: 0 }),
-            ..Ship::default()
+            ..Frigate::default()
         }
     };
     for _ in 0..2000 {
@@ -157,12 +157,12 @@ fn values_of_other_types_are_refused() {
 
 #[test]
 fn every_value_of_a_type_is_reached() {
-    let mut ship = Ship {
+    let mut ship = Frigate {
         cargo: [(1, gun(0, 1, 0))].into(),
         guns: vec![gun(0, 2, 0)],
         spare: Some(gun(0, 3, 0).into()),
-        ..Ship::default()
+        ..Frigate::default()
     };
-    reflect::for_each_mut(&mut ship, |gun: &mut Gun| gun.shots = gun.power);
+    reflect::for_each_mut(&mut ship, |gun: &mut Cannon| gun.shots = gun.power);
     assert_eq!([ship.cargo[&1].shots, ship.guns[0].shots, ship.spare.unwrap().shots], [1, 2, 3]);
 }

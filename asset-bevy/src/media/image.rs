@@ -7,8 +7,8 @@ use asset_registry::{Error, ErrorKind, Result};
 use bevy_asset::{Handle, RenderAssetUsages};
 use bevy_image::{Image, ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerDescriptor};
 use wgpu_types::{
-    AstcBlock, AstcChannel, Extent3d, TextureDimension, TextureFormat, TextureViewDescriptor,
-    TextureViewDimension,
+    AstcBlock, AstcChannel, Extent3d, TextureDimension, TextureFormat, TextureUsages,
+    TextureViewDescriptor, TextureViewDimension,
 };
 
 use super::{Input, Made, invalid};
@@ -73,6 +73,10 @@ fn image(input: &Input, bitmap: &Bitmap) -> Result<Image> {
         Image::new_uninit(size, TextureDimension::D2, format, RenderAssetUsages::default());
     image.data = Some(data);
     image.texture_descriptor.mip_level_count = bitmap.levels.len() as u32;
+    if bitmap.levels.len() > 1 {
+        // Bevy reloads a writable texture in place, and then leaves its smaller levels as they were.
+        image.texture_descriptor.usage.remove(TextureUsages::COPY_DST);
+    }
     if !bitmap.other_faces.is_empty() {
         let dimension = Some(TextureViewDimension::Cube);
         image.texture_view_descriptor =

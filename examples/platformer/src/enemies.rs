@@ -37,7 +37,8 @@ pub fn patrol(
 ) {
     for (mut enemy, mut transform) in &mut enemies {
         let next = enemy.route.get(enemy.leg % enemy.route.len().max(1));
-        let Some(stop) = next.and_then(EntityLink::entity).and_then(|stop| stops.get(stop).ok()) else {
+        let Some(stop) = next.and_then(EntityLink::entity).and_then(|stop| stops.get(stop).ok())
+        else {
             continue;
         };
         let step = enemy.speed * frame_seconds(&time);
@@ -62,7 +63,8 @@ pub fn fight(
         if transform.translation.distance(place.translation()) > enemy.reach {
             continue;
         }
-        let is_from_above = player.velocity.y < 0.0 && transform.translation.y > place.translation().y;
+        let is_from_above =
+            player.velocity.y < 0.0 && transform.translation.y > place.translation().y;
         if is_from_above && !enemy.is_spiky {
             player.velocity.y = enemy.bounce;
             play_sound(&mut commands, &content, &enemy.squash_sound);

@@ -47,9 +47,15 @@ pub fn update(
     }
     let mut shown = match (state.error(), game.zip(level.as_deref()), phase.get()) {
         (Some(error), ..) => error.to_string(),
-        (_, Some((game, (name, score))), Phase::Playing) => format!("{name}   Coins: {}\n{}", score.coins, game.help),
-        (_, Some((game, (_, score))), Phase::Won) => format!("Coins: {}\n{}", score.coins, game.congratulation),
-        _ if state.failed() > 0 => "Some content is missing or broken. The log says why.".to_owned(),
+        (_, Some((game, (name, score))), Phase::Playing) => {
+            format!("{name}   Coins: {}\n{}", score.coins, game.help)
+        }
+        (_, Some((game, (_, score))), Phase::Won) => {
+            format!("Coins: {}\n{}", score.coins, game.congratulation)
+        }
+        _ if state.failed() > 0 => {
+            "Some content is missing or broken. The log says why.".to_owned()
+        }
         _ => format!("Loading {:.0}%", 100.0 * state.fraction()),
     };
     if !notice.timer.tick(time.delta()).is_finished() {

@@ -78,7 +78,8 @@ pub fn reach_goal(
 }
 
 pub fn play_again(mut commands: Commands, content: Res<Content>, keys: Res<ButtonInput<KeyCode>>) {
-    if let Some(game) = content.get::<Game>(Game::ID).filter(|_| keys.just_pressed(KeyCode::Enter)) {
+    if let Some(game) = content.get::<Game>(Game::ID).filter(|_| keys.just_pressed(KeyCode::Enter))
+    {
         commands.queue(start((Prefab::new(&game.first_level), Score::default())));
     }
 }

@@ -59,10 +59,16 @@ impl Plugin for GamePlugin {
         app.init_state::<Phase>()
             .insert_resource(saving::SaveFile(self.save_file.clone()))
             .add_systems(Startup, hud::spawn)
-            .add_systems(Update, (levels::start_first, levels::play_when_ready).run_if(in_state(Phase::Loading)))
+            .add_systems(
+                Update,
+                (levels::start_first, levels::play_when_ready).run_if(in_state(Phase::Loading)),
+            )
             .add_systems(Update, levels::play_again.run_if(in_state(Phase::Won)))
             .add_systems(Update, rules.chain().run_if(in_state(Phase::Playing)))
-            .add_systems(Update, (view::follow, view::paint_sky, hud::update).after(levels::reach_goal))
+            .add_systems(
+                Update,
+                (view::follow, view::paint_sky, hud::update).after(levels::reach_goal),
+            )
             .add_systems(Update, (saving::save.run_if(in_state(Phase::Playing)), saving::load))
             .add_observer(view::cast_shadows);
     }

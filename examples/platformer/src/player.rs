@@ -89,7 +89,10 @@ pub fn run_and_jump(
     let (mut player, mut transform) = player.into_inner();
     let seconds = frame_seconds(&time);
     let heading = heading(&keys);
-    let running = player.velocity.xz().move_towards(heading * player.run_speed, player.acceleration * seconds);
+    let running = player
+        .velocity
+        .xz()
+        .move_towards(heading * player.run_speed, player.acceleration * seconds);
     let mut rising = player.velocity.y - player.gravity * seconds;
     if keys.pressed(KeyCode::Space) && player.footing > 0.0 {
         rising = player.jump_speed;

@@ -30,7 +30,11 @@ pub struct Sky {
     pub glow: f32,
 }
 
-pub fn follow(time: Res<Time>, mut cameras: Query<(&Follow, &mut Transform)>, targets: Query<&Transform, Without<Follow>>) {
+pub fn follow(
+    time: Res<Time>,
+    mut cameras: Query<(&Follow, &mut Transform)>,
+    targets: Query<&Transform, Without<Follow>>,
+) {
     for (follow, mut transform) in &mut cameras {
         if let Some(target) = follow.target.entity().and_then(|target| targets.get(target).ok()) {
             let wanted = target.translation + follow.offset;

@@ -59,13 +59,24 @@ fn main() -> AppExit {
     }
     app.insert_resource(options)
         .add_systems(Startup, set_up)
-        .add_systems(Update, (show_file, play_first_animation, hide_other_cameras, frame_and_shoot.run_if(is_loaded)))
+        .add_systems(
+            Update,
+            (
+                show_file,
+                play_first_animation,
+                hide_other_cameras,
+                frame_and_shoot.run_if(is_loaded),
+            ),
+        )
         .run()
 }
 
 fn set_up(mut commands: Commands, options: Res<Options>, server: Res<AssetServer>) {
     commands.spawn((Eye, Camera3d::default()));
-    commands.spawn((DirectionalLight { illuminance: 4000.0, ..default() }, Transform::default().looking_to(vec3(-0.3, -1.0, -0.6), Vec3::Y)));
+    commands.spawn((
+        DirectionalLight { illuminance: 4000.0, ..default() },
+        Transform::default().looking_to(vec3(-0.3, -1.0, -0.6), Vec3::Y),
+    ));
     commands.insert_resource(GlobalAmbientLight { brightness: 300.0, ..default() });
     match &options.id {
         Some(id) => drop(commands.spawn(Prefab::new(id))),
@@ -73,7 +84,12 @@ fn set_up(mut commands: Commands, options: Res<Options>, server: Res<AssetServer
     }
 }
 
-fn show_file(mut commands: Commands, file: If<Res<File>>, files: Res<Assets<Gltf>>, shown: Query<&WorldAssetRoot>) {
+fn show_file(
+    mut commands: Commands,
+    file: If<Res<File>>,
+    files: Res<Assets<Gltf>>,
+    shown: Query<&WorldAssetRoot>,
+) {
     if let Some(gltf) = files.get(&file.0.0).filter(|_| shown.is_empty())
         && let Some(scene) = gltf.default_scene.as_ref().or(gltf.scenes.first())
     {
@@ -92,11 +108,13 @@ fn play_first_animation(
     for (entity, mut player, clips) in &mut players {
         let first = match clips {
             Some(clips) => clips.iter().next().map(|(_, index)| index),
-            None => file.as_ref().and_then(|file| files.get(&file.0)?.animations.first()).map(|clip| {
-                let (graph, index) = AnimationGraph::from_clip(clip.clone());
-                commands.entity(entity).insert(AnimationGraphHandle(graphs.add(graph)));
-                index
-            }),
+            None => {
+                file.as_ref().and_then(|file| files.get(&file.0)?.animations.first()).map(|clip| {
+                    let (graph, index) = AnimationGraph::from_clip(clip.clone());
+                    commands.entity(entity).insert(AnimationGraphHandle(graphs.add(graph)));
+                    index
+                })
+            }
         };
         if let Some(first) = first {
             let speed = if options.shot.is_some() { 0.0 } else { 1.0 };
@@ -111,7 +129,11 @@ fn hide_other_cameras(mut cameras: Query<&mut Camera, (Added<Camera>, Without<Ey
     }
 }
 
-fn is_loaded(content: Option<Res<ContentState>>, file: Option<Res<File>>, server: Res<AssetServer>) -> bool {
+fn is_loaded(
+    content: Option<Res<ContentState>>,
+    file: Option<Res<File>>,
+    server: Res<AssetServer>,
+) -> bool {
     content.is_some_and(|content| content.is_ready())
         || file.is_some_and(|file| server.is_loaded_with_dependencies(&file.0))
 }
@@ -127,15 +149,21 @@ fn frame_and_shoot(
     const SETTLED: u32 = 6;
     *frames = frames.saturating_add(1);
     if *frames == SETTLED {
-        let corners = || meshes.iter().flat_map(|(bounds, place)| corners_of(bounds).map(|corner| place.transform_point(corner)));
+        let corners = || {
+            meshes.iter().flat_map(|(bounds, place)| {
+                corners_of(bounds).map(|corner| place.transform_point(corner))
+            })
+        };
         let least = corners().reduce(Vec3::min).unwrap_or(Vec3::NEG_ONE);
         let greatest = corners().reduce(Vec3::max).unwrap_or(Vec3::ONE);
         info!("it measures {} m", greatest - least);
         let centre = least.midpoint(greatest);
         let size = least.distance(greatest);
         let (mut transform, mut projection) = eye.into_inner();
-        *transform = Transform::from_translation(centre + vec3(0.8, 0.55, 1.0) * size).looking_at(centre, Vec3::Y);
-        *projection = PerspectiveProjection { near: size / 100.0, far: size * 10.0, ..default() }.into();
+        *transform = Transform::from_translation(centre + vec3(0.8, 0.55, 1.0) * size)
+            .looking_at(centre, Vec3::Y);
+        *projection =
+            PerspectiveProjection { near: size / 100.0, far: size * 10.0, ..default() }.into();
     } else if let Some(file) = options.shot.clone().filter(|_| *frames == 2 * SETTLED) {
         let end = |_: On<ScreenshotCaptured>, mut exit: MessageWriter<AppExit>| {
             exit.write(AppExit::Success);

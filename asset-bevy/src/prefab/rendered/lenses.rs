@@ -110,7 +110,11 @@ impl Planner<'_> {
                 })
             }
             _ => {
-                return self.warn(node, "std.Camera", "it is left out, since Bevy has no such lens");
+                return self.warn(
+                    node,
+                    "std.Camera",
+                    "it is left out, since Bevy has no such lens",
+                );
             }
         };
         // Two active cameras would draw over each other.

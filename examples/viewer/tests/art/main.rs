@@ -1,0 +1,7 @@
+//! Our art as Bevy's assets and components.
+
+mod models;
+mod pictures;
+mod sources;
+mod studio;
+mod textures;

@@ -28,7 +28,7 @@ fn a_texture_that_is_no_colour_is_linear() {
     let mut studio = Studio::new();
     let id = studio.import(&png(studio.path("wall.png"), 16, [128, 128, 255])).id.unwrap();
     let handle = studio.content().image(&id);
-    studio.set(id.as_str(), "settings.usage", r#""Normal""#);
+    studio.set(id.as_str(), "settings.usage", r#""NormalMap""#);
     assert_eq!(studio.asset(&handle).texture_descriptor.format, TextureFormat::Rgba8Unorm);
 }
 

@@ -44,7 +44,6 @@ pub(super) struct Node {
     pub(super) transform: Transform,
     #[cfg(feature = "render")]
     pub(super) is_hidden: bool,
-    pub(super) child_count: usize,
     pub(super) pieces: Vec<Box<dyn AnyPiece>>,
 }
 

@@ -125,9 +125,6 @@ impl Planner<'_> {
         pose: Pose,
     ) -> usize {
         let place = self.nodes.len();
-        if let Some(parent) = parent {
-            self.nodes[parent].child_count += 1;
-        }
         self.places.insert(key.clone(), place);
         self.nodes.push(Node {
             key,
@@ -136,7 +133,6 @@ impl Planner<'_> {
             transform: transform_of(pose),
             #[cfg(feature = "render")]
             is_hidden: false,
-            child_count: 0,
             pieces: Vec::new(),
         });
         place

@@ -12,6 +12,9 @@ use super::plan::{Batch, Node, Plan};
 use super::{Prefab, PrefabError, PrefabSpawned, Source, Tree};
 use crate::Content;
 
+/// Each component moves its entity to another of Bevy's tables. Few trees at a time keep those tables in the cache.
+const BATCH: usize = 128;
+
 type Waiting = QueryState<(Entity, &'static Prefab, &'static Archetype), Without<Tree>>;
 
 pub(crate) fn spawn_waiting(world: &mut World, waiting: &mut Waiting) {
@@ -23,7 +26,9 @@ pub(crate) fn spawn_waiting(world: &mut World, waiting: &mut Waiting) {
             match library.ask(&content, &source) {
                 Answer::Waiting => {}
                 Answer::Failed(error) => mark_failed(world, &roots, error),
-                Answer::Ready(plan) => spawn_trees(world, plan, roots),
+                Answer::Ready(plan) => {
+                    roots.chunks(BATCH).for_each(|roots| spawn_trees(world, plan, roots.to_vec()))
+                }
             }
         }
     });
@@ -39,11 +44,17 @@ struct Group {
 fn group<'a>(waiting: impl Iterator<Item = (Entity, &'a Prefab, &'a Archetype)>) -> Vec<Group> {
     let mut groups: Vec<Group> = Vec::new();
     let mut places: HashMap<(&Source, ArchetypeId), usize> = HashMap::default();
+    let mut last = None;
     for (entity, Prefab(source), archetype) in waiting {
-        let place = *places.entry((source, archetype.id())).or_insert_with(|| {
-            groups.push(Group { source: source.clone(), roots: Vec::new() });
-            groups.len() - 1
-        });
+        let key = (source, archetype.id());
+        let place = match last {
+            Some((last_key, place)) if last_key == key => place,
+            _ => *places.entry(key).or_insert_with(|| {
+                groups.push(Group { source: source.clone(), roots: Vec::new() });
+                groups.len() - 1
+            }),
+        };
+        last = Some((key, place));
         groups[place].roots.push(entity);
     }
     groups

@@ -131,6 +131,9 @@ pub enum Verb {
     #[cfg(feature = "editor")]
     #[command(name = "edit")]
     OpenEditor,
+    /// Draw an entity, a model or a map as a PNG, without a display
+    #[cfg(feature = "editor")]
+    Render(crate::render::Render),
     /// Print changes and new problems as the project's files change, and reimport its sources
     Watch,
     /// Print a script that completes verbs and flags in a shell
@@ -204,7 +207,13 @@ pub struct Merge {
 #[derive(Subcommand)]
 pub enum Table {
     /// Write the assets of a type as CSV or TSV, with a column for each field
-    Export(TableFile),
+    Export {
+        #[command(flatten)]
+        table: TableFile,
+        /// Only the assets that this query finds
+        #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true)]
+        query: Option<String>,
+    },
     /// Create and update assets from CSV, TSV or xlsx, all or nothing
     Import {
         #[command(flatten)]
@@ -268,6 +277,9 @@ pub struct Adopt {
 pub struct Filter {
     /// Words that the id or the name must contain
     pub text: Option<String>,
+    /// Only assets that this query finds, such as 'has:Weapon Weapon.damage>10'
+    #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true)]
+    pub query: Option<String>,
     /// Only assets of this type or trait, subtypes included
     #[arg(long = "type", value_name = "TYPE")]
     pub type_name: Option<String>,

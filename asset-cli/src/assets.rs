@@ -1,6 +1,6 @@
 //! `list` and `show`.
 
-use asset_registry::{AssetInfo, Database, Object, Result, Search, Severity};
+use asset_registry::{AssetInfo, Database, Object, Query, Result, Search, Severity};
 
 use crate::arguments::Filter;
 use crate::header::header;
@@ -28,7 +28,15 @@ pub fn list(source: &Source, filter: &Filter, output: &mut Output) -> Result<()>
     search = filter.folder.iter().fold(search, |search, folder| search.in_folder(folder));
     search = if filter.patches { search.patches() } else { search };
     search = if filter.excluded { search.excluded() } else { search };
-    let mut found = database.search(&search);
+    let mut found = match &filter.query {
+        Some(query) => database.query_among(&query.parse()?, &search)?,
+        None => database.search(&search),
+    };
+    let is_like_a_query =
+        |text: &String| text.parse::<Query>().is_ok_and(|query| !query.is_only_words());
+    if found.is_empty() && filter.text.as_ref().is_some_and(is_like_a_query) {
+        output.remark("no name has these words; a query goes after --where".to_owned());
+    }
     if let Some(file) = &filter.source {
         #[cfg(feature = "import-core")]
         let imported = asset_import::find_by_source(&database, file);

@@ -14,6 +14,7 @@ const EXAMPLES: &[&str] = &[
     "types BulletVehicle",
     "list rally --type BulletVehicle",
     "list --folder Physics/Entities --json",
+    "list --where 'has:Weapon Weapon.damage>=10 -is:template'",
     "show rally-car",
     "show rally-car --pack game.pack --pack patch.pack",
     "new Track --id alps --name \"High Alps\"",
@@ -55,6 +56,7 @@ const EXAMPLES: &[&str] = &[
     "adopt Track tracks.toml --each --prefix track-",
     "table export BulletVehicle cars.csv",
     "table export BulletVehicle cars.csv --decimal comma",
+    "table export BulletVehicle heavy.csv --where 'mass>2000'",
     "table import BulletVehicle cars.xlsx --dry-run",
     "pack game.pack --used --platform linux",
     "pack patch.pack --package patch --sign studio.key",
@@ -73,6 +75,7 @@ const EXAMPLES: &[&str] = &[
     "export hero-x7k2m9/texture/skin skin.ktx2 --platform windows",
     "formats",
     "edit",
+    "render castle castle.png --width 800 --height 600",
     "watch",
     "completions bash > ~/.local/share/bash-completion/completions/asset",
 ];

@@ -29,6 +29,8 @@ mod pack;
 mod project;
 mod recover;
 mod references;
+#[cfg(feature = "editor")]
+mod render;
 mod structure;
 mod table;
 mod types;
@@ -74,6 +76,8 @@ pub fn main() -> ExitCode {
         Verb::Media(verb) => media::run(&source, verb, &mut output),
         #[cfg(feature = "editor")]
         Verb::OpenEditor => source.for_editing().and_then(asset_editor::run),
+        #[cfg(feature = "editor")]
+        Verb::Render(verb) => render::run(&source, verb, &mut output),
         Verb::Watch => watch::run(&source, &mut output),
         Verb::Adopt(adopt) => adopt::run(&source, adopt, &mut output),
         Verb::Table(table) => table::run(&source, table, &mut output),

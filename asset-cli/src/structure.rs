@@ -38,6 +38,10 @@ pub enum Child {
         child: Target,
         /// The new parent, or "" for the scene itself
         parent: FieldPath,
+        /// Change its pose, so that it stays where it is in the world
+        #[cfg(feature = "import-core")]
+        #[arg(long)]
+        in_place: bool,
     },
     /// Copy it beside itself
     Duplicate(Target),
@@ -92,7 +96,11 @@ fn child<'a>(database: &mut Database, verb: &'a Child) -> Result<(&'a String, Re
         Child::Rename { child: Target { id, path }, name } => {
             (id, database.rename_child(id, path, name)?)
         }
-        Child::Move { child: Target { id, path }, parent } => {
+        #[cfg(feature = "import-core")]
+        Child::Move { child: Target { id, path }, parent, in_place: true } => {
+            (id, asset_import::components::move_in_place(database, id, path, parent)?)
+        }
+        Child::Move { child: Target { id, path }, parent, .. } => {
             (id, database.move_child(id, path, parent)?)
         }
         Child::Duplicate(Target { id, path }) => (id, database.duplicate_child(id, path)?),

@@ -9,14 +9,17 @@ use crate::project::Source;
 
 pub fn run(source: &Source, verb: &Table, output: &mut Output) -> Result<()> {
     let mut database = source.read(output)?;
-    let (Table::Export(table) | Table::Import { table, .. }) = verb;
+    let (Table::Export { table, .. } | Table::Import { table, .. }) = verb;
     let mut options = match table.decimal {
         Some(Decimal::Point) => TableOptions::default().decimal_mark(DecimalMark::Point),
         Some(Decimal::Comma) => TableOptions::default().decimal_mark(DecimalMark::Comma),
         None => TableOptions::default(),
     };
     let report = match verb {
-        Table::Export(_) => {
+        Table::Export { query, .. } => {
+            if let Some(query) = query {
+                options = options.query(query.parse()?);
+            }
             source.check_is_no_input(&table.file, &[])?;
             let report = database.export_table(&table.type_name, &table.file, &options)?;
             let json = || Value::object([("rows", report.rows.into())]);

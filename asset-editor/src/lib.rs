@@ -24,37 +24,45 @@
 mod actions;
 mod custom;
 mod dialogs;
+mod draw;
 mod editor;
 mod explorer;
 mod graph;
 mod grid;
+mod hierarchy;
 mod object;
 mod parts;
 mod place;
 mod preview;
 mod problems;
 mod rows;
+mod scene;
+mod search;
 mod selector;
 mod session;
 mod table;
 mod theme;
+mod viewer;
 #[cfg(feature = "window")]
 mod window;
-mod world;
+mod wording;
 
+pub use draw::Rendering;
 pub use editor::Editor;
 /// The version of egui that the widgets are for.
 pub use egui;
 pub use explorer::AssetExplorer;
 pub use graph::GraphEditor;
+pub use hierarchy::WorldExplorer;
 pub use object::ObjectEditor;
 pub use problems::ProblemList;
+pub use scene::SceneView;
 pub use selector::AssetSelector;
 pub use session::Session;
 pub use table::AssetTable;
+pub use viewer::AssetViewer;
 #[cfg(feature = "window")]
 pub use window::run;
-pub use world::WorldExplorer;
 
 #[doc(hidden)]
 #[allow(missing_docs)]

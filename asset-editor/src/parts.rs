@@ -38,7 +38,14 @@ impl Part {
     }
 
     pub(crate) fn instance_of(&self) -> Option<&AssetId> {
-        self.value.get(marker::PROTOTYPE)?.as_id()
+        instance_of(&self.value)
+    }
+
+    /// Those of an entity, without a look at its children.
+    pub(crate) fn components(&self, registry: &Registry) -> Vec<Part> {
+        let mut alone = self.clone();
+        alone.value.as_object_mut().and_then(|fields| fields.remove("children"));
+        alone.children(registry)
     }
 
     pub(crate) fn has_children(&self, registry: &Registry) -> bool {
@@ -84,6 +91,10 @@ impl Part {
         }
         parts
     }
+}
+
+pub(crate) fn instance_of(entity: &Value) -> Option<&AssetId> {
+    entity.get(marker::PROTOTYPE)?.as_id()
 }
 
 pub(crate) fn may_have_parts(registry: &Registry, type_name: &str) -> bool {

@@ -2,7 +2,9 @@
 
 use asset_registry::__private::{key_for, marker, unwrap_some, variant_key};
 use asset_registry::metadata::{Constraint, FieldInfo, Flag, Layout, Shape, TypeInfo, VariantInfo};
-use asset_registry::{FieldPath, Key, Object, Registry, Step, Value};
+use asset_registry::{FieldPath, Key, Object, Override, OverrideKind, Registry, Step, Value};
+
+use crate::parts::is_within;
 
 pub(crate) const ENTITY: &str = "std.Entity";
 
@@ -18,6 +20,10 @@ pub(crate) struct Place<'a> {
     pub(crate) value: Value,
     /// Its values in the other assets that are edited with it.
     pub(crate) others: Vec<Value>,
+    /// Which of those assets `value` and `others` are from, unless each has it.
+    pub(crate) owners: Option<Vec<usize>>,
+    /// How many steps of its path lead to the innermost instance that holds it.
+    pub(crate) instance_depth: Option<usize>,
     pub(crate) position: Position,
     pub(crate) is_read_only: bool,
     /// Whether its type lacks it.
@@ -87,12 +93,27 @@ impl<'a> Place<'a> {
             hints: None,
             value,
             others: Vec::new(),
+            owners: None,
+            instance_depth: None,
             position: Position::Fixed,
             is_read_only: false,
             is_unknown: false,
             has_slots: false,
             tag: None,
         }
+    }
+
+    pub(crate) fn of_asset(type_name: &str, data: Value) -> Place<'a> {
+        Place::root(Shape::Named { name: type_name.to_owned() }, data)
+    }
+
+    /// Whether one of its asset's overrides gives it. One that adds an instance gives none of that's values.
+    pub(crate) fn is_overridden_by(&self, overrides: &[Override]) -> bool {
+        overrides.iter().any(|found| {
+            found.kind == OverrideKind::Set
+                && is_within(&self.path, &found.path)
+                && self.instance_depth.is_none_or(|depth| found.path.steps().len() > depth)
+        })
     }
 
     pub(crate) fn is_mixed(&self) -> bool {
@@ -216,6 +237,7 @@ impl<'a> Place<'a> {
                 _,
             ) => 0,
             (_, Value::List(items)) => items.len(),
+            (Form::Map { .. }, _) if !own.others.is_empty() => own.keys().count(),
             (_, Value::Object(entries)) => entries.len() - usize::from(entries.is_ordered()),
             _ => 0,
         }
@@ -272,50 +294,79 @@ impl<'a> Place<'a> {
                 items.iter().enumerate().take(most).map(one).collect()
             }
             Form::Map { item, .. } => {
-                let entry = |key: &Key| {
-                    let place = own.child(key.into(), &item, |it| it.get(key));
-                    let variant = || variant_key::respelt(key.text()?);
-                    let label =
-                        key.id().map(str::to_owned).or_else(variant).unwrap_or(place.label.clone());
-                    let is_marker = key.text().is_none() && key.id().is_none();
-                    let position =
-                        if is_marker { Position::Fixed } else { Position::Entry(key.clone()) };
-                    Place {
-                        tag: own.has_slots.then(|| label.clone()),
-                        label,
-                        position,
-                        is_read_only: place.is_read_only || is_marker,
-                        ..place
-                    }
-                };
-                own.value
-                    .as_object()
-                    .into_iter()
-                    .flat_map(Object::keys)
-                    .filter(|key| *key != marker::ORDERED)
-                    .take(most)
-                    .map(entry)
-                    .collect()
+                own.keys().take(most).map(|key| own.entry(key, &item)).collect()
             }
             _ => Vec::new(),
         }
     }
 
+    /// Those that any of its values has.
+    fn keys(&self) -> impl Iterator<Item = &Key> {
+        let mut seen = std::collections::HashSet::new();
+        let all = [&self.value]
+            .into_iter()
+            .chain(&self.others)
+            .filter_map(Value::as_object)
+            .flat_map(Object::keys);
+        all.filter(move |key| {
+            *key != marker::ORDERED && (self.others.is_empty() || seen.insert(*key))
+        })
+    }
+
+    fn entry(&self, key: &Key, item: &Shape) -> Place<'a> {
+        let place = self.child(key.into(), item, |whole| whole.get(key));
+        let variant = || variant_key::respelt(key.text()?);
+        let label = key.id().map(str::to_owned).or_else(variant).unwrap_or(place.label.clone());
+        let is_marker = key.text().is_none() && key.id().is_none();
+        Place {
+            tag: self.has_slots.then(|| label.clone()),
+            label,
+            position: if is_marker { Position::Fixed } else { Position::Entry(key.clone()) },
+            is_read_only: place.is_read_only || is_marker,
+            ..place
+        }
+    }
+
+    /// One of the numbers that stand side by side.
+    pub(crate) fn number(&self, index: usize, shape: &Shape) -> Place<'a> {
+        Place {
+            label: self.label.clone(),
+            ..self.child(index.into(), shape, |whole| whole.as_list()?.get(index))
+        }
+    }
+
+    /// It is in those assets that have it.
     fn child(
         &self,
         step: Step,
         shape: &Shape,
         find: impl Fn(&Value) -> Option<&Value>,
     ) -> Place<'a> {
-        let found = |whole: &Value| find(whole).cloned().unwrap_or_default();
-        Place {
+        let is_instance = self.value.get(marker::PROTOTYPE).is_some_and(|id| id.as_id().is_some());
+        let mut child = Place {
             label: step.text().to_owned(),
             path: self.path.join(step),
             hints: self.hints,
-            others: self.others.iter().map(found).collect(),
+            owners: self.owners.clone(),
+            instance_depth: is_instance.then(|| self.path.steps().len()).or(self.instance_depth),
             is_read_only: self.is_read_only,
-            ..Place::root(shape.clone(), found(&self.value))
+            ..Place::root(shape.clone(), find(&self.value).cloned().unwrap_or_default())
+        };
+        if self.others.is_empty() {
+            return child;
         }
+        let owner = |number: usize| self.owners.as_ref().map_or(number, |owners| owners[number]);
+        let all = [&self.value].into_iter().chain(&self.others).enumerate();
+        let (owners, mut values): (Vec<usize>, Vec<Value>) =
+            all.filter_map(|(number, whole)| Some((owner(number), find(whole)?.clone()))).unzip();
+        if values.is_empty() {
+            child.others = vec![Value::Null; self.others.len()];
+        } else {
+            child.owners = (owners.len() <= self.others.len()).then_some(owners).or(child.owners);
+            child.value = values.remove(0);
+            child.others = values;
+        }
+        child
     }
 
     fn of_field(self, field: &'a FieldInfo) -> Place<'a> {
@@ -353,10 +404,29 @@ impl<'a> Place<'a> {
 
     /// The place at a path below this one.
     pub(crate) fn descend(self, registry: &'a Registry, path: &FieldPath) -> Option<Place<'a>> {
-        let down = |place: Place<'a>, step: &Step| {
-            place.children(registry).into_iter().find(|it| it.is_at(step))
-        };
-        path.steps().iter().try_fold(self, down)
+        path.steps().iter().try_fold(self, |place, step| place.child_at(registry, step))
+    }
+
+    /// It makes no place for a map's other entries, of which a scene may have thousands.
+    fn child_at(&self, registry: &'a Registry, step: &Step) -> Option<Place<'a>> {
+        let own = self.innermost(registry);
+        let key = Key::new(step.text());
+        match own.form(registry) {
+            Form::Map { item, .. } if own.value.get(&key).is_some() => Some(own.entry(&key, &item)),
+            Form::Map { item, .. } => {
+                let key = own.keys().find(|key| {
+                    key.text().is_none_or(|text| text == step.text())
+                        && Step::from(*key).text() == step.text()
+                })?;
+                Some(own.entry(key, &item))
+            }
+            Form::Numbers(item, labels) => {
+                let index =
+                    step.position().or(labels.iter().position(|label| label == step.text()))?;
+                own.value.as_list()?.get(index).map(|_| own.number(index, &item))
+            }
+            _ => own.children(registry).into_iter().find(|child| child.is_at(step)),
+        }
     }
 
     /// Whether a step from its parent names it, by its key or by its position.

@@ -1,26 +1,51 @@
 //! What is wrong with the content.
 
-use asset_registry::{Database, Severity};
+use asset_registry::{Database, Problem, Severity};
 use egui::Ui;
 
 use crate::Session;
-use crate::rows::{Icon, Row, in_words, list};
+use crate::rows::{Icon, Row, list, matcher, search_box};
 use crate::theme::ROW;
+use crate::wording::in_words;
 
 /// The project's problems, which are checked as it changes. A row leads to its field.
 #[derive(Debug, Default)]
 #[non_exhaustive]
-pub struct ProblemList {}
+pub struct ProblemList {
+    search: String,
+    hides_warnings: bool,
+    is_of_selection: bool,
+}
 
 impl ProblemList {
     /// Fills `ui` with one frame.
     pub fn show(&mut self, ui: &mut Ui, database: &mut Database, session: &mut Session) {
         let (problems, catalogue) = (session.checks.all(), session.catalogue(database));
         let left = session.checks.left();
+        ui.horizontal(|ui| {
+            ui.toggle_value(&mut self.hides_warnings, "Only Errors");
+            ui.toggle_value(&mut self.is_of_selection, "Only Selected");
+            search_box(ui, &mut self.search, "Search problems");
+        });
+        let has = matcher(&self.search);
+        let is_shown = |Problem { severity, error, .. }: &&Problem| {
+            let text = || {
+                format!("{} {error}", error.asset().map_or("", |id| catalogue.name_of(id)))
+                    .to_lowercase()
+            };
+            (!self.hides_warnings || *severity == Severity::Error)
+                && (!self.is_of_selection
+                    || error.asset().is_some_and(|id| session.subject.ids.contains(id)))
+                && (self.search.is_empty() || has(&text()))
+        };
+        let count = problems.len();
+        let problems: Vec<&Problem> = problems.iter().filter(is_shown).collect();
         if left > 50 {
             ui.weak(format!("Checking, with {left} assets to go"));
-        } else if problems.is_empty() {
+        } else if count == 0 {
             ui.weak("No problems");
+        } else if problems.len() < count {
+            ui.weak(format!("{} of {count} are shown", problems.len()));
         }
         list(ui, ROW, problems.len(), None, |ui, place| {
             let (error, is_error) =

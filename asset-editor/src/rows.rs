@@ -253,12 +253,3 @@ pub(crate) fn icon_button(ui: &mut Ui, glyph: &str, name: &str, help: &str) -> R
     })
     .inner
 }
-
-/// Without the file and the asset, which the editor shows in its own way.
-pub(crate) fn in_words(error: &asset_registry::Error) -> String {
-    if error.path().is_empty() {
-        error.message().to_owned()
-    } else {
-        format!("{}: {}", error.path(), error.message())
-    }
-}

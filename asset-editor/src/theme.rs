@@ -6,6 +6,14 @@ use egui::ecolor::Hsva;
 use egui::{Color32, Context, CornerRadius, Stroke, Theme, Ui, vec2};
 
 pub(crate) const ROW: f32 = 22.0;
+/// What is selected in the Scene View and in a chart.
+pub(crate) const HIGHLIGHT: Color32 = Color32::from_rgb(255, 160, 40);
+/// X, Y and Z.
+pub(crate) const AXES: [Color32; 3] = [
+    Color32::from_rgb(232, 82, 82),
+    Color32::from_rgb(110, 196, 70),
+    Color32::from_rgb(74, 140, 245),
+];
 
 pub(crate) fn install(ctx: &Context) {
     for theme in [Theme::Dark, Theme::Light] {

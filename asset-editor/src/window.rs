@@ -14,12 +14,15 @@ struct Window {
 /// Opens the editor, and returns when its window is closed. Call it on the main thread.
 pub fn run(mut database: Database) -> Result<()> {
     let mut editor = Editor::new(&mut database);
-    if let Err(error) = editor.session_mut().watch(&mut database) {
+    editor.session_mut().has_system_dialogs = true;
+    let outcomes = [editor.remember(&database), editor.session_mut().watch(&mut database)];
+    for error in outcomes.into_iter().filter_map(Result::err) {
         editor.session_mut().complain(&error);
     }
     let viewport = ViewportBuilder::default()
         .with_inner_size([1440.0, 900.0])
-        .with_min_inner_size([900.0, 500.0])
+        .with_min_inner_size([760.0, 460.0])
+        .with_clamp_size_to_monitor_size(true)
         .with_drag_and_drop(true);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     let window = Window { database, editor, title: String::new() };

@@ -1,24 +1,14 @@
 //! Parts of images in their places, which is all that sprites and maps draw.
 
+use asset_import::media::quads;
 use macroquad::color::Color;
-use macroquad::math::{Affine2, Rect, Vec2, vec2};
+use macroquad::math::{Affine2, Rect, Vec2, Vec4, vec2};
 use macroquad::models::{Mesh, Vertex, draw_mesh};
 use macroquad::texture::Texture2D;
 
-/// In pixels of the image. Without it, rounding shows a line of the neighbouring tile or sprite.
-const INSET: f32 = 1.0 / 128.0;
-
-/// A rectangle of an image, in pixels.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Cutout {
-    /// A position in the textures that are drawn with. Any other gives a plain colour.
-    pub(crate) image: usize,
-    pub(crate) image_size: Vec2,
-    pub(crate) area: Rect,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Quad {
+    /// A position in the textures that are drawn with. Any other gives a plain colour.
     pub(crate) image: usize,
     /// Where the area's corners go, clockwise from its top left.
     pub(crate) corners: [Vec2; 4],
@@ -27,26 +17,15 @@ pub(crate) struct Quad {
     pub(crate) colour: Color,
 }
 
-impl Cutout {
-    pub(crate) fn whole(image: usize, size: Vec2) -> Cutout {
-        Cutout { image, image_size: size, area: rectangle(Vec2::ZERO, size) }
-    }
-
-    /// `placement` starts from the area's top left corner. What lies past the image is cut off.
-    pub(crate) fn placed(&self, placement: Affine2, colour: Color) -> Option<Quad> {
-        let start = self.area.point().max(Vec2::ZERO);
-        let end = (self.area.point() + self.area.size()).min(self.image_size);
-        if !start.cmplt(end).all() {
-            return None;
+impl Quad {
+    pub(crate) fn new(quad: &quads::Quad, placement: Affine2, tint: Color) -> Quad {
+        let [left, top, width, height] = quad.area;
+        Quad {
+            image: quad.image.unwrap_or(usize::MAX),
+            corners: quad.corners.map(|corner| placement.transform_point2(corner.into())),
+            area: Rect::new(left, top, width, height),
+            colour: Color::from_vec(Vec4::from(quad.colour) * tint.to_vec()),
         }
-        let shown = rectangle(start - self.area.point(), end - start);
-        let sampled = end - start - 2.0 * INSET;
-        Some(Quad {
-            image: self.image,
-            corners: corners(shown).map(|corner| placement.transform_point2(corner)),
-            area: rectangle((start + INSET) / self.image_size, sampled / self.image_size),
-            colour,
-        })
     }
 }
 

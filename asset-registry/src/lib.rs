@@ -80,10 +80,11 @@ pub use resolve::shared::Shared;
 #[cfg(feature = "adopt")]
 pub use tools::adopt::{AdoptOptions, AdoptReport};
 pub use tools::patch_conflicts::PatchConflict;
+pub use tools::query::Query;
 #[cfg(feature = "saves")]
 pub use tools::saves::{Encoding, Fingerprint};
 #[cfg(feature = "tables")]
-pub use tools::table::{DecimalMark, ImportedRow, TableOptions, TableReport};
+pub use tools::table::{Cells, DecimalMark, ImportedRow, TableOptions, TableReport};
 pub use workspace::add::NewAsset;
 pub use workspace::children::Restructured;
 pub use workspace::observe::Change;
@@ -112,6 +113,8 @@ pub mod __private {
     pub use crate::store::own_files::{check_output, write_output};
     pub use crate::store::submodule::refusal as missing_submodule;
     pub use crate::store::system::flush;
+    #[cfg(feature = "tables")]
+    pub use crate::tools::table::arithmetic::typed_number;
     pub use crate::workspace::imported::ImportState;
 }
 

@@ -139,7 +139,9 @@ fn a_preloaded_prefab_is_whole_in_the_frame_that_asks_for_it() {
     let mut game = Game::new(ContentPlugin::open(project.path()).preload(["orc"]));
     game.settle();
     game.0.init_resource::<Seen>();
-    game.0.add_systems(Update, |mut commands: Commands| drop(commands.spawn(Prefab::new("orc"))));
+    game.0.add_systems(Update, |mut commands: Commands| {
+        commands.spawn(Prefab::new("orc"));
+    });
     game.0.add_observer(
         |spawned: On<PrefabSpawned>,
          fighters: Query<&Fighter>,

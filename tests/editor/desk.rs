@@ -1,18 +1,43 @@
 //! An editor on a small project, and a user's hands.
 
+use std::cell::RefCell;
 use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use asset_editor::Editor;
-use asset_editor::egui::{self, Event, Key, Modifiers, PointerButton, Pos2, Vec2};
+use asset_editor::egui::{
+    self, ColorImage, Event, ImageData, Key, Modifiers, PointerButton, Pos2, TextureId,
+    TexturesDelta, Vec2,
+};
 use asset_registry::{AssetInfo, Database, Registry, Search};
 use egui_kittest::kittest::{NodeT, Queryable};
-use egui_kittest::{Harness, Node};
+use egui_kittest::{Harness, Node, TestRenderer};
 use serde_json::Value;
 
 pub struct Desk {
     pub harness: Harness<'static, (Database, Editor)>,
     folder: tempfile::TempDir,
+    uploads: Uploads,
+}
+
+type Upload = (TextureId, Arc<ColorImage>);
+
+/// Stands in for the graphics card, and keeps the images that it is sent.
+#[derive(Clone, Default)]
+struct Uploads(Rc<RefCell<Vec<Upload>>>);
+
+impl TestRenderer for Uploads {
+    fn handle_delta(&mut self, delta: &mut TexturesDelta) {
+        let mut images = self.0.borrow_mut();
+        for (id, mut changes) in delta.set.drain() {
+            let ImageData::Color(image) = changes.remove(0).image;
+            images.push((id, image));
+        }
+        images.retain(|(id, _)| !delta.free.contains(id));
+        delta.free.clear();
+    }
 }
 
 impl Desk {
@@ -38,13 +63,30 @@ impl Desk {
             .open(root)
             .unwrap();
         let editor = Editor::new(&mut db);
-        let builder = Harness::builder().with_size([1500.0, 1100.0]).with_step_dt(0.07);
+        let uploads = Uploads::default();
+        let builder = Harness::builder()
+            .with_size([1500.0, 1100.0])
+            .with_step_dt(0.07)
+            .renderer(uploads.clone());
         let mut desk = Desk {
             harness: builder.build_ui_state(|ui, (db, editor)| editor.show(ui, db), (db, editor)),
             folder,
+            uploads,
         };
         desk.settle();
         desk
+    }
+
+    /// Ends the editor without a word, and starts one that remembers. As after a kill, the old one
+    /// still holds its files while the new one starts.
+    pub fn restart(&mut self) -> &mut Desk {
+        let root = self.path("content");
+        let mut db = Database::options().cache_folder(root.join(".cache")).open(root).unwrap();
+        let mut editor = Editor::new(&mut db);
+        editor.remember(&db).unwrap();
+        *self.harness.state_mut() = (db, editor);
+        self.harness.ctx.memory_mut(|memory| *memory = Default::default());
+        self.settle()
     }
 
     pub fn watch(&mut self) -> &mut Desk {
@@ -110,6 +152,19 @@ impl Desk {
         found.unwrap_or_else(|| panic!("no `{label}` among {:?}", self.labels()))
     }
 
+    /// The latest image of the texture with this name.
+    #[track_caller]
+    pub fn image(&self, name: &str) -> Arc<ColorImage> {
+        let textures = self.harness.ctx.tex_manager();
+        let is_named =
+            |id: &TextureId| textures.read().meta(*id).is_some_and(|meta| meta.name == name);
+        self.uploads.0.borrow().iter().rfind(|(id, _)| is_named(id)).unwrap().1.clone()
+    }
+
+    pub fn places_of(&self, label: &str) -> Vec<egui::Rect> {
+        self.harness.query_all_by_label(label).map(|node| node.rect()).collect()
+    }
+
     #[track_caller]
     pub fn is_enabled(&self, label: &str) -> bool {
         !self.node(label).accesskit_node().is_disabled()
@@ -164,7 +219,19 @@ impl Desk {
 
     #[track_caller]
     pub fn drag_by(&mut self, from: &str, way: impl Into<Vec2>) -> &mut Desk {
-        let (start, way) = (self.node(from).rect().center(), way.into());
+        let start = self.node(from).rect().center();
+        self.drag_between(start, start + way.into())
+    }
+
+    pub fn click_at(&mut self, pos: Pos2) -> &mut Desk {
+        self.harness.run_steps(5);
+        self.harness.hover_at(pos);
+        [true, false].into_iter().for_each(|it| self.button(pos, it));
+        self.settle()
+    }
+
+    pub fn drag_between(&mut self, start: Pos2, end: Pos2) -> &mut Desk {
+        let way = end - start;
         self.harness.hover_at(start);
         self.button(start, true);
         (1..=4).for_each(|it| self.harness.hover_at(start + way * it as f32 / 4.0));
@@ -184,6 +251,31 @@ impl Desk {
     pub fn write(&mut self, text: &str) -> &mut Desk {
         self.harness.event(Event::Text(text.into()));
         self.settle()
+    }
+
+    /// Presses Ctrl+C, and gives what the clipboard gets.
+    #[track_caller]
+    pub fn copy(&mut self) -> String {
+        self.harness.event(Event::Copy);
+        self.harness.step();
+        let commands = &self.harness.output().platform_output.commands;
+        let text = commands.iter().find_map(|command| match command {
+            egui::OutputCommand::CopyText(text) => Some(text.clone()),
+            _ => None,
+        });
+        self.settle();
+        text.expect("nothing was copied")
+    }
+
+    pub fn paste(&mut self, text: &str) -> &mut Desk {
+        self.harness.event(Event::Paste(text.into()));
+        self.settle()
+    }
+
+    /// Types over a cell of the table, and over all that are selected with it.
+    #[track_caller]
+    pub fn fill(&mut self, cell: &str, text: &str) -> &mut Desk {
+        self.click(cell).write(text).key(Key::Enter)
     }
 
     /// Replaces a field's text, without leaving it.

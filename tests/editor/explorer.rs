@@ -40,11 +40,11 @@ fn an_asset_expands_into_its_components_which_open_alone() {
 #[test]
 fn create_new_offers_the_types_that_opt_in_and_fit_the_group_and_asks_for_a_name() {
     let mut desk = Desk::new();
-    desk.menu("Cars", &["Create New"]);
+    desk.menu("Cars", &["New here"]);
     assert!(desk.has("Car") && !desk.has("Entity") && !desk.has("Surface"));
     desk.key(Key::Escape)
         .key(Key::Escape)
-        .menu("Props", &["Create New", "Entity"])
+        .menu("Props", &["New here", "Entity"])
         .write("Crate")
         .key(Key::Enter)
         .save();
@@ -57,7 +57,7 @@ fn create_new_offers_the_types_that_opt_in_and_fit_the_group_and_asks_for_a_name
 #[test]
 fn add_new_derives_from_a_template_that_the_group_accepts() {
     let mut desk = Desk::new();
-    desk.click("Base Types").menu("Cars", &["Add New…"]);
+    desk.click("Base Types").menu("Cars", &["New here", "From a Template…"]);
     assert!(desk.has("Chassis") && !desk.has("Soil"));
     desk.start_typing("New name", "Van").click("Add").save();
     assert_eq!(
@@ -69,7 +69,7 @@ fn add_new_derives_from_a_template_that_the_group_accepts() {
 #[test]
 fn add_instance_derives_from_an_existing_asset() {
     let mut desk = Desk::new();
-    desk.menu("Props", &["Add Instance…"]).write("ice").key(Key::Enter).save();
+    desk.menu("Props", &["New here", "From an Asset…"]).write("ice").key(Key::Enter).save();
     assert_eq!(
         (desk.named("New Ice").prototypes, &*desk.named("New Ice").group),
         (vec!["ice".into()], "Props")
@@ -79,7 +79,7 @@ fn add_instance_derives_from_an_existing_asset() {
 #[test]
 fn add_new_custom_type_finds_a_type_without_default_only_when_asked() {
     let mut desk = Desk::new();
-    desk.menu("Props", &["Add New Custom Type…"]).write("radio");
+    desk.menu("Props", &["New here", "Of Any Type…"]).write("radio");
     assert!(!desk.has("Radio") && !desk.is_enabled("Add"));
     desk.click("Include types without default").enter("New name", "Tuner").save();
     assert_eq!(desk.file(desk.named("Tuner").id.as_str())["data"], json!({"station": ""}));
@@ -88,7 +88,7 @@ fn add_new_custom_type_finds_a_type_without_default_only_when_asked() {
 #[test]
 fn the_toolbar_offers_every_template() {
     let mut desk = Desk::new();
-    desk.click("New from Template…");
+    desk.click("New").click("From a Template…");
     assert!(desk.has("Texture"));
     desk.write("so").click("Add").save();
     assert_eq!(
@@ -127,7 +127,7 @@ fn excluded_assets_are_restored_by_ticking_them() {
     let mut desk = Desk::new();
     desk.click("Gravel").click_with(Modifiers::SHIFT, "Ice").menu("Ice", &["Exclude"]).save();
     assert!(desk.file("ice")["excluded"] == true && !desk.has("Ice"));
-    desk.menu("main", &["Import Database Assets…"]).click("Ice").click("Restore").save();
+    desk.menu("main", &["Restore Excluded…"]).click("Ice").click("Restore").save();
     assert_eq!(
         [&desk.file("ice")["excluded"], &desk.file("gravel")["excluded"]],
         [&json!(null), &json!(true)]

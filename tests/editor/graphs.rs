@@ -63,7 +63,7 @@ fn rewiring_moves_no_node_and_an_undone_fault_is_gone() {
     let mut desk = with_graph();
     let before = desk.watch().node("Node compress").rect();
     desk.drag_by("To mipmaps.bitmap", [-20.0, 150.0]).until(|it| it.has("1 error, 0 warnings"));
-    desk.click("Reimport All");
+    desk.click("Project").click("Reimport All");
     assert_eq!(desk.node("Node compress").rect(), before);
     desk.undo().until(|it| it.has("0 errors, 0 warnings"));
     assert_eq!(desk.saved("bark"), json!({}));

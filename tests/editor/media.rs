@@ -82,7 +82,7 @@ fn the_selector_imports_and_then_offers_the_new_asset() {
 fn a_reimport_asks_first_only_where_there_are_edits() {
     let mut desk = Desk::new();
     let file = draw(&desk, "red.tga", 2);
-    desk.menu("Props", &["Import Media…"]).write(&file).click("Start Import").save();
+    desk.menu("Props", &["New here", "From Files…"]).write(&file).click("Start Import").save();
     let id = desk.named("red").id.to_string();
     let width = |desk: &mut Desk| desk.save().file(&id)["import"]["data"]["image"]["width"].take();
     draw(&desk, "red.tga", 3);

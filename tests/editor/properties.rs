@@ -252,8 +252,8 @@ fn the_table_shows_all_assets_of_a_type_and_sorts_and_edits_them() {
     let mut desk = Desk::new();
     desk.click("Table type").click("Surface (3)").click("Sort by Grip");
     assert!(["Row Soil", "Row Ice", "Row Gravel"].map(|it| desk.node(it).rect().top()).is_sorted());
-    assert_eq!(desk.enter("Ice: grip", "0.25").saved("ice")["grip"], 0.25);
-    assert_eq!(desk.click("Rally").enter("Coupe: mass", "5").saved("coupe"), json!({"mass": 5.0}));
+    assert_eq!(desk.fill("Ice: grip", "0.25").saved("ice")["grip"], 0.25);
+    assert_eq!(desk.click("Rally").fill("Coupe: mass", "5.5").saved("coupe"), json!({"mass": 5.5}));
 }
 
 #[test]
@@ -298,7 +298,7 @@ fn without_the_games_code_only_the_methods_are_greyed_out() {
         desk.saved("coupe"),
         json!({"drive": {"$variant": "All", "split": 0.0}, "tyres": {"$asset": "ice"}, "gadgets": [{"$type": "Horn", "toots": 0}]})
     );
-    desk.menu("Cars", &["Create New", "Car"]).key(Key::Enter).save();
+    desk.menu("Cars", &["New here", "Car"]).key(Key::Enter).save();
     assert_eq!(desk.named("New Car").type_name, "Car");
 }
 

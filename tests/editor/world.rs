@@ -71,7 +71,7 @@ fn add_to_asset_database_offers_the_groups_that_accept_it_and_keeps_an_instances
 #[test]
 fn the_menus_add_and_remove_and_run_the_components_actions() {
     let mut desk = Desk::new();
-    desk.menu("Race", &["Open in World Explorer"])
+    desk.menu("Race", &["Open as Scene"])
         .click("Expand marshal")
         .menu("World children.marshal.components.Horn", &["Toot"]);
     desk.menu("World root", &["Add Child"])
@@ -84,7 +84,7 @@ fn the_menus_add_and_remove_and_run_the_components_actions() {
         [&json!({"Horn": {"toots": 1}}), &json!({"Bell": {"rings": 0}})]
     );
     assert_eq!(
-        desk.menu("World children.marshal", &["Remove"]).saved("race")["children"]
+        desk.menu("World children.marshal", &["Delete"]).saved("race")["children"]
             .as_object()
             .unwrap()
             .len(),

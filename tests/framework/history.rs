@@ -92,10 +92,14 @@ fn a_conflict_loses_neither_side_and_discard_is_the_way_out() {
             .contains(&Change::Edited("a".into(), vec!["mass".parse().unwrap()]))
     );
     ours.save().unwrap();
-    assert_eq!((ours.get::<Crate>("a").unwrap().mass, ours.undo()), (2.0, Ok(false)));
+    assert_eq!((ours.get::<Crate>("a").unwrap().mass, ours.lost_undo_steps()), (2.0, 1));
     let names: Vec<_> =
         project.open().search(&Default::default()).into_iter().map(|it| it.name).collect();
     assert_eq!(names, ["a", "Ours", "Theirs"]);
+    assert_eq!(
+        (ours.undo(), ours.undo(), &*ours.info("b").unwrap().name),
+        (Ok(true), Ok(false), "b")
+    );
 }
 
 #[test]

@@ -3,7 +3,8 @@
 use std::any::TypeId;
 
 use asset_import::components::{
-    Camera, DccScene, Light, Link, Render, SceneTree, Transform as WorldTransform,
+    Camera, DccScene, Light, Link, MapRender, Render, SceneTree, SpriteRender,
+    Transform as WorldTransform,
 };
 use asset_import::media::scene::Pose;
 use asset_registry::resources::Event;
@@ -173,6 +174,11 @@ impl Planner<'_> {
             _ if is_rendered => "it needs the feature `render` of `asset-bevy`",
             _ if type_id == TypeId::of::<DccScene>() => {
                 "the scene's `settings.rig.mode` is not `Parts`"
+            }
+            _ if component.cast::<SpriteRender>().is_some()
+                || component.cast::<MapRender>().is_some() =>
+            {
+                "the adapter draws no sprites or maps; `Content::image` and `Content::sprite` give their handles"
             }
             _ => "its type is not marked `#[bevy_component]`",
         };

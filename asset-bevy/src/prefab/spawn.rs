@@ -41,6 +41,7 @@ struct Group {
 }
 
 /// In the order in which they are found, so that entities get the same ids in every run.
+#[expect(clippy::mutable_key_type, reason = "an instance is hashed by its address")]
 fn group<'a>(waiting: impl Iterator<Item = (Entity, &'a Prefab, &'a Archetype)>) -> Vec<Group> {
     let mut groups: Vec<Group> = Vec::new();
     let mut places: HashMap<(&Source, ArchetypeId), usize> = HashMap::default();

@@ -1,15 +1,28 @@
 //! Picks a template, an asset or a type by typing, and does something with it.
 
+use std::collections::HashSet;
+
 use asset_registry::metadata::{Layout, TypeInfo};
-use asset_registry::{AssetId, Database, Result};
+use asset_registry::{AssetId, AssetInfo, Database, Registry, Result};
 use egui::{Key, TextEdit, Ui, vec2};
 
-use super::{Target, buttons, title};
+use super::{Target, buttons, list_height, title};
 use crate::Session;
 use crate::parts::display_name;
 use crate::rows::{Icon, Row, list, matcher, placeholder, search_box};
 use crate::session::Listed;
 use crate::theme::ROW;
+
+const STANDARD_COMPONENTS: [&str; 8] = [
+    "std.Camera",
+    "std.DccScene",
+    "std.Light",
+    "std.Link",
+    "std.MapRender",
+    "std.Render",
+    "std.SpriteRender",
+    "std.Transform",
+];
 
 /// It gets the key of the choice and the name that was typed, and returns a new asset if it makes one.
 type Action = Box<dyn Fn(&mut Database, &str, &str) -> Result<Option<AssetId>>>;
@@ -59,9 +72,13 @@ impl Chooser {
         target: Option<Target>,
     ) -> Chooser {
         let is_all = target.is_none();
-        Chooser::deriving("Add New", database, session, target.unwrap_or_default(), |it| {
-            it.info.is_template && (is_all || !it.is_hidden)
-        })
+        Chooser::deriving(
+            "New from Template",
+            database,
+            session,
+            target.unwrap_or_default(),
+            |it| it.info.is_template && (is_all || !it.is_hidden),
+        )
     }
 
     pub(crate) fn of_prototypes(
@@ -69,7 +86,7 @@ impl Chooser {
         session: &mut Session,
         target: Target,
     ) -> Chooser {
-        Chooser::deriving("Add Instance", database, session, target, |it| {
+        Chooser::deriving("New from Asset", database, session, target, |it| {
             !it.info.is_template && !it.is_hidden
         })
     }
@@ -81,22 +98,9 @@ impl Chooser {
         target: Target,
         is_offered: impl Fn(&Listed) -> bool,
     ) -> Chooser {
-        session.message = None;
-        let catalogue = session.catalogue(database);
-        let choice = |Listed { info, .. }: &Listed| Choice {
-            key: info.id.to_string(),
-            label: info.name.clone(),
-            detail: catalogue
-                .flat_detail(&info.id, display_name(database.registry(), &info.type_name)),
-            type_name: info.type_name.clone(),
-            lacks_default: false,
-        };
-        let choices = catalogue
-            .assets
-            .iter()
-            .filter(|it| is_offered(it) && target.takes(database, &it.info.type_name))
-            .map(choice)
-            .collect();
+        let choices = asset_choices(database, session, |listed| {
+            is_offered(listed) && target.takes(database, &listed.info.type_name)
+        });
         Chooser::new(
             title,
             choices,
@@ -104,11 +108,51 @@ impl Chooser {
         )
     }
 
+    /// `action` gets the asset's id.
+    pub(crate) fn of_assets(
+        title: &'static str,
+        database: &Database,
+        session: &mut Session,
+        is_offered: impl Fn(&AssetInfo) -> bool,
+        action: impl Fn(&mut Database, &str) -> Result<()> + 'static,
+    ) -> Chooser {
+        let choices = asset_choices(database, session, |listed| is_offered(&listed.info));
+        Chooser {
+            name: None,
+            ..Chooser::new(title, choices, Box::new(move |db, id, _| action(db, id).map(|()| None)))
+        }
+    }
+
+    /// Components come first, and the types that only make up our media are left out.
+    pub(crate) fn of_components(
+        registry: &Registry,
+        action: impl Fn(&mut Database, &str) -> Result<()> + 'static,
+    ) -> Chooser {
+        let fields = registry.types().flat_map(|info| &info.fields).filter(|field| !field.is_base);
+        let inner: HashSet<String> = fields.map(|field| field.shape.to_string()).collect();
+        let rank = |info: &TypeInfo| match () {
+            _ if STANDARD_COMPONENTS.contains(&&*info.name) => Some(2),
+            _ if ["std.", "glam.", "bevy."].iter().any(|start| info.name.starts_with(start)) => {
+                None
+            }
+            _ if info.prototype.is_some() || info.is_common => Some(0),
+            _ if info.layout == Layout::Enum || inner.contains(&info.name) => Some(3),
+            _ => Some(1),
+        };
+        let mut chooser = Chooser::of_types(
+            "Add Component",
+            registry.types().filter(|info| rank(info).is_some()),
+            action,
+        );
+        chooser.choices.sort_by_key(|choice| registry.find(&choice.key).and_then(rank));
+        chooser
+    }
+
     pub(crate) fn of_custom_types(database: &Database, target: Target) -> Chooser {
         let types = database.registry().types().filter(|it| target.takes(database, &it.name));
         let choices = type_choices(types);
         let chooser = Chooser::new(
-            "Add New Custom Type",
+            "New of Any Type",
             choices,
             Box::new(move |db, of, name| db.add_new(of, target.new_asset(name)).map(Some)),
         );
@@ -169,7 +213,7 @@ impl Chooser {
         self.selected =
             (self.selected + step[1]).saturating_sub(step[0]).min(found.len().saturating_sub(1));
         let mut is_chosen = ui.input(|it| it.key_pressed(Key::Enter));
-        ui.allocate_ui(vec2(ui.available_width(), 280.0), |ui| {
+        ui.allocate_ui(vec2(ui.available_width(), list_height(ui)), |ui| {
             if found.is_empty() {
                 placeholder(ui, "Nothing fits.");
             }
@@ -233,4 +277,21 @@ fn type_choices<'a>(types: impl Iterator<Item = &'a TypeInfo>) -> Vec<Choice> {
     let mut choices: Vec<Choice> = types.filter(can_be_made).map(choice).collect();
     choices.sort_by_key(|it| it.key.starts_with("std."));
     choices
+}
+
+fn asset_choices(
+    database: &Database,
+    session: &mut Session,
+    is_offered: impl Fn(&Listed) -> bool,
+) -> Vec<Choice> {
+    session.message = None;
+    let catalogue = session.catalogue(database);
+    let choice = |Listed { info, .. }: &Listed| Choice {
+        key: info.id.to_string(),
+        label: info.name.clone(),
+        detail: catalogue.flat_detail(&info.id, display_name(database.registry(), &info.type_name)),
+        type_name: info.type_name.clone(),
+        lacks_default: false,
+    };
+    catalogue.assets.iter().filter(|listed| is_offered(listed)).map(choice).collect()
 }

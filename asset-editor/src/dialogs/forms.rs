@@ -1,37 +1,55 @@
 //! Dialogs that are filled in.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use asset_import::Import;
 use asset_registry::{AssetId, AssetInfo, Database, Result, Search};
 use egui::{Key, ScrollArea, TextEdit, Ui, vec2};
 
-use super::{Target, buttons, title};
+use super::{Target, Wanted, browse, buttons, list_height, title};
 use crate::Session;
 use crate::rows::{list, placeholder};
 
 pub(crate) struct ImportForm {
     target: Target,
     paths: String,
+    /// Where a file dialog leaves its answer.
+    chosen: Rc<Cell<Vec<PathBuf>>>,
     unpacks: bool,
     is_new: bool,
 }
 
 impl ImportForm {
     pub(crate) fn new(target: Target) -> ImportForm {
-        ImportForm { target, paths: String::new(), unpacks: false, is_new: true }
+        ImportForm {
+            target,
+            paths: String::new(),
+            chosen: Rc::default(),
+            unpacks: false,
+            is_new: true,
+        }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, session: &mut Session) -> bool {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        database: &mut Database,
+        session: &mut Session,
+    ) -> bool {
         title(ui, "Import Media");
+        for path in self.chosen.take() {
+            self.paths = format!("{}\n{}", self.paths, path.display()).trim_start().to_owned();
+        }
         let place =
             self.target.folder.as_deref().map_or("under Media".into(), |it| format!("in {it}"));
         ui.label(format!("Files and folders, one on each line. They go {place}."));
         let edit =
             TextEdit::multiline(&mut self.paths).desired_width(f32::INFINITY).desired_rows(4);
         let field = ScrollArea::vertical()
-            .max_height(240.0)
+            .max_height(list_height(ui))
             .show(ui, |ui| ui.add(edit).accessible_name("Paths"))
             .inner;
         if std::mem::take(&mut self.is_new) {
@@ -39,22 +57,15 @@ impl ImportForm {
             field.request_focus();
         }
         ui.horizontal(|ui| {
-            #[cfg(feature = "window")]
-            for (label, is_for_files) in [("Choose Files…", true), ("Choose Folders…", false)] {
-                let pick = if is_for_files {
-                    rfd::FileDialog::pick_files
-                } else {
-                    rfd::FileDialog::pick_folders
-                };
-                for path in ui
-                    .button(label)
-                    .clicked()
-                    .then(|| pick(rfd::FileDialog::new()))
-                    .flatten()
-                    .unwrap_or_default()
-                {
-                    self.paths =
-                        format!("{}\n{}", self.paths, path.display()).trim_start().to_owned();
+            for (label, wanted) in
+                [("Choose Files…", Wanted::Files), ("Choose Folders…", Wanted::Folders)]
+            {
+                if ui.button(label).clicked() {
+                    let chosen = Rc::clone(&self.chosen);
+                    browse(database, session, wanted, move |_, _, paths| {
+                        chosen.set(paths);
+                        true
+                    });
                 }
             }
             ui.checkbox(&mut self.unpacks, "Unpack archives");
@@ -97,9 +108,9 @@ impl Restoring {
         database: &mut Database,
         session: &mut Session,
     ) -> bool {
-        title(ui, "Import Database Assets");
+        title(ui, "Restore Excluded Assets");
         ui.label("Tick the excluded assets to bring back.");
-        ui.allocate_ui(vec2(ui.available_width(), 240.0), |ui| {
+        ui.allocate_ui(vec2(ui.available_width(), list_height(ui)), |ui| {
             if self.excluded.is_empty() {
                 placeholder(ui, "Nothing here is excluded.");
             }
@@ -175,7 +186,7 @@ impl TextForm {
             TextEdit::singleline(&mut self.text)
         };
         let field = ScrollArea::vertical()
-            .max_height(400.0)
+            .max_height(list_height(ui) + 80.0)
             .show(ui, |ui| ui.add(edit.id(id).desired_width(f32::INFINITY)).accessible_name("Text"))
             .inner;
         let is_entered = field.lost_focus() && ui.input(|it| it.key_pressed(Key::Enter));

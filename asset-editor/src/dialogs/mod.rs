@@ -1,15 +1,19 @@
 //! Questions and forms. Only the last one is shown, and the others wait beneath it.
 
+mod browser;
 mod chooser;
 mod forms;
 mod questions;
+mod unsaved;
 
 use asset_import::Report;
 use asset_registry::{AssetId, Database, Error, FieldPath, NewAsset};
+pub(crate) use browser::{Wanted, browse};
 pub(crate) use chooser::Chooser;
 use egui::{Align, Button, Context, Id, Layout, Modal, RichText, Ui};
 pub(crate) use forms::{ImportForm, Restoring, TextForm};
 pub(crate) use questions::{Conflict, Deleting};
+pub(crate) use unsaved::Review;
 
 use crate::{AssetSelector, Session};
 
@@ -30,6 +34,10 @@ pub(crate) enum Dialog {
     Reimport(Vec<Report>),
     SaveFailed(Error),
     Closing,
+    Browse(browser::Browser),
+    Review(Review),
+    /// It is taken out when it is removed.
+    Recover(Option<crate::session::Backup>),
 }
 
 /// Where new assets go. What is not given is left to the database.
@@ -64,7 +72,7 @@ pub(crate) fn show(ctx: &Context, database: &mut Database, session: &mut Session
             Dialog::Select { selector, ids, path, is_typed } => {
                 title(ui, "Asset Selector");
                 let picked = ui
-                    .allocate_ui(egui::vec2(480.0, 380.0), |ui| {
+                    .allocate_ui(egui::vec2(480.0, list_height(ui) + 80.0), |ui| {
                         selector.show(ui, database, session)
                     })
                     .inner;
@@ -79,7 +87,10 @@ pub(crate) fn show(ctx: &Context, database: &mut Database, session: &mut Session
                 });
                 buttons(ui, session, &["Cancel"], true).is_some() || stored.is_some()
             }
-            Dialog::Import(it) => it.show(ui, session),
+            Dialog::Import(it) => it.show(ui, database, session),
+            Dialog::Browse(browser) => browser.show(ui, database, session),
+            Dialog::Review(review) => review.show(ui, database, session),
+            Dialog::Recover(backup) => unsaved::recover(ui, database, session, backup),
             Dialog::Restore(it) => it.show(ui, database, session),
             Dialog::Text(it) => it.show(ui, database, session),
             Dialog::Delete(it) => it.show(ui, database, session),
@@ -93,6 +104,11 @@ pub(crate) fn show(ctx: &Context, database: &mut Database, session: &mut Session
     {
         session.dialogs.insert(place.min(session.dialogs.len()), dialog);
     }
+}
+
+/// It leaves room for the rest of a dialog on a small screen.
+fn list_height(ui: &Ui) -> f32 {
+    (ui.ctx().content_rect().height() - 220.0).clamp(60.0, 300.0)
 }
 
 fn title(ui: &mut Ui, text: &str) {

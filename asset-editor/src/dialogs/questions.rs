@@ -5,7 +5,7 @@ use asset_registry::merge::{self, Side};
 use asset_registry::{AssetId, Database, Error, ErrorKind, Result, Value};
 use egui::{Grid, Label, ScrollArea, Ui, ViewportCommand};
 
-use super::{buttons, title};
+use super::{Chooser, Dialog, buttons, title};
 use crate::Session;
 
 /// How many lines a dialog lists.
@@ -72,13 +72,18 @@ impl Deleting {
                 "These refer to it or inherit from it, and would break:",
             );
             lines(ui, "users", self.users.iter().map(described));
-            &["Cancel", "Delete Anyway", "Add These Too"]
+            &["Cancel", "Delete Anyway", "Add These Too", "Replace References…"]
         };
         match buttons(ui, session, labels, true) {
             Some("Add These Too") => {
                 *self = Deleting::of(database, [&self.ids[..], &self.users].concat())
             }
             Some("Cancel") => return true,
+            Some("Replace References…") => {
+                let chooser = self.replacement_chooser(database, session);
+                session.dialogs.push(Dialog::Choose(chooser));
+                return true;
+            }
             Some(_) => {
                 return session
                     .edit(database, "Delete", |db| db.remove_forced(&self.ids))
@@ -87,6 +92,23 @@ impl Deleting {
             None => {}
         }
         false
+    }
+
+    fn replacement_chooser(&self, database: &Database, session: &mut Session) -> Chooser {
+        let infos = self.ids.iter().filter_map(|id| database.info(id).ok());
+        let types: Vec<String> = infos.map(|info| info.type_name).collect();
+        let ids = self.ids.clone();
+        let warnings = session.warnings.clone();
+        let replace = move |database: &mut Database, new: &str| {
+            for old in &ids {
+                warnings.add(database.replace_references(old, new)?);
+            }
+            database.remove(&ids)
+        };
+        let is_offered = |info: &asset_registry::AssetInfo| {
+            types.contains(&info.type_name) && !self.ids.contains(&info.id)
+        };
+        Chooser::of_assets("Delete, and Use Instead", database, session, is_offered, replace)
     }
 }
 
@@ -142,6 +164,7 @@ impl Conflict {
         };
         let is_settled = session.attempt(database, settle).is_some();
         session.unsaved = database.unsaved().into_iter().collect();
+        session.back_up(database);
         is_settled
     }
 }
@@ -217,6 +240,7 @@ pub(super) fn closing(ui: &mut Ui, database: &mut Database, session: &mut Sessio
         || (clicked == Some("Save and Close") && session.save(database))
     {
         session.may_close = true;
+        session.back_up(database);
         ui.ctx().send_viewport_cmd(ViewportCommand::Close);
     }
     clicked.is_some()

@@ -52,7 +52,7 @@ pub(super) fn onto(
             });
         }
         Some(Dragged::Entity(scene, path)) => {
-            crate::world::make_prototype(database, session, scene, path, target)
+            crate::hierarchy::make_prototype(database, session, scene, path, target)
         }
         None => {}
     }

@@ -1,6 +1,6 @@
 //! The explorer's keys.
 
-use asset_registry::Database;
+use asset_registry::{AssetInfo, Database};
 use egui::{Key, Modifiers, Ui};
 
 use super::{AssetExplorer, Listing, menus, open, tree};
@@ -8,6 +8,13 @@ use crate::Session;
 use crate::dialogs::{Deleting, Dialog};
 
 impl AssetExplorer {
+    fn move_to(&mut self, session: &mut Session, info: &AssetInfo) {
+        self.selected = [info.id.clone()].into();
+        self.cursor = Some(info.id.clone());
+        self.wants_cursor = true;
+        open(session, info, false);
+    }
+
     pub(super) fn keys(
         &mut self,
         ui: &Ui,
@@ -15,13 +22,6 @@ impl AssetExplorer {
         session: &mut Session,
         listing: &Listing,
     ) {
-        if !self.is_active
-            || !session.dialogs.is_empty()
-            || ui.memory(|it| it.focused().is_some())
-            || ui.ctx().any_popup_open()
-        {
-            return;
-        }
         let is_pressed = |modifiers, key| ui.input_mut(|it| it.consume_key(modifiers, key));
         let [is_up, is_down] =
             [Key::ArrowUp, Key::ArrowDown].map(|key| is_pressed(Modifiers::NONE, key));
@@ -37,9 +37,7 @@ impl AssetExplorer {
                     .find_map(|it| listing.asset_at(it)),
             };
             if let Some(info) = next {
-                (self.selected, self.cursor, self.wants_cursor) =
-                    ([info.id.clone()].into(), Some(info.id.clone()), true);
-                open(session, info, false);
+                self.move_to(session, info);
             }
         }
         let Some(current) = self
@@ -53,7 +51,13 @@ impl AssetExplorer {
         let [is_left, is_right] =
             [Key::ArrowLeft, Key::ArrowRight].map(|key| is_pressed(Modifiers::NONE, key));
         let ids = || self.selected.iter().cloned().collect::<Vec<_>>();
-        if is_left || is_right {
+        if (is_left || is_right) && self.shows_tiles {
+            let from = listing.position_of(&current.info.id).unwrap_or_default();
+            let next = listing.lines.get(if is_left { from.saturating_sub(1) } else { from + 1 });
+            next.and_then(|line| listing.asset_at(line))
+                .into_iter()
+                .for_each(|info| self.move_to(session, info));
+        } else if is_left || is_right {
             self.toggle(tree::Key::Asset(current.info.id.clone(), Default::default()), is_right);
         } else if is_pressed(Modifiers::NONE, Key::F2) {
             self.start_renaming(ui, &current.info);

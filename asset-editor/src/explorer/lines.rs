@@ -1,6 +1,7 @@
 //! Draws each kind of line, and follows clicks on it.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use asset_registry::{AssetId, AssetInfo, Click, Database, FieldPath};
 use egui::{Response, Ui, UiBuilder};
@@ -11,7 +12,7 @@ use crate::Session;
 use crate::actions::Owner;
 use crate::dialogs::Target;
 use crate::parts::{Part, display_name, may_have_parts};
-use crate::rows::{Icon, Row};
+use crate::rows::{Icon, Row, Shown};
 use crate::session::{Dragged, Field, Subject};
 
 impl AssetExplorer {
@@ -78,7 +79,11 @@ impl AssetExplorer {
         };
         let row = Row {
             label: &info.name,
-            detail: if detail == info.name { "" } else { &detail },
+            detail: match () {
+                _ if info.is_template && self.filter.is_active() => "📐 template",
+                _ if detail == info.name => "",
+                _ => &detail,
+            },
             icon: session.icon(database, &info.id, &info.type_name),
             depth,
             is_open,
@@ -90,9 +95,36 @@ impl AssetExplorer {
         if shown.is_toggled {
             self.toggle(key, is_open == Some(false));
         }
+        self.follow_pointer(ui, database, session, listing, info, &shown);
+    }
+
+    /// What a row and a tile have in common.
+    pub(super) fn follow_pointer(
+        &mut self,
+        ui: &mut Ui,
+        database: &mut Database,
+        session: &mut Session,
+        listing: &Listing,
+        info: &AssetInfo,
+        shown: &Shown,
+    ) {
         if self.renamed.as_ref() == Some(&info.id) {
-            let (mut inner, id) =
-                (ui.new_child(UiBuilder::new().max_rect(shown.text)), info.id.clone());
+            let mut inner = ui.new_child(UiBuilder::new().max_rect(shown.text));
+            let id = info.id.clone();
+            let make = session
+                .unnamed
+                .as_ref()
+                .filter(|unnamed| unnamed.id == id)
+                .map(|unnamed| Rc::clone(&unnamed.make));
+            let rename = move |database: &mut Database, name: &str| match make
+                .filter(|_| !name.trim().is_empty())
+            {
+                Some(make) => database
+                    .remove_forced(&[&id])
+                    .and_then(|()| make(database, name.trim()))
+                    .map(drop),
+                None => database.rename(&id, name.trim()),
+            };
             let field = Field {
                 id: rename_field(),
                 text: &info.name,
@@ -102,9 +134,7 @@ impl AssetExplorer {
                 name: "Asset name",
                 label: "Rename",
             };
-            let is_left = !field
-                .show(&mut inner, database, session, move |db, name| db.rename(&id, name.trim()))
-                .has_focus();
+            let is_left = !field.show(&mut inner, database, session, rename).has_focus();
             self.renamed.take_if(|_| is_left);
         }
         if self.filter.is_active() {

@@ -1,5 +1,7 @@
 //! The explorer's context menus.
 
+use std::rc::Rc;
+
 use asset_import::Import;
 use asset_registry::{AssetId, AssetInfo, Database, FieldPath, NewAsset, Result};
 use egui::{Button, Ui};
@@ -10,7 +12,7 @@ use crate::actions::Owner;
 use crate::dialogs::{Chooser, Deleting, Dialog, ImportForm, Restoring, Target, TextForm};
 use crate::parts::{ENTITY, GRAPH};
 
-fn item(ui: &mut Ui, text: &str, keys: &str, help: &str) -> bool {
+pub(crate) fn item(ui: &mut Ui, text: &str, keys: &str, help: &str) -> bool {
     let button = ui.add(Button::new(text).shortcut_text(keys)).accessible_name(text);
     (if help.is_empty() { button } else { button.on_hover_text(help) }).clicked()
 }
@@ -45,36 +47,60 @@ pub(super) fn place(ui: &mut Ui, database: &mut Database, session: &mut Session,
 }
 
 fn adding(ui: &mut Ui, database: &mut Database, session: &mut Session, target: &Target) {
+    ui.menu_button("New", |ui| new(ui, database, session, Some(target)))
+        .response
+        .accessible_name("New here");
+    if item(ui, "Restore Excluded…", "", "Bring excluded assets back") {
+        session.dialogs.push(Dialog::Restore(Restoring::of(database, target)));
+    }
+}
+
+/// Every way to make an asset. Without a target, each goes where its type or its prototype has it.
+pub(crate) fn new(
+    ui: &mut Ui,
+    database: &mut Database,
+    session: &mut Session,
+    target: Option<&Target>,
+) {
+    let place = target.cloned().unwrap_or_default();
     let registry = database.registry().clone();
-    let types: Vec<_> =
-        registry.types().filter(|it| it.create_new && target.takes(database, &it.name)).collect();
-    let menu = |ui: &mut Ui| {
-        for info in &types {
-            if item(ui, &info.display_name, "", &info.help) {
-                let id = session.edit(database, "Create", |db| {
-                    db.add_new(&info.name, target.new_asset(&format!("New {}", info.display_name)))
-                });
-                session.welcome(id, false);
-            }
+    let types: Vec<_> = registry
+        .types()
+        .filter(|info| info.create_new && place.takes(database, &info.name))
+        .collect();
+    for info in &types {
+        if item(ui, &info.display_name, "", &info.help) {
+            let (type_name, place) = (info.name.clone(), place.clone());
+            let make = move |database: &mut Database, name: &str| {
+                database.add_new(&type_name, place.new_asset(name))
+            };
+            session.create(
+                database,
+                "Create",
+                &format!("New {}", info.display_name),
+                Rc::new(make),
+            );
         }
-    };
-    ui.add_enabled_ui(!types.is_empty(), |ui| {
-        ui.menu_button("Create New", menu).response.accessible_name("Create New")
-    });
-    let dialog = [
-        item(ui, "Add New…", "", "Derive from a template").then(|| {
-            Dialog::Choose(Chooser::of_templates(database, session, Some(target.clone())))
-        }),
-        item(ui, "Add Instance…", "", "Derive from an existing asset")
-            .then(|| Dialog::Choose(Chooser::of_prototypes(database, session, target.clone()))),
-        item(ui, "Add New Custom Type…", "", "Make an asset of any type")
-            .then(|| Dialog::Choose(Chooser::of_custom_types(database, target.clone()))),
-        item(ui, "Import Media…", "", "Import art, sound and data files")
-            .then(|| Dialog::Import(ImportForm::new(target.clone()))),
-        item(ui, "Import Database Assets…", "", "Bring excluded assets back")
-            .then(|| Dialog::Restore(Restoring::of(database, target))),
+    }
+    if !types.is_empty() {
+        ui.separator();
+    }
+    let dialogs = [
+        item(ui, "From a Template…", "", "It inherits from the template")
+            .then(|| Dialog::Choose(Chooser::of_templates(database, session, target.cloned()))),
+        item(ui, "From an Asset…", "", "It inherits from an existing asset")
+            .then(|| Dialog::Choose(Chooser::of_prototypes(database, session, place.clone()))),
+        item(ui, "Of Any Type…", "", "It starts from the type's defaults")
+            .then(|| Dialog::Choose(Chooser::of_custom_types(database, place.clone()))),
+        item(
+            ui,
+            "From Files…",
+            "Ctrl+I",
+            "Import art, sound and data. You can also drop files on this window",
+        )
+        .then(|| Dialog::Import(ImportForm::new(place.clone()))),
     ];
-    session.dialogs.extend(dialog.into_iter().flatten());
+    session.dialogs.extend(dialogs.into_iter().flatten());
 }
 
 /// For the selected assets, of which `info` was clicked. It says whether that is to be renamed.
@@ -85,7 +111,7 @@ pub(super) fn assets(
     info: &AssetInfo,
     ids: &[AssetId],
 ) -> bool {
-    if info.type_name == ENTITY && item(ui, "Open in World Explorer", "Enter", "") {
+    if info.type_name == ENTITY && item(ui, "Open as Scene", "Enter", "") {
         super::open(session, info, true);
     }
     if item(ui, "Create Derived Copy", "", "A new asset that inherits everything from this one") {
@@ -107,7 +133,7 @@ pub(super) fn assets(
             .menu(ui, database, session);
     }
     ui.separator();
-    if item(ui, "Exclude", "", "Leave it out of lists. Import Database Assets brings it back") {
+    if item(ui, "Exclude", "", "Leave it out of lists. Restore Excluded brings it back") {
         session.edit(database, "Exclude", |db| ids.iter().try_for_each(|id| db.exclude(id)));
     }
     if item(ui, "Delete…", "Del", "") {
@@ -137,16 +163,21 @@ fn copies(
     word: &str,
 ) {
     let catalogue = session.catalogue(database);
-    let one = |db: &mut Database, id: &AssetId| {
-        let info = db.info(id)?;
-        let package = Some(info.package).filter(|it| catalogue.is_writable(it));
-        copy(
-            db,
-            id,
-            Target { package, ..Target::default() }.new_asset(&format!("{} {word}", info.name)),
-        )
+    let name_of = |id: &AssetId| format!("{} {word}", catalogue.name_of(id));
+    let maker = |id: &AssetId| {
+        let package = catalogue.find(id).map(|listed| listed.info.package.clone());
+        let target = Target {
+            package: package.filter(|name| catalogue.is_writable(name)),
+            ..Target::default()
+        };
+        let id = id.clone();
+        move |database: &mut Database, name: &str| copy(database, &id, target.new_asset(name))
     };
-    let made = session
-        .edit(database, label, |db| ids.iter().map(|id| one(db, id)).collect::<Result<Vec<_>>>());
-    session.welcome(made.and_then(|mut it| it.pop()), ids.len() > 1);
+    if let [only] = ids {
+        return session.create(database, label, &name_of(only), Rc::new(maker(only)));
+    }
+    let made = session.edit(database, label, |database| {
+        ids.iter().map(|id| maker(id)(database, &name_of(id))).collect::<Result<Vec<_>>>()
+    });
+    session.welcome(made.and_then(|mut made| made.pop()), true);
 }

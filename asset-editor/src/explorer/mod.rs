@@ -3,21 +3,23 @@
 mod dropping;
 mod keys;
 mod lines;
-mod menus;
+pub(crate) mod menus;
+mod tiles;
 mod tree;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use asset_registry::{AssetId, AssetInfo, Database};
+use asset_registry::{AssetId, AssetInfo, Database, Error};
 use egui::{Align, ComboBox, Id, Layout, Ui};
-use tree::{Filter, Folds, Item, Key, Line, Lister};
+use tree::{Filter, Folds, Item, Key, Line, Lister, is_of_resources};
 
 use crate::Session;
 use crate::dialogs::Target;
 use crate::parts::{ENTITY, display_name};
-use crate::rows::{list, placeholder, search_box};
-use crate::session::{Catalogue, Field};
+use crate::rows::{list, placeholder};
+use crate::search::{query_box, show_mistake};
+use crate::session::{Catalogue, Field, KeyOwner};
 use crate::theme::ROW;
 
 /// A tree of the project's templates, packages, folders and assets, with a search and context menus.
@@ -31,8 +33,8 @@ pub struct AssetExplorer {
     /// Where the arrow keys and a range start from.
     cursor: Option<AssetId>,
     renamed: Option<AssetId>,
-    /// Whether it was clicked last, and so gets the keys.
-    is_active: bool,
+    /// Whether it shows a grid of thumbnails in place of the tree.
+    pub(crate) shows_tiles: bool,
     wants_cursor: bool,
 }
 
@@ -41,7 +43,10 @@ struct Listing {
     catalogue: Rc<Catalogue>,
     lines: Rc<[Line]>,
     shows_hidden: bool,
-    /// Set if it has parts of assets, which any edit may change.
+    shows_tiles: bool,
+    /// What is wrong with the query.
+    mistake: Option<Error>,
+    /// Set if it rests on the assets' data, which any edit may change.
     revision: Option<u64>,
 }
 
@@ -62,12 +67,13 @@ impl Listing {
 impl AssetExplorer {
     /// Fills `ui` with one frame.
     pub fn show(&mut self, ui: &mut Ui, database: &mut Database, session: &mut Session) {
-        if ui.input(|it| it.pointer.any_pressed()) {
-            self.is_active = ui.rect_contains_pointer(ui.available_rect_before_wrap());
-        }
+        let has_keys =
+            session.gives_keys_to(ui, ui.available_rect_before_wrap(), KeyOwner::Explorer);
         let catalogue = session.catalogue(database);
-        self.filter_bar(ui, database, &catalogue);
-        if let Some((id, renames)) = session.wanted_row.take()
+        self.filter_bar(ui, database, session, &catalogue);
+        // The click that has made an asset would take the focus from the box for its name.
+        let is_clicked = ui.input(|input| input.pointer.any_click());
+        if let Some((id, renames)) = session.wanted_row.take_if(|_| !is_clicked)
             && let Some(asset) = catalogue.find(&id)
         {
             if self.listing(database, session).position_of(&id).is_none() {
@@ -82,8 +88,12 @@ impl AssetExplorer {
             }
         }
         let listing = self.listing(database, session);
-        self.keys(ui, database, session, &listing);
-        if listing.lines.is_empty() {
+        if has_keys {
+            self.keys(ui, database, session, &listing);
+        }
+        if let Some(mistake) = &listing.mistake {
+            show_mistake(ui, mistake);
+        } else if listing.lines.is_empty() {
             placeholder(ui, "Nothing is found.");
         }
         let reveal = self
@@ -97,6 +107,9 @@ impl AssetExplorer {
             egui::Sense::CLICK,
         );
         background.context_menu(|ui| menus::place(ui, database, session, &Target::default()));
+        if self.shows_tiles {
+            return self.tiles(ui, database, session, &listing, reveal);
+        }
         list(ui, ROW, listing.lines.len(), reveal, |ui, place| {
             let Line { depth, item } = &listing.lines[place];
             match item {
@@ -127,76 +140,126 @@ impl AssetExplorer {
         self.listing.take_if(|it| {
             !Rc::ptr_eq(&it.catalogue, &catalogue)
                 || it.shows_hidden != shows_hidden
+                || it.shows_tiles != self.shows_tiles
                 || it.revision.is_some_and(|it| it != session.revision)
         });
         let list = || {
-            let lines =
-                Lister { database, catalogue: &catalogue, folds: &self.folds, lines: Vec::new() }
-                    .list(&self.filter, shows_hidden);
+            let found = self.filter.found(database);
+            let lister =
+                Lister { database, catalogue: &catalogue, folds: &self.folds, lines: Vec::new() };
+            let reads_data = !matches!(found, Ok(None));
+            let lines = match &found {
+                Ok(found) => {
+                    lister.list(&self.filter, found.as_ref(), shows_hidden, self.shows_tiles)
+                }
+                Err(_) => Vec::new(),
+            };
             self.selected.retain(|it| catalogue.find(it).is_some());
             Listing {
                 catalogue: Rc::clone(&catalogue),
                 lines: lines.into(),
                 shows_hidden,
-                revision: self.folds.has_open_asset().then_some(session.revision),
+                shows_tiles: self.shows_tiles,
+                mistake: found.err(),
+                revision: (reads_data || self.folds.has_open_asset()).then_some(session.revision),
             }
         };
         self.listing.get_or_insert_with(list).clone()
     }
 
-    fn filter_bar(&mut self, ui: &mut Ui, database: &Database, catalogue: &Catalogue) {
-        let (registry, before) = (database.registry(), self.filter.type_name.clone());
+    fn filter_bar(
+        &mut self,
+        ui: &mut Ui,
+        database: &mut Database,
+        session: &mut Session,
+        catalogue: &Catalogue,
+    ) {
+        let before = self.filter.clone();
+        let search = query_box(ui, database, session, &mut self.filter.search, "Search assets");
+        if ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, egui::Key::F)) {
+            Field::focus(ui.ctx(), search.id, &self.filter.search);
+        }
         ui.allocate_ui_with_layout(
             egui::vec2(ui.available_width(), ROW),
             Layout::right_to_left(Align::Center),
             |ui| {
-                let text = before.as_deref().map_or("All types", |it| display_name(registry, it));
-                let combo = |ui: &mut Ui| {
-                    ComboBox::from_id_salt("type filter")
-                        .selected_text(text)
-                        .width(96.0)
-                        .height(420.0)
-                        .truncate()
-                        .show_ui(ui, |ui| {
-                            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-                            ui.selectable_value(&mut self.filter.type_name, None, "All types");
-                            let above = catalogue
-                                .types
-                                .keys()
-                                .filter_map(|it| registry.find(it))
-                                .flat_map(|it| &it.supertypes);
-                            let names: BTreeSet<(&str, &String)> = catalogue
-                                .types
-                                .keys()
-                                .chain(above)
-                                .map(|it| (display_name(registry, it), it))
-                                .collect();
-                            names.into_iter().for_each(|(label, name)| {
-                                _ = ui.selectable_value(
-                                    &mut self.filter.type_name,
-                                    Some(name.clone()),
-                                    label,
-                                )
-                            });
-                        })
+                let tiles = ui.toggle_value(&mut self.shows_tiles, "⊞");
+                tiles.accessible_name("Thumbnails").on_hover_text("A grid of thumbnails");
+                let width = (ui.available_width() - 8.0) / 2.0;
+                let registry = database.registry();
+                let types = || {
+                    let known = catalogue.types.keys().filter_map(|name| registry.find(name));
+                    let names =
+                        catalogue.types.keys().chain(known.flat_map(|info| &info.supertypes));
+                    names
+                        .map(|name| (display_name(registry, name).to_owned(), name.clone()))
+                        .collect()
                 };
-                ui.allocate_ui(egui::vec2(96.0, ROW), combo)
-                    .inner
-                    .response
-                    .accessible_name("Type filter");
-                let search = search_box(ui, &mut self.filter.search, "Search assets");
-                if ui.input_mut(|it| it.consume_key(egui::Modifiers::COMMAND, egui::Key::F)) {
-                    Field::focus(ui.ctx(), search.id, &self.filter.search);
-                }
-                self.listing.take_if(|_| search.changed() || before != self.filter.type_name);
+                let shown = self
+                    .filter
+                    .type_name
+                    .as_deref()
+                    .map(|name| display_name(registry, name).to_owned());
+                choice(
+                    ui,
+                    width,
+                    ["Type filter", "All types"],
+                    shown,
+                    &mut self.filter.type_name,
+                    types,
+                );
+                let folders = || {
+                    catalogue
+                        .folders
+                        .iter()
+                        .filter(|folder| !is_of_resources(folder))
+                        .map(|folder| (folder.clone(), folder.clone()))
+                        .collect()
+                };
+                choice(
+                    ui,
+                    width,
+                    ["Folder filter", "All folders"],
+                    self.filter.folder.clone(),
+                    &mut self.filter.folder,
+                    folders,
+                );
             },
         );
+        self.listing.take_if(|_| before != self.filter);
     }
 
     fn toggle(&mut self, key: Key, is_open: bool) {
         self.folds.set(key, is_open);
         self.listing = None;
     }
+}
+
+/// `options` gives each label with its value. `all` is the label for none.
+fn choice(
+    ui: &mut Ui,
+    width: f32,
+    [name, all]: [&str; 2],
+    shown: Option<String>,
+    chosen: &mut Option<String>,
+    options: impl FnOnce() -> BTreeSet<(String, String)>,
+) {
+    let combo = ComboBox::from_id_salt(name)
+        .selected_text(shown.as_deref().unwrap_or(all))
+        .width(width)
+        .height(420.0)
+        .truncate();
+    let list = |ui: &mut Ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        ui.selectable_value(chosen, None, all);
+        for (label, value) in options() {
+            ui.selectable_value(chosen, Some(value), label);
+        }
+    };
+    ui.allocate_ui(egui::vec2(width, ROW), |ui| combo.show_ui(ui, list))
+        .inner
+        .response
+        .accessible_name(name);
 }
 
 fn rename_field() -> Id {
@@ -207,6 +270,7 @@ fn rename_field() -> Id {
 fn open(session: &mut Session, info: &AssetInfo, fully: bool) {
     session.inspect([info.id.clone()]);
     session.opened = Some(info.id.clone());
+    session.is_opened_fully = fully;
     if fully && info.type_name == ENTITY {
         session.open_scene(&info.id);
     }

@@ -1,8 +1,8 @@
 //! The explorer's rows: what is open, or what a search has found.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use asset_registry::{AssetId, AssetInfo, Database, FieldPath};
+use asset_registry::{AssetId, AssetInfo, Database, FieldPath, Query, Result, Search};
 
 use crate::dialogs::Target;
 use crate::parts::Part;
@@ -30,8 +30,9 @@ pub(super) struct Line {
     pub(super) item: Item,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Filter {
+    pub(super) folder: Option<String>,
     pub(super) search: String,
     pub(super) type_name: Option<String>,
 }
@@ -57,9 +58,28 @@ pub(super) fn target_of(package: &str, folder: &str) -> Target {
     }
 }
 
+/// Whether it holds what was made of an imported scene.
+pub(super) fn is_of_resources(folder: &str) -> bool {
+    folder.split('/').any(|name| name.ends_with("-resources"))
+}
+
 impl Filter {
     pub(super) fn is_active(&self) -> bool {
-        self.type_name.is_some() || !self.search.trim().is_empty()
+        self.type_name.is_some() || self.folder.is_some() || !self.search.trim().is_empty()
+    }
+
+    /// `None` for plain words, which the catalogue answers more quickly.
+    pub(super) fn found(&self, database: &Database) -> Result<Option<HashSet<AssetId>>> {
+        let is_plain = |letter: char| letter.is_alphanumeric() || letter.is_whitespace();
+        let is_keyword = |word: &str| ["or", "and", "not"].contains(&&*word.to_lowercase());
+        let has_keyword =
+            self.search.trim().contains(' ') && self.search.split_whitespace().any(is_keyword);
+        if self.search.chars().all(is_plain) && !has_keyword {
+            return Ok(None);
+        }
+        let query: Query = self.search.parse()?;
+        let found = database.query_among(&query, &Search::all().with_hidden())?;
+        Ok(Some(found.into_iter().map(|info| info.id).collect()))
     }
 }
 
@@ -113,7 +133,13 @@ pub(super) struct Lister<'a> {
 }
 
 impl<'a> Lister<'a> {
-    pub(super) fn list(mut self, filter: &Filter, shows_hidden: bool) -> Vec<Line> {
+    pub(super) fn list(
+        mut self,
+        filter: &Filter,
+        found: Option<&HashSet<AssetId>>,
+        shows_hidden: bool,
+        as_tiles: bool,
+    ) -> Vec<Line> {
         let (catalogue, has) = (self.catalogue, matcher(&filter.search));
         let is_of_type = |it: &Listed| {
             filter.type_name.as_ref().is_none_or(|name| {
@@ -125,10 +151,25 @@ impl<'a> Lister<'a> {
                         .is_some_and(|it| it.is_a(name))
             })
         };
-        let shown =
-            catalogue.assets.iter().enumerate().filter(|(_, it)| {
-                (shows_hidden || !it.is_hidden) && has(&it.words) && is_of_type(it)
-            });
+        let is_found = |listed: &Listed| {
+            found.map_or_else(|| has(&listed.words), |found| found.contains(&listed.info.id))
+        };
+        let is_in_folder = |listed: &Listed| {
+            let is_within = |folder: &String| {
+                format!("{}/", listed.info.folder()).starts_with(&format!("{folder}/"))
+            };
+            filter.folder.as_ref().is_none_or(is_within)
+        };
+        let shown = catalogue.assets.iter().enumerate().filter(|(_, it)| {
+            (shows_hidden || !it.is_hidden) && is_found(it) && is_of_type(it) && is_in_folder(it)
+        });
+        if as_tiles {
+            // A model stands for all that was made of it, unless a search asks for that.
+            let is_asked_for = filter.type_name.is_some() || !filter.search.trim().is_empty();
+            let tiles =
+                shown.filter(|(_, listed)| is_asked_for || !is_of_resources(&listed.info.category));
+            return tiles.map(|(place, _)| Line { depth: 0, item: Item::Asset(place) }).collect();
+        }
         if filter.is_active() {
             shown
                 .map(|(place, _)| place)
@@ -137,11 +178,8 @@ impl<'a> Lister<'a> {
                 .for_each(|place| self.asset(place, 0));
             return self.lines;
         }
-        let (mut templates, mut packages, mut used) = (
-            Folder::default(),
-            BTreeMap::<&str, Folder<'_>>::new(),
-            std::collections::HashSet::new(),
-        );
+        let (mut templates, mut packages, mut used) =
+            (Folder::default(), BTreeMap::<&str, Folder<'_>>::new(), HashSet::new());
         for (place, Listed { info, .. }) in shown {
             let folder = match info.is_template {
                 true => templates.within([].into_iter(), 1),

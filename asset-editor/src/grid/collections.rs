@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use asset_registry::__private::key_for;
 use asset_registry::metadata::Shape;
-use asset_registry::{Database, Error, ErrorKind, Key, Result, Value, reflect};
+use asset_registry::{AssetId, Database, Error, ErrorKind, FieldPath, Key, Result, Value, reflect};
 use egui::Ui;
 
 use super::Grid;
@@ -22,6 +22,21 @@ pub(crate) fn new_of_type(database: &Database, name: &str) -> Result<Value> {
         false => registry.require(name)?.default.clone(),
     };
     Ok(registry.tagged(name, &data.ok_or_else(no_default)?))
+}
+
+pub(crate) fn component_type(copied: &Value) -> Option<&str> {
+    copied.get(asset_registry::__private::marker::TYPE)?.as_str()
+}
+
+/// It takes the place of the component in its type's slot, if there is one.
+pub(crate) fn paste_component(
+    database: &mut Database,
+    id: &AssetId,
+    list: &FieldPath,
+    copied: &Value,
+) -> Result<()> {
+    let path = list.join(component_type(copied).unwrap_or_default());
+    database.replace(id, &path, written_at(&path, copied.clone()))
 }
 
 fn no_default() -> Error {
@@ -123,11 +138,10 @@ impl<'a> Grid<'a> {
                         }
                     })
                 };
-                Dialog::Choose(Chooser::of_types(
-                    if place.has_slots { "Add Component" } else { "Add Item" },
-                    self.registry.implementors(bound),
-                    add,
-                ))
+                Dialog::Choose(match place.has_slots {
+                    true => Chooser::of_components(self.registry, add),
+                    false => Chooser::of_types("Add Item", self.registry.implementors(bound), add),
+                })
             }
             Form::List { item, is_set: false } => {
                 let like_last = place

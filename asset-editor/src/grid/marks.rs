@@ -1,20 +1,19 @@
 //! Where a value comes from, and the menu of its row.
 
-use asset_registry::{AssetId, Database, FieldPath, Origin, OverrideKind, Result, Value};
+use asset_registry::{AssetId, Database, FieldPath, Origin, Result, Value};
 use egui::{Button, Ui};
 
-use super::Grid;
+use super::collections::{component_type, paste_component};
+use super::{Grid, Setter};
 use crate::actions::Owner;
 use crate::dialogs::{Dialog, TextForm};
-use crate::parts::{is_within, operation_in_words};
+use crate::parts::{is_within, operation_in_words, written_at};
 use crate::place::{Place, Position};
 use crate::rows::icon_button;
 
 impl<'a> Grid<'a> {
     pub(crate) fn is_overridden(&self, place: &Place<'_>) -> bool {
-        self.overrides
-            .iter()
-            .any(|it| it.kind == OverrideKind::Set && is_within(&place.path, &it.path))
+        place.is_overridden_by(self.overrides)
     }
 
     /// Whether there is an override at it or within it.
@@ -63,7 +62,10 @@ impl<'a> Grid<'a> {
     }
 
     fn origin_text(&mut self, place: &Place<'a>) -> Option<String> {
-        let (id, catalogue) = (&self.ids[0], self.session.catalogue(self.database));
+        let (id, catalogue) = (
+            &self.ids[place.owners.as_ref().map_or(0, |owners| owners[0])],
+            self.session.catalogue(self.database),
+        );
         let source = |origin: &Origin| match origin {
             Origin::Inherited(from) => catalogue.name_of(from).to_owned(),
             Origin::Imported => "the imported file".to_owned(),
@@ -105,11 +107,41 @@ impl<'a> Grid<'a> {
             .for_each(|it| _ = ui.colored_label(crate::theme::accent(ui), it));
     }
 
+    /// A component is copied with its type, and is pasted onto another or into the list of them.
+    fn clipboard_items(&mut self, ui: &mut Ui, place: &Place<'a>) {
+        let is_component = place.tag.is_some();
+        if ui.button(if is_component { "Copy Component" } else { "Copy Value" }).clicked() {
+            let value = match place.type_name(self.registry).filter(|_| is_component) {
+                Some(type_name) => self.registry.tagged(&type_name, &place.content()),
+                None => place.value.clone(),
+            };
+            self.session.copy(ui.ctx(), format!("{value:#}"));
+        }
+        let copied = self.session.copied.as_ref().and_then(|text| text.parse::<Value>().ok());
+        let copied = copied.filter(|value| {
+            !place.is_read_only && (!place.has_slots || component_type(value).is_some())
+        });
+        let label = if place.has_slots { "Paste Component" } else { "Paste Value" };
+        if ui.add_enabled(copied.is_some(), Button::new(label)).clicked()
+            && let Some(value) = copied
+        {
+            let setter = Setter { tag: None, ..self.setter(place) };
+            self.session.edit(self.database, label, |database| match place.has_slots {
+                true => setter
+                    .ids
+                    .iter()
+                    .try_for_each(|id| paste_component(database, id, &place.path, &value)),
+                false => setter.replace(database, &written_at(&place.path, value.clone())),
+            });
+        }
+    }
+
     pub(super) fn menu(&mut self, ui: &mut Ui, place: &Place<'a>, parent: &Place<'a>) {
         if let Some(text) = self.origin_text(place) {
             ui.weak(text);
             ui.separator();
         }
+        let ids = self.setter(place).ids;
         let (path, can_revert) = (&place.path, self.can_revert(place) || !place.others.is_empty());
         let item = |ui: &mut Ui, is_enabled: bool, text: &str| {
             ui.add_enabled(is_enabled, Button::new(text)).clicked()
@@ -122,10 +154,11 @@ impl<'a> Grid<'a> {
         }
         if item(ui, !place.is_read_only, "Reset to Default") {
             self.session.edit(self.database, "Reset", |db| {
-                self.ids.iter().try_for_each(|id| db.reset(id, path))
+                ids.iter().try_for_each(|id| db.reset(id, path))
             });
         }
         ui.separator();
+        self.clipboard_items(ui, place);
         if item(ui, !place.is_read_only, "Edit as JSON…") {
             let setter = self.setter(place);
             let form =
@@ -143,11 +176,7 @@ impl<'a> Grid<'a> {
             ui.ctx().copy_text(path.to_string());
         }
         if let Some(type_name) = place.type_name(self.registry) {
-            Owner { ids: self.ids, path, type_name: &type_name }.menu(
-                ui,
-                self.database,
-                self.session,
-            );
+            Owner { ids: &ids, path, type_name: &type_name }.menu(ui, self.database, self.session);
         }
     }
 }

@@ -3,11 +3,12 @@
 pub(crate) mod collections;
 mod leaves;
 mod marks;
+pub(crate) mod number_box;
 mod numbers;
 mod references;
 mod widgets;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use asset_registry::metadata::{FieldInfo, Visibility};
 use asset_registry::{
@@ -34,6 +35,14 @@ pub(crate) struct Folds {
     is_open: HashMap<FieldPath, bool>,
     shown: HashMap<FieldPath, usize>,
     pub(crate) highlight: Option<FieldPath>,
+    /// What a search has found, and what lies on the way to that.
+    pub(crate) found: Option<Found>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Found {
+    pub(crate) matches: HashSet<FieldPath>,
+    pub(crate) ways: HashSet<FieldPath>,
 }
 
 /// Edits the same places of some assets.
@@ -61,6 +70,32 @@ struct Setter {
 }
 
 impl Setter {
+    fn new(ids: &[AssetId], place: &Place<'_>) -> Setter {
+        let is_content =
+            !matches!(place.shape, asset_registry::metadata::Shape::Polymorphic { .. });
+        Setter {
+            ids: place.owners.as_ref().map_or_else(
+                || ids.to_vec(),
+                |owners| owners.iter().map(|owner| ids[*owner].clone()).collect(),
+            ),
+            path: place.path.clone(),
+            tag: place.tag.clone().filter(|_| is_content),
+        }
+    }
+
+    /// Like `set`, with a value for each asset that follows from its old one.
+    fn set_each(
+        &self,
+        database: &mut Database,
+        olds: &[Value],
+        new: impl Fn(&Value) -> Result<Value>,
+    ) -> Result<()> {
+        let olds = olds.iter().cycle();
+        self.ids.iter().zip(olds).try_for_each(|(id, old)| {
+            database.set(id, &self.path, self.written(database, &new(old)?))
+        })
+    }
+
     fn written(&self, database: &Database, value: &Value) -> Value {
         self.tag.as_ref().map_or_else(
             || value.clone(),
@@ -102,13 +137,7 @@ impl Place<'_> {
 
 impl<'a> Grid<'a> {
     fn setter(&self, place: &Place<'_>) -> Setter {
-        let is_content =
-            !matches!(place.shape, asset_registry::metadata::Shape::Polymorphic { .. });
-        Setter {
-            ids: self.ids.to_vec(),
-            path: place.path.clone(),
-            tag: place.tag.clone().filter(|_| is_content),
-        }
+        Setter::new(self.ids, place)
     }
 
     fn set(&mut self, place: &Place<'_>, value: impl Into<Value>) {
@@ -160,8 +189,18 @@ impl<'a> Grid<'a> {
         {
             folds.shown.insert(parent.path.clone(), place + PAGE);
         }
-        let shown = folds.shown.get(&parent.path).copied().unwrap_or(PAGE);
+        let found = folds.found.as_ref().filter(|found| found.ways.contains(&parent.path));
+        let shown = if found.is_some() {
+            usize::MAX
+        } else {
+            folds.shown.get(&parent.path).copied().unwrap_or(PAGE)
+        };
         let mut children = parent.first_children(self.registry, shown);
+        if let Some(found) = found {
+            children.retain(|child| {
+                found.matches.contains(&child.path) || found.ways.contains(&child.path)
+            });
+        }
         let is_cut = children.len() == shown && count > shown;
         children.retain(|it| it.field.is_none_or(|field| self.is_visible(field, it, &inner)));
         // The fields of a section come together, after those that have none.
@@ -251,16 +290,22 @@ impl<'a> Grid<'a> {
         if goes_on {
             folds.is_open.insert(place.path.clone(), true);
         }
+        // The rows of position, rotation and scale say the same more plainly.
+        let is_rigging = matches!(place.tag.as_deref(), Some("std.Link" | "std.SceneTree"));
         let usual = depth < 3
+            && !is_rigging
             && (count <= 16 || depth == 0)
             && !place.is_read_only
             && !(parent.child_count(self.registry) > 6 && place.field.is_none());
-        let is_open = count > 0
-            && folds
-                .is_open
-                .get(&place.path)
-                .copied()
-                .unwrap_or(usual || (depth == 0 && place.is_unknown));
+        let leads_to_a_match =
+            folds.found.as_ref().is_some_and(|found| found.ways.contains(&place.path));
+        let is_open = leads_to_a_match
+            || count > 0
+                && folds
+                    .is_open
+                    .get(&place.path)
+                    .copied()
+                    .unwrap_or(usual || (depth == 0 && place.is_unknown));
         let (width, background) = (ui.available_width(), ui.painter().add(egui::Shape::Noop));
         let top = Rect::from_min_size(ui.cursor().min, vec2(width, ROW));
         let label = top.with_max_x(top.left() + (0.38 * width).clamp(110.0, 240.0));
@@ -316,6 +361,12 @@ impl<'a> Grid<'a> {
         tools.spacing_mut().item_spacing.x = 0.0;
         self.revert_button(&mut tools, place);
         self.item_buttons(&mut tools, place, parent);
+        if let Some(owners) = place.owners.as_ref().filter(|_| place.owners != parent.owners) {
+            let help =
+                "The other selected assets do not have this, and an edit leaves them as they are";
+            let share = format!(" {} of {} ", owners.len(), self.ids.len());
+            tools.colored_label(ui.visuals().warn_fg_color, share).on_hover_text(help);
+        }
         let area = area
             .with_max_x((area.right() - tools.min_rect().width() - 2.0).max(area.left() + 30.0));
         let mut head = ui.new_child(

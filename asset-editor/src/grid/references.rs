@@ -82,7 +82,11 @@ impl<'a> Grid<'a> {
 
     /// A click opens the selector, and a dropped asset is assigned.
     fn as_picker(&mut self, ui: &Ui, place: &Place<'a>, response: Response, is_typed: bool) {
-        let (ids, path) = (self.ids, &place.path);
+        if !response.clicked() && !response.contains_pointer() {
+            return;
+        }
+        let ids = self.setter(place).ids;
+        let path = &place.path;
         if response.clicked() {
             self.session.message = None;
             let selector = AssetSelector::for_field(&ids[0], path);

@@ -1,17 +1,24 @@
 //! The properties of the inspected assets.
 
+mod header;
+mod lineage;
 mod relations;
+mod search;
+mod transform;
 
 use asset_registry::metadata::Shape;
 use asset_registry::{AssetInfo, Database, FieldPath, Key, Override, Result, Value};
-use egui::{Label, RichText, ScrollArea, Sense, Ui, vec2};
+use egui::{ScrollArea, Ui};
 
 use crate::Session;
 use crate::grid::{Folds, Grid};
-use crate::parts::{GRAPH, display_name, is_within};
+use crate::parts::{ENTITY, GRAPH, is_within};
 use crate::place::{Form, Place};
-use crate::rows::placeholder;
-use crate::session::Subject;
+use crate::rows::{placeholder, search_box};
+use crate::session::{Subject, entity_of};
+
+/// The fields of more assets than this are shown only on request, since each frame compares them all.
+const MANY: usize = 500;
 
 /// A property grid for the assets that the session [inspects](Session::inspect).
 #[derive(Default)]
@@ -19,6 +26,8 @@ pub struct ObjectEditor {
     /// With the subject and the revision that it is of.
     loaded: Option<(Subject, u64, Result<Loaded>)>,
     folds: Folds,
+    search: String,
+    shows_many: bool,
     relations: relations::Relations,
     preview: crate::preview::Preview,
 }
@@ -28,13 +37,19 @@ struct Loaded {
     data: Vec<Value>,
     overrides: Vec<Override>,
     wires: Vec<(FieldPath, String)>,
+    /// How many other assets inherit from them.
+    heirs: usize,
 }
 
 impl Loaded {
-    fn of(database: &Database, subject: &Subject) -> Result<Loaded> {
+    fn of(database: &Database, session: &mut Session, subject: &Subject) -> Result<Loaded> {
         let infos: Vec<_> =
             subject.ids.iter().map(|id| database.info(id)).collect::<Result<_>>()?;
-        let data: Vec<_> = subject.ids.iter().map(|id| database.data(id)).collect::<Result<_>>()?;
+        let data: Vec<_> = subject
+            .ids
+            .iter()
+            .map(|id| session.contents.data(database, id))
+            .collect::<Result<_>>()?;
         let wires = data[0]["wires"]
             .as_object()
             .filter(|_| infos[0].type_name == GRAPH)
@@ -47,9 +62,14 @@ impl Loaded {
                 from.as_str()?.to_owned(),
             ))
         };
+        let overrides = session.contents.overrides(database, &subject.ids[0]);
+        let concerns_it = |found: &&Override| {
+            is_within(&found.path, &subject.path) || is_within(&subject.path, &found.path)
+        };
         Ok(Loaded {
+            heirs: session.catalogue(database).descendants(subject.ids.iter()).len(),
             wires: wires.filter_map(wire).collect(),
-            overrides: database.overrides(&subject.ids[0])?,
+            overrides: overrides.iter().filter(concerns_it).cloned().collect(),
             infos,
             data,
         })
@@ -62,6 +82,18 @@ impl ObjectEditor {
         if session.subject.ids.is_empty() {
             return placeholder(ui, "Click an asset to edit it.");
         }
+        self.shows_many &= session.subject.ids.len() > MANY;
+        if session.subject.ids.len() > MANY && !self.shows_many {
+            placeholder(
+                ui,
+                &format!(
+                    "{} assets are selected. The table edits so many best.",
+                    session.subject.ids.len()
+                ),
+            );
+            ui.vertical_centered(|ui| self.shows_many = ui.button("Show Their Fields").clicked());
+            return;
+        }
         if self.loaded.as_ref().is_none_or(|(subject, ..)| *subject != session.subject) {
             self.folds.highlight = None;
         }
@@ -69,7 +101,10 @@ impl ObjectEditor {
             *subject == session.subject && *revision == session.revision
         });
         let loaded = loaded.unwrap_or_else(|| {
-            (session.subject.clone(), session.revision, Loaded::of(database, &session.subject))
+            self.folds.found = None;
+            let subject = session.subject.clone();
+            let loaded = Loaded::of(database, session, &subject);
+            (subject, session.revision, loaded)
         });
         match &loaded {
             (subject, _, Ok(all)) => self.assets(ui, database, session, subject, all),
@@ -91,7 +126,10 @@ impl ObjectEditor {
         let (registry, first, catalogue) =
             (database.registry().clone(), &loaded.infos[0], session.catalogue(database));
         let is_read_only = loaded.infos.iter().any(|info| !catalogue.takes_edits(info));
-        header(ui, database, session, subject, &loaded.infos, is_read_only);
+        header::show(ui, database, session, subject, &loaded.infos, loaded.heirs, is_read_only);
+        if search_box(ui, &mut self.search, "Search fields").changed() {
+            self.folds.found = None;
+        }
         ui.separator();
         let is_one_type = loaded.infos.iter().all(|it| it.type_name == first.type_name);
         let root = Place {
@@ -105,11 +143,37 @@ impl ObjectEditor {
             session.subject.path = FieldPath::default();
             return ui.ctx().request_repaint();
         };
+        if session.wanted_field.is_some() {
+            self.search.clear();
+            self.folds.found = None;
+        }
+        let is_searching = !self.search.trim().is_empty();
+        if is_searching {
+            match self
+                .folds
+                .found
+                .get_or_insert_with(|| search::find(&registry, &place, &self.search))
+                .matches
+                .len()
+            {
+                0 => _ = ui.weak("No field has these words."),
+                search::MOST_FOUND => _ = ui.weak("These are the first of many."),
+                _ => {}
+            }
+        }
         let wanted = session.wanted_field.take().filter(|it| is_within(it, &subject.path));
         ScrollArea::vertical().auto_shrink(false).animated(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            if subject.ids.len() == 1 && (subject.path.is_empty() || first.type_name == GRAPH) {
-                self.preview.show(ui, database, session, first, 190.0);
+            if let [id] = &subject.ids[..]
+                && !is_searching
+            {
+                if first.type_name == ENTITY && entity_of(&subject.path) == subject.path {
+                    transform::show(ui, database, session, id, &place, &loaded.overrides);
+                }
+                let is_open_scene = session.scene.as_ref() == Some(id);
+                if (subject.path.is_empty() && !is_open_scene) || first.type_name == GRAPH {
+                    self.preview.show(ui, database, session, first, 190.0);
+                }
             }
             let info = place.type_name(&registry).and_then(|it| registry.find(&it));
             let mut grid = Grid {
@@ -169,87 +233,6 @@ impl ObjectEditor {
             }
         });
     }
-}
-
-fn header(
-    ui: &mut Ui,
-    database: &Database,
-    session: &mut Session,
-    subject: &Subject,
-    infos: &[AssetInfo],
-    is_read_only: bool,
-) {
-    let (first, registry, catalogue) =
-        (&infos[0], database.registry(), session.catalogue(database));
-    let type_name = display_name(registry, &first.type_name);
-    let (title, detail) = match infos.len() {
-        1 => (
-            first.name.clone(),
-            format!(
-                "{type_name}{}  ·  {}",
-                if first.is_template { " template" } else { "" },
-                first.id
-            ),
-        ),
-        count if infos.iter().all(|it| it.type_name == first.type_name) => {
-            (format!("{count} assets"), type_name.to_owned())
-        }
-        count => (format!("{count} assets"), "Of different types".to_owned()),
-    };
-    ui.horizontal(|ui| {
-        let (rect, _) = ui.allocate_exact_size(vec2(38.0, 38.0), Sense::hover());
-        session.icon(database, &first.id, &first.type_name).paint(ui, rect);
-        ui.vertical(|ui| {
-            ui.spacing_mut().item_spacing.y = 1.0;
-            ui.add(Label::new(RichText::new(title).strong().size(16.0)).truncate());
-            let detail =
-                ui.add(Label::new(RichText::new(detail).weak()).truncate().selectable(true));
-            registry
-                .find(&first.type_name)
-                .filter(|it| !it.help.is_empty())
-                .map(|it| detail.on_hover_text(&it.help));
-        });
-    });
-    if infos.len() == 1 && !first.prototypes.is_empty() {
-        ui.horizontal_wrapped(|ui| {
-            ui.weak("Inherits from");
-            for prototype in first
-                .prototypes
-                .iter()
-                .filter(|it| ui.link(catalogue.name_of(it)).clicked())
-                .collect::<Vec<_>>()
-            {
-                session.reveal(prototype, &FieldPath::default());
-            }
-        });
-    }
-    if let Some(source) = first.source.as_ref().filter(|_| infos.len() == 1) {
-        ui.add(Label::new(RichText::new(format!("Imported from {source}")).weak()).truncate());
-    }
-    if !subject.path.is_empty() {
-        ui.horizontal(|ui| {
-            if ui.link("Whole asset").clicked() {
-                session.subject.path = FieldPath::default();
-            }
-            let steps = subject
-                .path
-                .steps()
-                .iter()
-                .map(|it| it.text())
-                .filter(|it| !["children", "components", "nodes"].contains(it));
-            ui.add(Label::new(steps.map(|it| format!("›  {it}  ")).collect::<String>()).truncate());
-        });
-    }
-    let note = match () {
-        _ if is_read_only => {
-            Some("Its package is read-only. Derive an asset from it to change that.")
-        }
-        _ if registry.find(&first.type_name).is_none() => {
-            Some("Its type is unknown here, so its data is shown as it is.")
-        }
-        _ => None,
-    };
-    note.map(|it| ui.colored_label(ui.visuals().warn_fg_color, it));
 }
 
 impl std::fmt::Debug for ObjectEditor {

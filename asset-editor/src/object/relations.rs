@@ -35,6 +35,8 @@ impl Relations {
                         .for_each(|it| show_override(ui, database, session, id, it));
                 });
         }
+        CollapsingHeader::new("Inheritance")
+            .show(ui, |ui| super::lineage::show(ui, database, session, id));
         let is_dragging = ui.input(|it| it.pointer.any_down());
         for (known, title) in self.0.iter_mut().zip(["Uses", "Used by"]) {
             CollapsingHeader::new(title).show(ui, |ui| {

@@ -14,11 +14,13 @@ use egui::{
     ColorImage, Context, Role, Sense, TextureHandle, TextureOptions, Ui, Vec2, WidgetInfo, vec2,
 };
 use motif::Motif;
+pub(crate) use painter::wave;
 
 use crate::Session;
+use crate::draw::Painter;
 use crate::rows::Icon;
 
-const THUMBNAIL: View = View { size: [64, 64], turn: vec2(-0.6, 0.45) };
+const THUMBNAIL: View = View { size: [96, 96], turn: Vec2::ZERO };
 /// How long a frame may spend on finding out what to draw.
 const EACH_FRAME: Duration = Duration::from_millis(4);
 /// Few, so that what has scrolled out of view is not waited for.
@@ -28,7 +30,7 @@ const MOST_KEPT: usize = 1000;
 #[derive(Clone, Copy, PartialEq)]
 struct View {
     size: [usize; 2],
-    /// Around Y and then X.
+    /// Around Y and then X, from the usual direction.
     turn: Vec2,
 }
 
@@ -63,9 +65,9 @@ impl Pictures {
         let ((orders, inbox), (outbox, results), data) =
             (channel::<(Key, Arc<Motif>, View)>(), channel(), Evaluator::new(database));
         let work = move || {
-            let mut painter = painter::Painter { data, textures: HashMap::new() };
+            let mut painter = Painter::new(data);
             for (key, motif, view) in inbox {
-                let _ = outbox.send((key, painter.paint(&motif, view)));
+                let _ = outbox.send((key, painter::paint(&mut painter, &motif, view)));
             }
         };
         // Without the thread there are only the types' tiles.
@@ -168,8 +170,8 @@ impl Preview {
         let room = vec2(ui.available_width(), height);
         // In steps, so that resizing a panel does not draw every size. Twice the pixels smooth the edges.
         let size = [room.x, room.y]
-            .map(|it| ((it * ui.pixels_per_point().max(2.0)) as usize).clamp(96, 1600) / 32 * 32);
-        let view = View { size, turn: THUMBNAIL.turn + self.turn };
+            .map(|it| ((it * ui.pixels_per_point().max(2.0)) as usize).clamp(128, 1600) / 32 * 32);
+        let view = View { size, turn: self.turn };
         let Some(picture) = session
             .pictures
             .picture(database, &info.id, &info.type_name, view)
@@ -193,10 +195,9 @@ impl Preview {
                 let kind = if bitmap.other_faces.is_empty() { "" } else { ", cube map" };
                 format!("{} × {}, {:?}{kind}", top.width, top.height, top.format)
             }
-            Some(Motif::Solid(pieces)) => format!(
-                "{} triangles",
-                pieces.iter().map(|it| u64::from(it.range.indices.count) / 3).sum::<u64>()
-            ),
+            Some(Motif::Stage(stage)) if stage.triangles() > 0 => {
+                format!("{} triangles", stage.triangles())
+            }
             _ => String::new(),
         };
         crate::rows::paint_text(
@@ -206,7 +207,7 @@ impl Preview {
             ui.visuals().weak_text_color(),
             egui::Align2::LEFT_BOTTOM,
         );
-        if matches!(picture.motif.as_deref(), Some(Motif::Solid(_) | Motif::Material(_))) {
+        if matches!(picture.motif.as_deref(), Some(Motif::Stage(_))) {
             self.turn += response.on_hover_cursor(egui::CursorIcon::Grab).drag_delta() / 80.0;
         }
         ui.add_space(4.0);

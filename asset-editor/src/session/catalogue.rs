@@ -26,6 +26,8 @@ pub(crate) struct Catalogue {
     pub(crate) folders: Vec<String>,
     /// How many assets each type has.
     pub(crate) types: BTreeMap<String, usize>,
+    /// The assets that inherit directly from each, as positions in `assets`.
+    heirs: HashMap<AssetId, Vec<usize>>,
 }
 
 impl Catalogue {
@@ -69,7 +71,16 @@ impl Catalogue {
         patches.retain(|patch| {
             packages.iter().any(|package| package.name == patch.package && !package.is_read_only)
         });
+        let mut heirs = HashMap::<AssetId, Vec<usize>>::new();
+        for (place, listed) in assets.iter().enumerate() {
+            listed
+                .info
+                .prototypes
+                .iter()
+                .for_each(|id| heirs.entry(id.clone()).or_default().push(place));
+        }
         Catalogue {
+            heirs,
             patched: patches.into_iter().filter_map(|patch| patch.patch_of).collect(),
             types: types.into_iter().map(|(name, count)| (name.to_owned(), count)).collect(),
             places: assets.iter().map(|it| it.info.id.clone()).zip(0..).collect(),
@@ -81,6 +92,31 @@ impl Catalogue {
 
     pub(crate) fn find(&self, id: &AssetId) -> Option<&Listed> {
         self.assets.get(*self.places.get(id)?)
+    }
+
+    pub(crate) fn position_of(&self, id: &AssetId) -> Option<usize> {
+        self.places.get(id).copied()
+    }
+
+    pub(crate) fn heirs_of(&self, id: &AssetId) -> impl Iterator<Item = &AssetId> {
+        self.heirs.get(id).into_iter().flatten().map(|place| &self.assets[*place].info.id)
+    }
+
+    /// The other assets that inherit from any of these, at any distance.
+    pub(crate) fn descendants<'a>(
+        &'a self,
+        ids: impl Iterator<Item = &'a AssetId>,
+    ) -> Vec<&'a AssetId> {
+        let mut waiting: Vec<&AssetId> = ids.collect();
+        let mut seen: HashSet<&AssetId> = waiting.iter().copied().collect();
+        let mut found = Vec::new();
+        while let Some(id) = waiting.pop() {
+            for heir in self.heirs_of(id).filter(|heir| seen.insert(heir)) {
+                found.push(heir);
+                waiting.push(heir);
+            }
+        }
+        found
     }
 
     /// An asset's name, or its id if it is not listed.

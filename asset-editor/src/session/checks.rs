@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use asset_registry::{AssetId, Change, Database, ErrorKind, Problem};
+use asset_registry::{AssetId, Change, Database, ErrorKind, Problem, Value};
 use egui::Context;
 
 use super::Session;
@@ -12,6 +12,9 @@ use super::Session;
 const EACH_FRAME: Duration = Duration::from_millis(5);
 /// While the user does nothing.
 const EACH_IDLE_FRAME: Duration = Duration::from_millis(60);
+
+/// Of one graph.
+const MOST_RUNS: usize = 16;
 
 #[derive(Default)]
 pub(crate) struct Checks {
@@ -26,6 +29,9 @@ pub(crate) struct Checks {
     last_input: Option<Instant>,
     /// What the last import of each asset or file has met.
     of_imports: BTreeMap<String, Vec<Problem>>,
+    /// What the last runs of each graph have met, each with the graph's data. Undo brings back a
+    /// result without running it again.
+    of_runs: BTreeMap<AssetId, Vec<(Value, Vec<Problem>)>>,
     all: Option<Rc<[Problem]>>,
 }
 
@@ -72,6 +78,25 @@ impl Checks {
     pub(super) fn note_import(&mut self, subject: String, problems: Vec<Problem>) {
         self.of_imports.insert(subject, problems);
         self.all = None;
+    }
+
+    pub(super) fn note_run(&mut self, graph: &AssetId, data: Value, problems: &[Problem]) {
+        if !problems.is_empty() {
+            let runs = self.of_runs.entry(graph.clone()).or_default();
+            runs.retain(|(own, _)| *own != data);
+            runs.insert(0, (data, problems.to_vec()));
+            runs.truncate(MOST_RUNS);
+        }
+    }
+
+    fn recall_run(&mut self, database: &Database, id: &AssetId) {
+        let Some(runs) = self.of_runs.get(id) else { return };
+        let data = database.data(id).unwrap_or_default();
+        let run = runs.iter().find(|(own, _)| *own == data);
+        self.note_import(
+            id.to_string(),
+            run.map(|(_, problems)| problems.clone()).unwrap_or_default(),
+        );
     }
 
     pub(crate) fn left(&self) -> usize {
@@ -130,6 +155,7 @@ impl Session {
                 .into_iter()
                 .partition(|it| it.error.kind() == ErrorKind::UnknownType);
             checks.note_unknown_types(&id, unknown);
+            checks.recall_run(database, &id);
             if checks.of_assets.get(&id).map_or(!found.is_empty(), |old| *old != found) {
                 checks.all = None;
                 if found.is_empty() {

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use asset_import::{Import, Job, Progress, Report, SourceWatcher, Status};
-use asset_registry::{Database, Error, ErrorKind, Problem, Result};
+use asset_registry::{AssetId, Database, Error, ErrorKind, Problem, Result};
 use egui::Context;
 
 use super::{Message, Session};
 use crate::dialogs::Dialog;
+use crate::parts::GRAPH;
 
 #[derive(Default)]
 pub(crate) struct Imports {
@@ -155,7 +156,13 @@ impl Session {
                 .id
                 .as_ref()
                 .map_or_else(|| report.source.display().to_string(), ToString::to_string);
-            self.checks.note_import(subject, errors.chain(warnings).collect());
+            let problems: Vec<Problem> = errors.chain(warnings).collect();
+            let is_graph =
+                |id: &&AssetId| database.info(id).is_ok_and(|info| info.type_name == GRAPH);
+            if let Some(graph) = report.id.as_ref().filter(is_graph) {
+                self.checks.note_run(graph, database.data(graph).unwrap_or_default(), &problems);
+            }
+            self.checks.note_import(subject, problems);
         }
         let first = reports
             .iter()

@@ -1,19 +1,28 @@
 //! What the panels share.
 
+mod backups;
 mod catalogue;
 mod checks;
+mod contents;
+mod feedback;
 mod imports;
+mod selection;
 mod typing;
 
-use std::collections::HashSet;
+use std::cell::Cell;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 use std::rc::Rc;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
-use asset_registry::{AssetId, Change, Database, Error, ErrorKind, FieldPath, Result};
+use asset_import::media::scene::Pose;
+use asset_registry::{AssetId, Change, Database, ErrorKind, FieldPath, Result};
+pub(crate) use backups::{Backup, private_folder};
 pub(crate) use catalogue::{Catalogue, Listed};
-use egui::{Context, DragAndDrop, Id, LayerId};
+use egui::{Context, DragAndDrop, Id, LayerId, Rect};
+pub(crate) use feedback::{Message, Warnings};
+pub(crate) use selection::{KeyOwner, Subject, entity_of};
 pub(crate) use typing::Field;
 
 use crate::dialogs::{self, Dialog};
@@ -31,17 +40,14 @@ pub(crate) enum Dragged {
     Entity(AssetId, FieldPath),
 }
 
-/// What the Object Editor shows.
-#[derive(Clone, Default, PartialEq)]
-pub(crate) struct Subject {
-    pub(crate) ids: Vec<AssetId>,
-    /// The component, child entity or node within them.
-    pub(crate) path: FieldPath,
-}
+/// Makes an asset with a name.
+pub(crate) type Maker = Rc<dyn Fn(&mut Database, &str) -> Result<AssetId>>;
 
-pub(crate) struct Message {
-    pub(crate) text: String,
-    pub(crate) is_error: bool,
+/// An asset that has just been made, and is being named. It is made again with that name, so that
+/// its id and its file come from it.
+pub(crate) struct Unnamed {
+    pub(crate) id: AssetId,
+    pub(crate) make: Maker,
 }
 
 /// What the panels of one database share: the open assets, dialogs, imports and thumbnails.
@@ -71,6 +77,35 @@ pub struct Session {
     /// Whether the drag that is under way has its step in the history.
     drag_has_step: bool,
     pub(crate) may_close: bool,
+    pub(crate) contents: contents::Contents,
+    /// The selected entities, as long as the last is what the Object Editor shows.
+    picked: Vec<FieldPath>,
+    /// That of the last of them, while a gizmo moves it.
+    pub(crate) dragged_pose: Option<Pose>,
+    /// Where a dialog leaves the new path of the entity that it has renamed.
+    pub(crate) renamed_entity: Rc<Cell<Option<FieldPath>>>,
+    trail: selection::Trail,
+    pub(crate) key_owner: Option<KeyOwner>,
+    /// Whether a dialog has been shown in this frame, whose keys are not for the panels.
+    had_dialog: bool,
+    /// Whether the asset was opened by a double click.
+    pub(crate) is_opened_fully: bool,
+    pub(crate) unnamed: Option<Unnamed>,
+    /// What was copied last. A menu cannot read the system's clipboard.
+    pub(crate) copied: Option<String>,
+    /// The columns that the user has chosen, by the rows that they are for.
+    pub(crate) columns: BTreeMap<String, Vec<FieldPath>>,
+    pub(crate) warnings: Warnings,
+    refusal: Option<feedback::Refusal>,
+    /// Where a refusal goes if the edit names no field.
+    pointer: Option<Rect>,
+    last_edited: Vec<(AssetId, Vec<FieldPath>)>,
+    lost_steps: usize,
+    backups: Option<backups::Backups>,
+    /// Whether a view has asked for another frame, to finish its picture or its figures.
+    pub(crate) is_drawing: bool,
+    /// Whether the system's file dialogs are tried before our own.
+    pub(crate) has_system_dialogs: bool,
 }
 
 impl Session {
@@ -96,6 +131,25 @@ impl Session {
             is_pointer_down: false,
             drag_has_step: false,
             may_close: false,
+            contents: contents::Contents::default(),
+            picked: Vec::new(),
+            dragged_pose: None,
+            renamed_entity: Rc::default(),
+            trail: selection::Trail::default(),
+            key_owner: None,
+            had_dialog: false,
+            is_opened_fully: false,
+            unnamed: None,
+            copied: None,
+            columns: BTreeMap::new(),
+            warnings: Warnings::default(),
+            refusal: None,
+            pointer: None,
+            last_edited: Vec::new(),
+            lost_steps: database.lost_undo_steps(),
+            backups: None,
+            is_drawing: false,
+            has_system_dialogs: false,
         }
     }
 
@@ -110,18 +164,38 @@ impl Session {
     pub fn update(&mut self, ctx: &Context, database: &mut Database) {
         self.is_pointer_down = ctx.input(|it| it.pointer.any_down());
         self.drag_has_step &= self.is_pointer_down;
+        self.is_drawing = false;
+        self.pointer =
+            ctx.pointer_latest_pos().map(|place| Rect::from_center_size(place, egui::Vec2::ZERO));
+        self.had_dialog = !self.dialogs.is_empty();
+        if ctx.input(|input| input.pointer.any_pressed())
+            && !ctx.any_popup_open()
+            && !self.had_dialog
+        {
+            self.key_owner = None;
+        }
         self.commit_if_left(ctx, database);
         if self.imports.is_watching() && self.attempt(database, Database::update) == Some(true) {
             self.checks.note_files();
             self.unsaved = database.unsaved().into_iter().collect();
             self.ask_about_conflicts(database);
+            self.outdate_backup();
         }
         self.run_imports(ctx, database);
         self.absorb(database);
+        self.forget_edit();
+        self.report_lost_steps(database);
+        self.extend_trail();
+        self.back_up_if_due(ctx, database);
+        self.offer_orphaned_backups();
         self.run_checks(ctx, database);
         self.pictures.update(ctx, self.revision);
         dialogs::show(ctx, database, self);
+        if let Some(path) = self.renamed_entity.take() {
+            self.pick(vec![path]);
+        }
         self.show_dragged(ctx);
+        self.show_refusal(ctx);
         ctx.request_repaint_after(IDLE);
     }
 
@@ -142,7 +216,7 @@ impl Session {
             (Some((id.clone(), false)), Some(field.clone()).filter(|it| !it.is_empty()));
     }
 
-    /// Shows an entity in the World Explorer.
+    /// Shows an entity in the World Explorer and the Scene View.
     pub fn open_scene(&mut self, id: &AssetId) {
         (self.scene, self.opened) = (Some(id.clone()), Some(id.clone()));
     }
@@ -156,6 +230,8 @@ impl Session {
         self.absorb(database);
         self.unsaved = database.unsaved().into_iter().collect();
         self.checks.note_files();
+        self.unnamed = None;
+        self.back_up(database);
         match &outcome {
             Ok(()) => self.say("Saved"),
             Err(error)
@@ -186,12 +262,19 @@ impl Session {
         if !is_free && !matches!(self.dialogs.last(), Some(Dialog::Closing)) {
             self.dialogs.push(Dialog::Closing);
         }
+        if is_free {
+            self.back_up(database);
+        }
         is_free
     }
 
-    /// Whether imports, checks or thumbnails are still being worked on.
+    /// Whether imports, checks, pictures or a backup are still being worked on.
     pub fn is_busy(&self) -> bool {
-        self.imports.progress().is_some() || self.checks.left() > 0 || self.pictures.is_busy()
+        self.imports.progress().is_some()
+            || self.checks.left() > 0
+            || self.pictures.is_busy()
+            || self.is_drawing
+            || self.is_backup_due()
     }
 
     /// Makes one step for undo of `change`, or of all the changes of one drag. A failure is shown.
@@ -201,14 +284,37 @@ impl Session {
         label: &str,
         change: impl FnOnce(&mut Database) -> Result<R>,
     ) -> Option<R> {
+        let field = self.pointer.filter(|_| !self.had_dialog);
+        self.edit_at(field, database, label, change)
+    }
+
+    /// The same for a field, at which a refusal is shown.
+    pub(crate) fn edit_at<R>(
+        &mut self,
+        field: Option<Rect>,
+        database: &mut Database,
+        label: &str,
+        change: impl FnOnce(&mut Database) -> Result<R>,
+    ) -> Option<R> {
         self.absorb(database);
-        let (before, is_amendment) = (self.revision, self.drag_has_step);
+        self.forget_edit();
         self.message = None;
-        let outcome = self.attempt(database, |db| {
-            if is_amendment { db.amend(change) } else { db.transaction(label, change) }
-        });
+        let before = self.revision;
+        let outcome = if self.drag_has_step {
+            database.amend(change)
+        } else {
+            database.transaction(label, change)
+        };
+        self.absorb(database);
         self.drag_has_step |= self.is_pointer_down && self.revision != before;
-        outcome
+        match &outcome {
+            Ok(_) => self.report_edit(database),
+            Err(error) => {
+                self.complain(error);
+                field.into_iter().for_each(|field| self.refuse_at(field, database, error));
+            }
+        }
+        outcome.ok()
     }
 
     pub(crate) fn attempt<R>(
@@ -221,17 +327,17 @@ impl Session {
         outcome.map_err(|error| self.complain(&error)).ok()
     }
 
-    pub(crate) fn say(&mut self, text: impl Into<String>) {
-        self.message = Some(Message { text: text.into(), is_error: false });
+    /// Puts text on the clipboard.
+    pub(crate) fn copy(&mut self, ctx: &Context, text: String) {
+        ctx.copy_text(text.clone());
+        self.copied = Some(text);
     }
 
-    pub(crate) fn complain(&mut self, error: &Error) {
-        let text = if error.asset().is_some() || error.file().is_none() {
-            crate::rows::in_words(error)
-        } else {
-            error.to_string()
-        };
-        self.message = Some(Message { text, is_error: true });
+    /// Makes an asset with a name for now, selects it, and offers to name it.
+    pub(crate) fn create(&mut self, database: &mut Database, label: &str, name: &str, make: Maker) {
+        let id = self.edit(database, label, |database| make(database, name));
+        self.unnamed = id.clone().map(|id| Unnamed { id, make });
+        self.welcome(id, false);
     }
 
     /// Selects a new asset, and offers to name it.
@@ -272,16 +378,24 @@ impl Session {
         }
         self.revision += 1;
         self.unsaved = database.unsaved().into_iter().collect();
-        for change in &changes {
-            self.checks.note(change);
-            if let Change::Removed(id) = change {
-                self.subject.ids.retain(|it| it != id);
-                self.scene.take_if(|it| it == id);
+        self.outdate_backup();
+        let renamed = self
+            .unnamed
+            .take()
+            .filter(|unnamed| changes.contains(&Change::Removed(unnamed.id.clone())));
+        for change in changes {
+            self.checks.note(&change);
+            self.contents.note(&change);
+            match change {
+                Change::Removed(id) => self.forget_removed(&id),
+                Change::Added(id) if renamed.is_some() => self.welcome(Some(id), true),
+                Change::Edited(id, paths) => self.last_edited.push((id, paths)),
+                _ => {}
             }
         }
     }
 
-    fn ask_about_conflicts(&mut self, database: &Database) -> bool {
+    pub(crate) fn ask_about_conflicts(&mut self, database: &Database) -> bool {
         self.dialogs.retain(|it| !matches!(it, Dialog::Conflict(_)));
         let ids = database.conflicting();
         self.dialogs.extend(

@@ -2,7 +2,7 @@
 
 use asset_registry::{Database, Result};
 use egui::text::CCursorRange;
-use egui::{Context, Id, Key, Response, TextEdit, Ui};
+use egui::{Context, Id, Key, Rect, Response, TextEdit, Ui};
 
 use super::Session;
 
@@ -10,6 +10,7 @@ type Commit = Box<dyn FnOnce(&mut Database, &str) -> Result<()>>;
 
 pub(super) struct Typing {
     field: Id,
+    rect: Rect,
     text: String,
     label: String,
     commit: Commit,
@@ -60,6 +61,7 @@ impl Field<'_> {
             }
             session.typing = Some(Typing {
                 field: self.id,
+                rect: response.rect,
                 text,
                 label: self.label.to_owned(),
                 commit: Box::new(commit),
@@ -87,9 +89,28 @@ impl Session {
 
     /// It says whether nothing was refused.
     pub(crate) fn commit_typing(&mut self, database: &mut Database) -> bool {
-        let Some(Typing { text, label, commit, .. }) = self.typing.take() else { return true };
-        self.message = None;
-        self.attempt(database, |db| db.transaction(&label, |db| commit(db, &text))).is_some()
+        let Some(Typing { rect, text, label, commit, .. }) = self.typing.take() else {
+            return true;
+        };
+        // The press that ends the typing may start a drag, which is a step of its own.
+        let drag_has_step = std::mem::take(&mut self.drag_has_step);
+        let is_stored = self
+            .edit_at(Some(rect), database, &label, |database| commit(database, &text))
+            .is_some();
+        self.drag_has_step = drag_has_step;
+        is_stored
+    }
+
+    /// Takes a paste of several lines or cells out of the input. A box of one line would run them together.
+    pub(crate) fn take_pasted_cells(&mut self, ui: &Ui) -> Option<String> {
+        let has_cells = |event: &mut egui::Event| matches!(event, egui::Event::Paste(text) if text.trim().contains(['\n', '\r', '\t']));
+        let egui::Event::Paste(text) =
+            ui.input_mut(|input| input.events.extract_if(.., has_cells).last())?
+        else {
+            return None;
+        };
+        self.typing = None;
+        Some(text)
     }
 
     pub(crate) fn is_typing(&self) -> bool {

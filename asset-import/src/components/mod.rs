@@ -1,16 +1,18 @@
-//! The components of the entities that are made of imported scenes.
+//! The components that say where an entity is and what it shows.
 
 mod hooks;
+mod placing;
 mod transform;
 mod tree;
 
 use asset_registry::{Asset, AssetRef};
+pub use placing::{Placement, move_in_place, place_at, set_pose};
 pub use transform::{Link, Transform, update_transforms};
 pub use tree::{SceneTree, TreeNode};
 
 use crate::graph::CreationGraph;
-use crate::media::DccAsset;
 use crate::media::scene::{LightKind, Projection};
+use crate::media::{DccAsset, Texture, TileMap};
 
 /// Draws ranges of a mesh with their material.
 #[derive(Asset, Clone, Debug, Default, PartialEq)]
@@ -90,4 +92,56 @@ impl Default for Camera {
 pub struct DccScene {
     /// The scene.
     pub scene: AssetRef<DccAsset>,
+}
+
+/// What a new sprite or map is drawn with.
+const PIXELS_PER_METRE: f32 = 100.0;
+
+/// Shows a texture or one of its sprites, in the plane of its entity's X and Y.
+///
+/// Its pivot is at the entity, or else its centre.
+#[derive(Asset, Clone, Debug, PartialEq)]
+#[asset(__std)]
+#[non_exhaustive]
+pub struct SpriteRender {
+    /// The texture.
+    pub texture: AssetRef<Texture>,
+    /// The name of one of its sprites. If empty, all of the texture shows.
+    pub sprite: String,
+    /// How many of its pixels make a metre.
+    #[asset(range = 0.001..)]
+    pub pixels_per_metre: f32,
+    /// Whether it is not drawn.
+    pub is_hidden: bool,
+}
+
+impl Default for SpriteRender {
+    fn default() -> SpriteRender {
+        SpriteRender {
+            texture: AssetRef::default(),
+            sprite: String::new(),
+            pixels_per_metre: PIXELS_PER_METRE,
+            is_hidden: false,
+        }
+    }
+}
+
+/// Shows a tile map in the plane of its entity's X and Y, with the map's top left corner at the entity.
+#[derive(Asset, Clone, Debug, PartialEq)]
+#[asset(__std)]
+#[non_exhaustive]
+pub struct MapRender {
+    /// The map.
+    pub map: AssetRef<TileMap>,
+    /// How many of its pixels make a metre.
+    #[asset(range = 0.001..)]
+    pub pixels_per_metre: f32,
+    /// Whether it is not drawn.
+    pub is_hidden: bool,
+}
+
+impl Default for MapRender {
+    fn default() -> MapRender {
+        MapRender { map: AssetRef::default(), pixels_per_metre: PIXELS_PER_METRE, is_hidden: false }
+    }
 }

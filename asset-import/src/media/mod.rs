@@ -13,6 +13,7 @@ mod font;
 pub mod map;
 pub mod material;
 pub mod mesh;
+pub mod quads;
 pub mod scene;
 mod sound;
 pub mod texture;

@@ -1,33 +1,26 @@
 //! Tile maps.
-//!
-//! `plan` checks a map once, and then gives the quads that are in view. Only this file needs a window.
 
-mod backdrop;
-mod cells;
-mod grid;
 mod losses;
-mod objects;
-mod plan;
 #[cfg(test)]
 mod tests;
-mod tiles;
 
 use std::collections::HashMap;
 
 use asset_import::media::TileMap;
 use asset_import::media::map::Cell;
+use asset_import::media::quads::{MapImage, MapPlan};
 use asset_import::media::texture::{Image, Usage};
 use asset_registry::resources::Loaded;
 use asset_registry::{IdOf, Result};
 use macroquad::camera::{Camera, Camera2D};
-use macroquad::math::{Rect, Vec2};
+use macroquad::color::WHITE;
+use macroquad::math::{Affine2, Rect, Vec2};
 use macroquad::texture::{FilterMode, Texture2D};
 use macroquad::time::get_time;
 use macroquad::window::{screen_height, screen_width};
-use plan::Plan;
-use tiles::Source;
 
 use crate::cache::{Context, Made};
+use crate::quad::Quad;
 use crate::{Content, pixels, quad};
 
 /// How a map is drawn.
@@ -56,7 +49,7 @@ impl Content {
         let params = MapParams { seconds: params.seconds.or_else(|| Some(get_time())), ..params };
         self.with(map.as_ref(), |map: &mut Map| {
             let mut quads = Vec::new();
-            let outcome = map.plan.add_quads(view, params, &mut quads);
+            let outcome = add_quads(&map.plan, view, params, &mut quads);
             quad::draw(&quads, &map.textures);
             outcome
         });
@@ -66,8 +59,18 @@ impl Content {
     ///
     /// Hidden layers count too, and parallax does not.
     pub fn cell_at(&mut self, map: impl IdOf<TileMap>, layer: &str, point: Vec2) -> Option<Cell> {
-        self.with(map.as_ref(), |map: &mut Map| map.plan.cell_at(layer, point)).flatten()
+        self.with(map.as_ref(), |map: &mut Map| map.plan.cell_at(layer, point.into())).flatten()
     }
+}
+
+fn add_quads(plan: &MapPlan, view: Rect, params: MapParams<'_>, quads: &mut Vec<Quad>) -> Result<(), String> {
+    let Rect { x, y, w, h } = view.offset(-params.position);
+    let seconds = params.seconds.unwrap_or_default();
+    let mut seen = Vec::new();
+    let outcome = plan.add_quads(Some([x, y, w, h]), params.layers, seconds, &mut seen);
+    let placement = Affine2::from_translation(params.position);
+    quads.extend(seen.iter().map(|quad| Quad::new(quad, placement, WHITE)));
+    outcome
 }
 
 /// The rectangle around all that a camera sees.
@@ -79,8 +82,8 @@ fn view_of(camera: &Camera2D) -> Rect {
 
 pub(crate) struct Map {
     source: Loaded<'static, TileMap>,
-    plan: Plan,
-    /// One for each of the plan's sources.
+    plan: MapPlan,
+    /// One for each of the plan's images.
     textures: Vec<Texture2D>,
 }
 
@@ -96,14 +99,14 @@ impl Made for Map {
             losses::check(&old.source, &map)?;
         }
         let mut warnings = Vec::new();
-        let plan = Plan::new(&map, &|buffer| context.read(buffer), &mut warnings)?;
-        let kept: HashMap<&Source, &Texture2D> =
-            old.iter().flat_map(|old| old.plan.sources().iter().zip(&old.textures)).collect();
-        let texture = |source: &Source| match kept.get(source) {
+        let plan = MapPlan::new(&map, |buffer| context.read(buffer), &mut warnings)?;
+        let kept: HashMap<&MapImage, &Texture2D> =
+            old.iter().flat_map(|old| old.plan.images().iter().zip(&old.textures)).collect();
+        let texture = |source: &MapImage| match kept.get(source) {
             Some(&texture) => Ok(texture.clone()),
             None => upload(&source.image, source.is_cut, context),
         };
-        let textures = plan.sources().iter().map(texture).collect::<Result<_>>()?;
+        let textures = plan.images().iter().map(texture).collect::<Result<_>>()?;
         warnings.into_iter().for_each(|warning| context.warn(warning));
         Ok(Map { source: map, plan, textures })
     }

@@ -55,20 +55,20 @@ impl Imported {
         Imported::file("map.tmx", &text)
     }
 
-    fn try_plan(&self) -> Result<(Plan, Vec<String>)> {
+    fn try_plan(&self) -> Result<(MapPlan, Vec<String>)> {
         let mut warnings = Vec::new();
         let plan =
-            Plan::new(&self.map, &|buffer| self.database.read_buffer(buffer), &mut warnings)?;
+            MapPlan::new(&self.map, |buffer| self.database.read_buffer(buffer), &mut warnings)?;
         Ok((plan, warnings))
     }
 
-    fn plan(&self) -> Plan {
+    fn plan(&self) -> MapPlan {
         self.try_plan().unwrap().0
     }
 
     fn quads_with(&self, view: Rect, params: MapParams<'_>) -> Vec<Quad> {
         let mut quads = Vec::new();
-        self.plan().add_quads(view, params, &mut quads).unwrap();
+        add_quads(&self.plan(), view, params, &mut quads).unwrap();
         quads
     }
 
@@ -104,7 +104,7 @@ fn tiles_are_cut_by_margin_and_spacing_and_follow_their_animation() {
     };
     assert_eq!(cut(0.099), [[11, 1], [1, 11], [1, 1]]);
     assert_eq!([0.1, 0.15, 0.26].map(|seconds| cut(seconds)[2]), [[11, 1], [1, 1], [11, 1]]);
-    assert!(matches!(map.plan().sources(), [Source { is_cut: true, .. }]));
+    assert!(matches!(map.plan().images(), [MapImage { is_cut: true, .. }]));
 }
 
 #[test]
@@ -170,7 +170,7 @@ fn a_point_finds_the_cell_that_is_drawn_there() {
     let cells = layer(r#"name="ground" offsety="100" visible="0""#, 2, &[1, 2, 3, 4]);
     let tiles = |orientation: usize, points: &[[f32; 2]]| {
         let plan = oriented(ORIENTATIONS[orientation].0, &cells).plan();
-        let at = |[x, y]: &[f32; 2]| plan.cell_at("ground", vec2(*x, y + 100.0)).unwrap();
+        let at = |[x, y]: &[f32; 2]| plan.cell_at("ground", [*x, y + 100.0]).unwrap();
         points.iter().map(|point| at(point).map_or(0, |cell| cell.tile + 1)).collect::<Vec<_>>()
     };
     assert_eq!(tiles(0, &[[0.0, 0.0], [16.0, 7.9], [-0.1, 0.0], [f32::NAN, 0.0]]), [1, 2, 0, 0]);
@@ -217,7 +217,7 @@ fn groups_pass_on_their_offset_tint_parallax_and_visibility() {
     assert_eq!(places(&map.quads_with(view, moved)), [[52, 5], [40, 5]]);
     let mut drawn = Vec::new();
     let misspelt = MapParams { layers: &["ear", "near"], ..Default::default() };
-    let outcome = map.plan().add_quads(view, misspelt, &mut drawn);
+    let outcome = add_quads(&map.plan(), view, misspelt, &mut drawn);
     assert_eq!((outcome, drawn.len()), (Err("there is no layer `ear`".to_owned()), 1));
 }
 
@@ -245,10 +245,10 @@ fn an_image_repeats_across_the_view_up_to_a_limit() {
     let map = Imported::tiled(ORTHOGONAL, sky);
     let quads = map.quads_with(Rect::new(-25.0, 0.0, 30.0, 99.0), MapParams::default());
     assert_eq!(places(&quads), [[-40, 3], [-20, 3], [0, 3]]);
-    assert!(matches!(map.plan().sources(), [Source { is_cut: false, .. }]));
+    assert!(matches!(map.plan().images(), [MapImage { is_cut: false, .. }]));
 
     let error =
-        |view| map.plan().add_quads(view, MapParams::default(), &mut Vec::new()).unwrap_err();
+        |view| add_quads(&map.plan(), view, MapParams::default(), &mut Vec::new()).unwrap_err();
     assert!(error(Rect::new(0.0, 0.0, 1e9, 9.0)).starts_with("the layer `sky`: its image is not"));
     let flat = Camera2D { zoom: Vec2::ZERO, ..Default::default() };
     assert!(error(view_of(&flat)).ends_with("is not finite"));

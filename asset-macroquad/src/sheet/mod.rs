@@ -2,19 +2,16 @@
 
 #[cfg(test)]
 mod tests;
-mod timeline;
-
-use std::collections::HashMap;
 
 use asset_import::media::Texture;
-use asset_import::media::texture::Sprite;
+pub use asset_import::media::quads::Frame;
+pub(crate) use asset_import::media::quads::Sheet;
 use asset_registry::IdOf;
 use macroquad::color::{Color, WHITE};
-use macroquad::math::{Affine2, UVec2, Vec2, vec2};
-use timeline::Timeline;
+use macroquad::math::{Affine2, Vec2};
 
 use crate::Content;
-use crate::quad::{self, Cutout, Quad, rectangle};
+use crate::quad::{self, Quad};
 use crate::texture::Picture;
 
 /// How a sprite is drawn.
@@ -45,16 +42,6 @@ impl Default for SpriteParams {
             pivot: None,
         }
     }
-}
-
-/// Where an animation has got to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Frame {
-    /// A position in the texture's `sprites`, as `Slice::at` takes it.
-    pub sprite: usize,
-    /// Whether its repeats are used up. It then stays at its last frame.
-    pub has_ended: bool,
 }
 
 impl Content {
@@ -100,75 +87,15 @@ impl Content {
         choose: impl FnOnce(&Sheet) -> Result<usize, String>,
     ) {
         self.with(id, |Picture { texture, sheet }: &mut Picture| {
-            let placed = sheet.quad(choose(sheet)?, position, params);
+            let placed = placed(sheet, choose(sheet)?, position, params);
             quad::draw(placed.as_slice(), std::slice::from_ref(texture));
             Ok(())
         });
     }
 }
 
-#[derive(Default)]
-pub(crate) struct Sheet {
-    size: Vec2,
-    sprites: Vec<Sprite>,
-    /// Positions in `sprites`, by name.
-    places: HashMap<String, usize>,
-    /// A broken animation is reported when it is used, and leaves the others alone.
-    animations: HashMap<String, Result<Timeline, String>>,
-}
-
-impl Sheet {
-    pub(crate) fn new(texture: &Texture, mut warn: impl FnMut(String)) -> Sheet {
-        let names = texture.sprites.iter().map(|sprite| sprite.name.clone());
-        let mut sheet = Sheet {
-            size: UVec2::new(texture.image.width, texture.image.height).as_vec2(),
-            sprites: texture.sprites.clone(),
-            places: names.zip(0..).collect(),
-            animations: HashMap::new(),
-        };
-        for animation in &texture.animations {
-            let name = &animation.name;
-            let about = |message| format!("the animation `{name}`: {message}");
-            let timeline = Timeline::new(animation, &sheet, |message| warn(about(message)));
-            sheet.animations.insert(name.clone(), timeline.map_err(about));
-        }
-        sheet
-    }
-
-    fn find(&self, name: &str) -> Result<usize, String> {
-        self.places.get(name).copied().ok_or_else(|| format!("there is no sprite `{name}`"))
-    }
-
-    fn frame(&self, name: &str, seconds: f64) -> Result<Frame, String> {
-        match self.animations.get(name) {
-            Some(Ok(timeline)) => Ok(timeline.at(seconds)),
-            Some(Err(message)) => Err(message.clone()),
-            None => Err(format!("there is no animation `{name}`")),
-        }
-    }
-
-    fn quad(&self, place: usize, position: Vec2, params: SpriteParams) -> Option<Quad> {
-        let sprite = &self.sprites[place];
-        let stored = UVec2::from(sprite.size).as_vec2();
-        let full_size = UVec2::from(sprite.full_size).as_vec2();
-        let upright = if sprite.is_rotated {
-            // A quarter turn back, after which the stored top left corner is the bottom left.
-            Affine2::from_cols(Vec2::NEG_Y, Vec2::X, vec2(0.0, stored.x))
-        } else {
-            Affine2::IDENTITY
-        };
-        let untrimmed = Affine2::from_translation(sprite.trimmed.map(|cut| cut as f32).into());
-
-        let pivot = params.pivot.or(sprite.pivot.map(Vec2::from));
-        let mirror = [params.flip_x, params.flip_y].map(|flips| if flips { -1.0 } else { 1.0 });
-        let axis = pivot.unwrap_or(Vec2::splat(0.5)) * full_size;
-        let flipped = Affine2::from_translation(axis - pivot.unwrap_or(Vec2::ZERO) * full_size)
-            * Affine2::from_scale(mirror.into())
-            * Affine2::from_translation(-axis);
-        let placed = Affine2::from_scale_angle_translation(params.scale, params.rotation, position);
-
-        let area = rectangle(UVec2::from(sprite.position).as_vec2(), stored);
-        let cutout = Cutout { image: 0, image_size: self.size, area };
-        cutout.placed(placed * flipped * untrimmed * upright, params.color)
-    }
+fn placed(sheet: &Sheet, sprite: usize, position: Vec2, params: SpriteParams) -> Option<Quad> {
+    let upright = sheet.quad(sprite, params.pivot.map(Into::into), [params.flip_x, params.flip_y])?;
+    let placement = Affine2::from_scale_angle_translation(params.scale, params.rotation, position);
+    Some(Quad::new(&upright, placement, params.color))
 }

@@ -3,6 +3,8 @@ use std::f32::consts::FRAC_PI_2;
 use asset_import::media::texture::PlayDirection::{self, *};
 use asset_import::media::texture::SpriteAnimation;
 
+use asset_import::media::texture::Sprite;
+
 use super::*;
 
 /// Sprites named `0`, `1` and so on with these durations, and the animation `all`.
@@ -90,7 +92,7 @@ fn corners(change: impl FnOnce(&mut Sprite), params: SpriteParams) -> [[i32; 2];
     sprite.trimmed = [1, 2];
     sprite.full_size = [10, 10];
     change(sprite);
-    let quad = Sheet::new(&texture, drop).quad(0, Vec2::ZERO, params).unwrap();
+    let quad = placed(&Sheet::new(&texture, drop), 0, Vec2::ZERO, params).unwrap();
     quad.corners.map(|corner| corner.round().as_ivec2().into())
 }
 

@@ -77,6 +77,37 @@ impl Tracker {
         old
     }
 
+    /// Like `put`, for an edit that was made when the asset's file held `base`. The file then counts as outdated.
+    pub(crate) fn put_as_edit_of(
+        &mut self,
+        id: &AssetId,
+        base: Option<Placed>,
+        mut now: Option<Placed>,
+    ) {
+        let current = self.snapshot.location_of(id.as_str());
+        let base_location = base.as_ref().map(|base| &base.location);
+        if let Some(now) = &mut now {
+            let is_taken = || !matches!(self.snapshot.document_at(&now.location), Ok(None));
+            match &current {
+                // Others may have moved the file meanwhile.
+                Some(current) if base_location.is_none_or(|old| *old == now.location) => {
+                    now.location = current.clone();
+                }
+                None if base.is_none() && is_taken() => {
+                    now.location = self.free_location(now.location.mount, "", id, None);
+                }
+                _ => {}
+            }
+        }
+        let location = current.or(base_location.cloned());
+        let old = self.put(id, now);
+        if let Some(unsaved) = location.and_then(|place| self.snapshot.unsaved_at(&place).cloned())
+        {
+            self.set_unsaved(Unsaved { on_disk: base.map(|base| base.document), ..unsaved });
+        }
+        self.news.push((id.clone(), old.map_or(Before::Absent, Before::Known)));
+    }
+
     /// `on_disk` counts only if the file has no unsaved edits yet.
     fn change_file(
         &mut self,

@@ -6,6 +6,7 @@ mod instances;
 mod mods;
 mod open;
 mod organising;
+mod queries;
 mod reading;
 mod saving;
 mod settings;

@@ -1,8 +1,8 @@
 //! The calls that write the files, and take in what others have written.
 
-use crate::merge::{Conflict, Side};
+use crate::merge::{Conflict, Difference, Side};
 use crate::store::journal::Recovery;
-use crate::{AssetId, Database, Problem, Result};
+use crate::{AsPath, AssetId, Database, Problem, Result};
 
 impl Database {
     /// The assets that differ from their files, have none yet, or are removed but still have one.
@@ -13,6 +13,38 @@ impl Database {
     /// Whether any asset, or the project file, has unsaved changes.
     pub fn has_unsaved_changes(&self) -> bool {
         self.workspace.has_unsaved_changes()
+    }
+
+    /// How an asset's file would change in a save, by paths such as `data.mass` or `name`.
+    ///
+    /// An asset that is new or removed has one change, at the empty path.
+    pub fn unsaved_changes(&self, id: impl AsRef<str>) -> Vec<Difference> {
+        self.workspace.unsaved_changes(id.as_ref())
+    }
+
+    /// Takes back one of the [`unsaved_changes`](Self::unsaved_changes), or with the empty path all of
+    /// that asset's. Unlike [`discard`](Self::discard), it can be undone.
+    pub fn drop_change(&mut self, id: impl AsRef<str>, path: impl AsPath) -> Result<()> {
+        self.workspace.drop_change(&id.as_ref().into(), &*path.as_path()?)
+    }
+
+    /// All unsaved changes as text, with the state that they started from. Keep it against a crash.
+    pub fn back_up_unsaved(&self) -> Result<String> {
+        self.workspace.back_up_unsaved()
+    }
+
+    /// Brings back the changes of [`back_up_unsaved`](Self::back_up_unsaved), merged with all that has
+    /// been saved since. They are unsaved again, and may [conflict](Self::conflicting).
+    ///
+    /// It refuses while there are other unsaved changes, and cannot be undone. The warnings name
+    /// what could not be brought back, such as an asset whose package is gone.
+    pub fn restore_unsaved(&mut self, backup: &str) -> Result<Vec<Problem>> {
+        self.workspace.restore_unsaved(backup)
+    }
+
+    /// How many steps of undo and redo have been dropped so far, because others changed their files.
+    pub fn lost_undo_steps(&self) -> usize {
+        self.workspace.lost_undo_steps()
     }
 
     /// Writes what has changed: all of it or nothing, even in a crash, and durably once this returns.
@@ -56,8 +88,8 @@ impl Database {
     /// Reads again the project file and the assets read so far, and finds added and removed files.
     ///
     /// Unsaved edits are merged with the changes to their files. Where the two
-    /// [conflict](Self::conflicts), the asset stays as it is. If a change concerns an asset in the
-    /// undo history, that history is forgotten.
+    /// [conflict](Self::conflicts), the asset stays as it is. The steps of undo that concern a changed
+    /// asset are [dropped](Self::lost_undo_steps).
     pub fn reload(&mut self) -> Result<()> {
         self.workspace.reload()
     }

@@ -1,8 +1,25 @@
 //! The calls that change the structure of an asset, and take its descendants and instances along.
 
-use crate::{AsPath, Database, Problem, Restructured, Result, Value};
+use crate::{AsPath, Database, FieldPath, Problem, Restructured, Result, Value};
 
 impl Database {
+    /// Gives the entity at `parent` a child with this data, such as a copy of what [`data`](Self::data)
+    /// has for another. An instance stays one. If the name is taken, it gets a number.
+    pub fn add_child(
+        &mut self,
+        scene: impl AsRef<str>,
+        parent: impl AsPath,
+        name: &str,
+        data: Value,
+    ) -> Result<FieldPath> {
+        self.workspace.add_child(scene.as_ref(), &*parent.as_path()?, name, data)
+    }
+
+    /// Takes a child out of an entity. For one that is inherited, that is an override.
+    pub fn remove_child(&mut self, scene: impl AsRef<str>, child: impl AsPath) -> Result<()> {
+        self.workspace.remove_child(scene.as_ref(), &*child.as_path()?)
+    }
+
     /// Renames a child of an entity, at a path such as `children.door`.
     ///
     /// The overrides of that child follow it, in every asset and in old save games. Like the other

@@ -12,7 +12,7 @@ use crate::tools::check;
 use crate::{AdoptOptions, AdoptReport};
 use crate::{Asset, FieldPath, Problem, Result, ValueError, reflect};
 #[cfg(feature = "tables")]
-use crate::{TableOptions, TableReport};
+use crate::{AssetId, Cells, TableOptions, TableReport};
 
 impl Database {
     /// What has gone wrong without stopping the database, among the files read so far.
@@ -124,6 +124,29 @@ impl Database {
         self.check_output(&file)?;
         let survey = self.workspace.survey().locked()?;
         crate::tools::table::export::export_table(&survey.resolver, type_name, file, options)
+    }
+
+    /// The values of some assets at some paths, as [`export_table`](Self::export_table) would write
+    /// them. A cell is blank where an asset has no such place.
+    #[cfg(feature = "tables")]
+    pub fn cells(&self, ids: &[AssetId], paths: &[FieldPath]) -> Result<Cells> {
+        crate::tools::table::range::read(self.resolver(), ids, paths)
+    }
+
+    /// Sets the values of some assets at some paths, by the rules of [`import_table`](Self::import_table).
+    /// `cells` is repeated to fill the range.
+    ///
+    /// A number may be a sum, such as `1200*2`. `*1.1`, `/2`, `+=5` and `-=5` start from each asset's
+    /// own value, and what was inherited stays so if its prototype is in the range too. The report
+    /// warns of each result that was rounded, and of each asset that has no such place.
+    #[cfg(feature = "tables")]
+    pub fn set_cells(
+        &mut self,
+        ids: &[AssetId],
+        paths: &[FieldPath],
+        cells: &Cells,
+    ) -> Result<TableReport> {
+        crate::tools::table::range::write(&mut self.workspace, ids, paths, cells)
     }
 
     /// Creates and updates assets of one type from a CSV, TSV or xlsx file, in one transaction.

@@ -34,6 +34,8 @@ pub(crate) struct Project {
     pub(crate) rig: std::collections::BTreeMap<String, String>,
     /// That of the tables and sources that are not Unicode.
     pub(crate) encoding: Option<String>,
+    /// The text of each saved query, by name.
+    pub(crate) searches: std::collections::BTreeMap<String, String>,
     /// The crates whose types get prototypes. `None` means all.
     inspect_crates: Option<Vec<String>>,
 }
@@ -192,6 +194,9 @@ impl Project {
         let mut value = reflect::to_value(self)?;
         if let Some(keys) = value.as_object_mut().filter(|_| self.encoding.is_none()) {
             keys.remove("encoding");
+        }
+        if let Some(keys) = value.as_object_mut().filter(|_| self.searches.is_empty()) {
+            keys.remove("searches");
         }
         if let Some(Value::List(packages)) = value.get_mut("packages") {
             for package in packages.iter_mut().filter_map(Value::as_object_mut) {

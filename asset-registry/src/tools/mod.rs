@@ -8,6 +8,7 @@ pub(crate) mod git_drivers;
 #[cfg(feature = "packs")]
 pub(crate) mod packing;
 pub(crate) mod patch_conflicts;
+pub(crate) mod query;
 #[cfg(feature = "saves")]
 pub(crate) mod saves;
 #[cfg(feature = "schema")]

@@ -4,6 +4,7 @@ use asset_core::__private::{key_for, marker};
 
 use super::Workspace;
 use super::carrying::follow_moves;
+use super::scenes::free_name;
 use crate::entity::CHILDREN;
 use crate::inherit::layer_paths::{Mention, Move, Reach, descend, put};
 use crate::inherit::{Route, overrides};
@@ -115,10 +116,7 @@ impl Workspace {
     ) -> Result<Restructured> {
         let data = self.child_at(scene, child)?;
         let siblings = &self.entity_at(scene, &parent_of(child))?[CHILDREN];
-        let mut names = (2..).map(|number| format!("{} {number}", last_name(child)));
-        let name = names
-            .find(|name| siblings.get(&Key::new(name)).is_none())
-            .expect("numbers do not run out");
+        let name = free_name(last_name(child), siblings);
         let copy = Move { from: child.clone(), to: sibling(child, &name) };
         let change = |workspace: &mut Workspace, asset: &Resolved| {
             let mut layer = asset.layers.own.clone().unwrap_or_else(|| Object::new().into());

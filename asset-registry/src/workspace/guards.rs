@@ -96,9 +96,8 @@ impl Workspace {
         if clashing.is_empty() {
             return;
         }
-        self.history.forget_if_it_concerns(|id| {
-            clashing.iter().any(|placed| placed.document.header.id == *id)
-        });
+        self.history
+            .forget_steps_of(|id| clashing.iter().any(|placed| placed.document.header.id == *id));
         for Placed { location, document } in clashing {
             let id = document.header.id.clone();
             let name_start = location.file.rfind('/').map_or(0, |slash| slash + 1);
@@ -200,7 +199,7 @@ impl Workspace {
         self.problems.extend(
             doubled.iter().map(|pair| Problem::warning(describe(pair, "and takes its place"))),
         );
-        self.history.forget_if_it_concerns(|id| doomed.contains(id));
+        self.history.forget_steps_of(|id| doomed.contains(id));
         let formers: Vec<Former> =
             doomed.into_iter().map(|id| self.swap(Former::Asset(id, None))).collect();
         self.announce_edits(&formers);

@@ -58,20 +58,41 @@ pub(super) struct History {
     undone: Vec<Step>,
     /// Of the transaction that is open, oldest first.
     open: Option<Vec<Former>>,
+    /// How many steps have been forgotten because of what others did.
+    pub(super) lost: usize,
+}
+
+/// A step puts back whole files. So one that lies behind a dropped step, and shares a file with it,
+/// would take back half of that, and goes too. The last of `steps` is the next to be taken.
+fn without_changed(steps: Vec<Step>, is_changed: &impl Fn(&AssetId) -> bool) -> Vec<Step> {
+    // `None` stands for the project file.
+    let mut spoilt: HashSet<Option<AssetId>> = HashSet::default();
+    let mut kept = Vec::new();
+    for step in steps.into_iter().rev() {
+        let files = || step.formers.iter().map(|former| former.id().cloned());
+        if files().any(|file| file.as_ref().is_some_and(is_changed) || spoilt.contains(&file)) {
+            spoilt.extend(files());
+        } else {
+            kept.push(step);
+        }
+    }
+    kept.reverse();
+    kept
 }
 
 impl History {
     pub(super) fn forget(&mut self) {
+        self.lost += self.done.len() + self.undone.len();
         self.done.clear();
         self.undone.clear();
     }
 
     /// An undo must not bring back a state that others have since built on.
-    pub(super) fn forget_if_it_concerns(&mut self, is_changed: impl Fn(&AssetId) -> bool) {
-        let formers = self.done.iter().chain(&self.undone).flat_map(|step| &step.formers);
-        if formers.filter_map(Former::id).any(is_changed) {
-            self.forget();
-        }
+    pub(super) fn forget_steps_of(&mut self, is_changed: impl Fn(&AssetId) -> bool) {
+        let count = self.done.len() + self.undone.len();
+        self.done = without_changed(std::mem::take(&mut self.done).into(), &is_changed).into();
+        self.undone = without_changed(std::mem::take(&mut self.undone), &is_changed);
+        self.lost += count - self.done.len() - self.undone.len();
     }
 
     #[cfg(feature = "resources")]
@@ -160,6 +181,10 @@ impl Workspace {
         let reversed = self.reverse(step);
         self.history.done.push_back(reversed);
         Ok(true)
+    }
+
+    pub(crate) fn lost_undo_steps(&self) -> usize {
+        self.history.lost
     }
 
     pub(crate) fn undo_label(&self) -> Option<&str> {

@@ -4,6 +4,7 @@
 //! snapshot, and then tells observers what changed.
 
 pub(crate) mod add;
+mod backup;
 mod carrying;
 pub(crate) mod children;
 mod conflicts;
@@ -32,6 +33,7 @@ mod settings;
 mod source_files;
 pub(crate) mod survey;
 mod swapping;
+mod unsaved;
 #[cfg(feature = "watch")]
 mod watch;
 

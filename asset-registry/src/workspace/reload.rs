@@ -79,7 +79,7 @@ impl Workspace {
     }
 
     /// It cannot be undone.
-    fn replace_settings(&mut self, settings: Arc<Settings>) {
+    pub(super) fn replace_settings(&mut self, settings: Arc<Settings>) {
         self.tracker().put_settings(settings);
         self.history.forget();
         self.forget_resolved();
@@ -97,7 +97,7 @@ impl Workspace {
             self.resolver.cache.outdate(id);
             self.outdate_target_of(id);
         }
-        self.history.forget_if_it_concerns(|id| ids.contains(id));
+        self.history.forget_steps_of(|id| ids.contains(id));
         let snapshot = self.snapshot();
         self.guards.note_news(&news, &snapshot);
         drop(snapshot);

@@ -8,6 +8,9 @@ use crate::inherit::repeats_slot;
 use crate::plugin::Hooks;
 use crate::{AsPath, AssetId, Error, ErrorKind, FieldPath, Key, NewAsset, Object, Result, Value};
 
+/// An imported scene, which stands for the entity that was made of it.
+const MODEL: &str = "std.DccAsset";
+
 impl Workspace {
     pub(crate) fn place(
         &mut self,
@@ -17,7 +20,11 @@ impl Workspace {
     ) -> Result<FieldPath> {
         let scene = scene.as_ref();
         let parent = parent.as_path()?;
-        let asset = self.resolver.info(asset)?;
+        let mut asset = self.resolver.info(asset)?;
+        let rigged = format!("{}/entity", asset.id);
+        if asset.type_name == MODEL && self.snapshot().contains(&rigged) {
+            asset = self.resolver.info(rigged)?;
+        }
         let refusal = match self.resolver.registry.find(&asset.type_name) {
             _ if asset.is_template => Some("a template is only derived from"),
             Some(info) if info.is_shared => Some("it is shared, so refer to it from a component"),
@@ -38,16 +45,37 @@ impl Workspace {
                 self.resolver.registry.tagged(name, &self.resolver.data(&asset.id)?),
             ),
         };
-        let entity = self.entity_at(scene, &parent)?;
-        let mut names =
-            [name.clone()].into_iter().chain((2..).map(|number| format!("{name} {number}")));
-        let name =
-            names.find(|name| entity[list].get(&**name).is_none()).expect("numbers do not run out");
+        let name = free_name(name, &self.entity_at(scene, &parent)?[list]);
         if repeats_slot(&value, &name) && value.get(marker::VALUE).is_none() {
             value.as_object_mut().and_then(|fields| fields.remove(marker::TYPE));
         }
         let path = parent.join(list).join(&*name);
         self.transaction("Place", |workspace| workspace.set(scene, &path, value)).map(|()| path)
+    }
+
+    pub(crate) fn add_child(
+        &mut self,
+        scene: &str,
+        parent: &FieldPath,
+        name: &str,
+        data: Value,
+    ) -> Result<FieldPath> {
+        if name.is_empty() || data.as_object().is_none() {
+            let message = "a child needs a name, and the data of an entity";
+            return Err(Error::new(ErrorKind::Invalid, message).in_asset(&scene.into()));
+        }
+        let name = free_name(name, &self.entity_at(scene, parent)?[CHILDREN]);
+        let path = parent.join(CHILDREN).join(&*name);
+        self.transaction("Add Child", |workspace| workspace.replace(scene, &path, data))?;
+        Ok(path)
+    }
+
+    pub(crate) fn remove_child(&mut self, scene: &str, child: &FieldPath) -> Result<()> {
+        self.child_at(scene, child)?;
+        let (name, list) = child.steps().split_last().expect("a child has a path");
+        let removal = Value::object([(marker::REMOVE, [name.text()].into_iter().collect())]);
+        let list: FieldPath = list.iter().cloned().collect();
+        self.transaction("Remove Child", |workspace| workspace.set(scene, &list, removal))
     }
 
     pub(crate) fn extract(
@@ -120,4 +148,16 @@ impl Workspace {
         let found = path.steps().iter().try_fold(&data, |value, step| value.step(step));
         Ok(found.map_err(|error| Error::from(error).in_asset(&scene.into()))?.clone())
     }
+}
+
+/// `name`, or else with the first number that `entries` lacks. The copy of `lamp 2` is `lamp 3`.
+pub(super) fn free_name(name: &str, entries: &Value) -> String {
+    let is_free = |name: &String| entries.get(&Key::new(name)).is_none();
+    let is_numbered = |(stem, number): &(&str, &str)| {
+        number.parse::<u32>().is_ok() && entries.get(&Key::new(stem)).is_some()
+    };
+    let stem = name.rsplit_once(' ').filter(is_numbered).map_or(name, |(stem, _)| stem);
+    let mut names =
+        [name.to_owned()].into_iter().chain((2..).map(|number| format!("{stem} {number}")));
+    names.find(is_free).expect("numbers do not run out")
 }

@@ -144,6 +144,19 @@ impl Workspace {
         })
     }
 
+    pub(crate) fn save_search(&mut self, name: &str, text: Option<String>) -> Result<()> {
+        if name.trim().is_empty() {
+            return Err(Error::new(ErrorKind::Invalid, "a saved search needs a name"));
+        }
+        self.configure("Save Search", |project| {
+            match text {
+                Some(text) => project.searches.insert(name.to_owned(), text),
+                None => project.searches.remove(name),
+            };
+            Ok(())
+        })
+    }
+
     pub(crate) fn set_confirm_reimport(&mut self, type_name: &str, confirm: bool) -> Result<()> {
         let name = self.resolver.registry.require(type_name)?.name.clone();
         self.configure("Change Reimport", |project| {

@@ -172,6 +172,15 @@ impl Workspace {
         })
     }
 
+    pub(super) fn note_sources_moved(&mut self, old: &Placed, new: &Placed) {
+        let snapshot = self.snapshot();
+        let places =
+            [old, new].map(|placed| files_of(&snapshot, &placed.location, &placed.document));
+        if places[0] != places[1] {
+            self.note_places(&old.document.header.id, places);
+        }
+    }
+
     fn note_places(&mut self, id: &AssetId, places: [Vec<SourceFile>; 2]) {
         self.source_places.entry(id.clone()).or_default().extend(places);
     }

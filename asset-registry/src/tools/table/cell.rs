@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::arithmetic::{as_value, evaluate, rounded, unclear};
 use super::heading::loosely;
 use super::sheet::{Cell, Kind};
 use super::shield::{TRUTHS, shielded, unshielded, unshielded_name};
@@ -130,11 +131,11 @@ impl Reader<'_> {
     }
 
     fn number(&self) -> Outcome {
-        if self.cell.kind == Kind::Number {
+        if self.cell.kind == Kind::Sum {
+            return evaluate(self.text, self.numbers).map(as_value);
+        } else if self.cell.kind == Kind::Number {
             let exact: f64 = self.text.parse().map_err(|_| self.expected("a number"))?;
-            let rounded = without_noise(exact);
-            let is_whole = rounded.fract() == 0.0 && rounded.abs() < 1e15;
-            return Ok(if is_whole { (rounded as i64).into() } else { rounded.into() });
+            return Ok(as_value(without_noise(exact)));
         }
         let unit = self.guide.field.and_then(|field| field.unit.as_deref()).unwrap_or_default();
         let text = self.text.strip_suffix(unit).unwrap_or(self.text).trim_start_matches('\'');
@@ -147,6 +148,9 @@ impl Reader<'_> {
             _ => self.numbers,
         };
         let number = numbers.read(digits).map_err(|doubt| {
+            if self.cell.kind == Kind::Typed {
+                return unclear(doubt);
+            }
             let options = "`--decimal point` or `--decimal comma`";
             ValueError::new(format!("{doubt}; say which mark is the decimal one, with {options}"))
         })?;
@@ -157,6 +161,9 @@ impl Reader<'_> {
     }
 
     fn integer(&self) -> Outcome {
+        if self.cell.kind == Kind::Sum {
+            return rounded(evaluate(self.text, self.numbers)?);
+        }
         let number = self.number()?;
         let size = number.as_f64().unwrap_or_default().abs();
         let is_shortened =

@@ -14,7 +14,8 @@ use crate::metadata::Shape;
 use crate::resolve::{Resolved, Resolver};
 use crate::store::header::Header;
 use crate::store::loose::replace;
-use crate::{AssetId, Error, ErrorKind, Problem, Result, Value};
+use crate::tools::query::find;
+use crate::{AssetId, Error, ErrorKind, FieldPath, Problem, Result, Search, Step, Value};
 
 pub(crate) fn export_table(
     resolver: &Resolver,
@@ -37,7 +38,11 @@ pub(crate) fn export_table(
             return refusal(ErrorKind::Invalid, "a table is written as `.csv` or `.tsv`".into());
         }
     };
-    let (name, ids) = assets_of(&resolver.snapshot(), type_name)?;
+    let (name, mut ids) = assets_of(&resolver.snapshot(), type_name)?;
+    if let Some(query) = &options.query {
+        let found = find(resolver, query, &Search::all().with_hidden().of_type(&name))?;
+        ids.retain(|id| found.binary_search_by(|asset| asset.id.cmp(id)).is_ok());
+    }
     let mut assets = Vec::new();
     let mut problems = Vec::new();
     for id in &ids {
@@ -48,7 +53,10 @@ pub(crate) fn export_table(
     }
     let shape = Shape::Named { name };
     let guide = Guide::new(&resolver.registry, &shape);
-    let columns = columns_of(assets.iter().map(|(_, leaves)| leaves), guide).list();
+    let mut columns = columns_of(assets.iter().map(|(_, leaves)| leaves), guide).list();
+    if !options.columns.is_empty() {
+        columns.retain(|(path, _)| options.columns.iter().any(|wanted| is_under(path, wanted)));
+    }
     let headings = Headings::new(columns.into_iter().map(|(path, _)| path), guide);
     if headings.all.len() > MOST_COLUMNS {
         return refusal(
@@ -68,6 +76,16 @@ pub(crate) fn export_table(
     let rows = [headings.texts()].into_iter().chain(assets.iter().map(row));
     replace(file, &delimited::write(rows, delimiter))?;
     Ok(TableReport { rows: assets.len(), problems, ..TableReport::default() })
+}
+
+/// A vector's parts go by their letters in a table, and may be asked for by position.
+fn is_under(path: &FieldPath, wanted: &FieldPath) -> bool {
+    let is_same = |(own, wanted): (&Step, &Step)| {
+        let letter = wanted.position().and_then(|index| ["x", "y", "z", "w"].get(index));
+        own.text() == wanted.text() || letter == Some(&own.text())
+    };
+    path.steps().len() >= wanted.steps().len()
+        && path.steps().iter().zip(wanted.steps()).all(is_same)
 }
 
 pub(super) fn leaves_of(resolver: &Resolver, asset: &Resolved, mark: DecimalMark) -> Leaves {

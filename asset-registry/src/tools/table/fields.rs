@@ -38,7 +38,7 @@ impl Import<'_> {
             .flat_map(|old| leaves_of(&workspace.resolver, old, DecimalMark::Point));
         let old: HashMap<FieldPath, Leaf> = old.collect();
         let cells: Vec<(usize, FieldPath)> =
-            self.field_columns().filter(|(index, _)| *index < row.width).collect();
+            self.field_columns().filter(|(index, _)| row.reaches(*index)).collect();
         let was_filled = |path| old.get(path).is_some_and(|leaf| !leaf.text.is_empty());
         let blanks =
             cells.iter().filter(|(index, path)| row.cell(*index).is_none() && was_filled(path));

@@ -26,7 +26,7 @@ pub(super) struct Column {
     pub(super) index: usize,
     pub(super) heading: Heading,
     /// The heading as the table has it.
-    text: String,
+    pub(super) text: String,
     /// A value that an asset has there, or `null`.
     pub(super) sample: Value,
 }
@@ -38,14 +38,23 @@ pub(super) struct Target<'a> {
     pub(super) old: Option<Arc<Resolved>>,
 }
 
+/// Where the cells come from, by which errors name them.
+enum Source<'a> {
+    File(&'a Path),
+    /// A range, with the asset of each row.
+    Range(&'a [AssetId]),
+}
+
 pub(super) struct Import<'a> {
-    file: &'a Path,
+    source: Source<'a>,
     pub(super) type_name: String,
     /// A value comes before its parts.
     pub(super) columns: Vec<Column>,
     pub(super) numbers: Convention,
     /// Each with its row and column, for the order.
     errors: Vec<((usize, usize), Error)>,
+    /// It follows the errors, if there are any.
+    last_error: Option<Error>,
     pub(super) warnings: Vec<Problem>,
 }
 
@@ -71,23 +80,49 @@ pub(crate) fn import_table(
     let encoding = options.encoding.clone().or_else(|| workspace.snapshot().text_encoding());
     let options = &TableOptions { encoding, ..options.clone() };
     let sheet = sheet::read(file, options, &type_name, &headings)?;
-    let numbers = Convention::Mixed;
-    let (columns, errors, warnings) = Default::default();
-    let mut import = Import { file, type_name, columns, numbers, errors, warnings };
+    let mut import =
+        Import { source: Source::File(file), type_name, ..Import::of_range(&[], Vec::new()) };
     if sheet.lacks_encoding {
         import.warnings.push(Problem::warning(invalid(UNNAMED_ENCODING).in_file(file)));
     }
     import.read_headings(&sheet, &headings, &known.into_iter().collect());
-    import.numbers =
-        options.decimal_mark.map_or_else(|| import.convention(&sheet), Convention::Certain);
+    import.numbers = options
+        .decimal_mark
+        .map_or_else(|| import.convention(sheet.delimiter, &sheet.rows[1..]), Convention::Certain);
     let commit = if options.is_dry_run { Commit::DryRun } else { Commit::Step("Import Table") };
-    transact(workspace, commit, |workspace| import.run(workspace, &sheet))
+    transact(workspace, commit, |workspace| {
+        let targets = import.targets(workspace, &sheet);
+        let targets = import.create_missing(workspace, targets);
+        targets.iter().for_each(|target| import.apply_header(workspace, target));
+        // Garbled text may be the cause of the errors, which come without the warnings.
+        import.last_error = sheet.lacks_encoding.then(|| invalid(UNNAMED_ENCODING).in_file(file));
+        import.apply(workspace, targets)
+    })
 }
 
-impl Import<'_> {
+impl<'a> Import<'a> {
+    pub(super) fn of_range(ids: &'a [AssetId], columns: Vec<Column>) -> Import<'a> {
+        Import {
+            source: Source::Range(ids),
+            type_name: String::new(),
+            columns,
+            numbers: Convention::Mixed,
+            errors: Vec::new(),
+            last_error: None,
+            warnings: Vec::new(),
+        }
+    }
+
     /// `error` with the name of its cell, or of its row.
     pub(super) fn at(&self, row: &Row, column: Option<usize>, error: &Error) -> Error {
         let heading = self.columns.iter().find(|known| Some(known.index) == column);
+        let file = match (&self.source, heading.map(|column| &column.heading)) {
+            (Source::File(file), _) => file,
+            (Source::Range(ids), Some(Heading::Field(path))) if error.path().is_empty() => {
+                return error.clone().under(path.steps()).in_asset(&ids[row.number - 1]);
+            }
+            (Source::Range(ids), _) => return error.clone().in_asset(&ids[row.number - 1]),
+        };
         let column = column.map(|index| format!(", column {}", letters(index))).unwrap_or_default();
         let heading = heading.map(|heading| format!(" (`{}`)", heading.text)).unwrap_or_default();
         let path =
@@ -98,7 +133,7 @@ impl Import<'_> {
             path.unwrap_or_default() + error.message()
         };
         Error::new(error.kind(), format!("row {}{column}{heading}: {cause}", row.number))
-            .in_file(self.file)
+            .in_file(file)
     }
 
     pub(super) fn fail(&mut self, row: &Row, column: Option<usize>, error: impl Into<Error>) {
@@ -153,7 +188,7 @@ impl Import<'_> {
         });
     }
 
-    fn convention(&self, sheet: &Sheet) -> Convention {
+    pub(super) fn convention(&self, delimiter: u8, rows: &[Row]) -> Convention {
         let is_numeric = |column: &&Column| {
             column.sample.as_number().is_some() || column.sample.get("secs").is_some()
         };
@@ -161,17 +196,21 @@ impl Import<'_> {
             .columns
             .iter()
             .filter(is_numeric)
-            .flat_map(|column| sheet.rows[1..].iter().filter_map(|row| row.cell(column.index)));
+            .flat_map(|column| rows.iter().filter_map(|row| row.cell(column.index)));
         Convention::of(
-            sheet.delimiter,
-            cells.filter(|cell| cell.kind == Kind::Text).map(|cell| &*cell.text),
+            delimiter,
+            cells
+                .filter(|cell| matches!(cell.kind, Kind::Text | Kind::Typed))
+                .map(|cell| &*cell.text),
         )
     }
 
-    fn run(&mut self, workspace: &mut Workspace, sheet: &Sheet) -> Result<TableReport> {
-        let targets = self.targets(workspace, sheet);
-        let mut targets = self.create_missing(workspace, targets);
-        targets.iter().for_each(|target| self.apply_header(workspace, target));
+    /// Sets the fields. It fails if any cell so far was bad.
+    pub(super) fn apply(
+        &mut self,
+        workspace: &mut Workspace,
+        mut targets: Vec<Target<'_>>,
+    ) -> Result<TableReport> {
         // A descendant's cell is compared with what it inherits once its ancestors are done.
         targets.sort_by_cached_key(|target| {
             workspace.resolver.resolve(target.id.as_str()).map_or(0, |asset| asset.ancestor_count)
@@ -186,9 +225,8 @@ impl Import<'_> {
         targets.sort_by_key(|target| target.row.number);
         targets.iter().for_each(|target| self.validate(workspace, target));
         self.errors.sort_by_key(|(place, _)| *place);
-        // Garbled text may be the cause of the errors, which come without the warnings.
-        if sheet.lacks_encoding && !self.errors.is_empty() {
-            self.errors.push(((0, 0), invalid(UNNAMED_ENCODING).in_file(self.file)));
+        if let Some(last) = self.last_error.take().filter(|_| !self.errors.is_empty()) {
+            self.errors.push(((0, 0), last));
         }
         Error::unless_empty(self.errors.drain(..).map(|(_, error)| error))?;
         let imported = |Target { row, id, old }: &Target<'_>| {

@@ -1,19 +1,23 @@
 //! The assets of one type as a spreadsheet: a row for each asset and a column for each field path.
 
+pub(crate) mod arithmetic;
 mod cell;
 mod columns;
 pub(crate) mod export;
 mod fields;
 mod heading;
 pub(crate) mod import;
+pub(crate) mod range;
 mod rows;
 mod sheet;
 mod shield;
 
+pub use range::Cells;
+
 use crate::content::Snapshot;
 pub use crate::delimited::DecimalMark;
 use crate::merge::Difference;
-use crate::{AssetId, Problem, Result, Search};
+use crate::{AssetId, FieldPath, Problem, Query, Result, Search};
 
 /// Choices for [`Database::export_table`](crate::Database::export_table) and [`Database::import_table`](crate::Database::import_table).
 #[derive(Clone, Debug, Default)]
@@ -23,6 +27,8 @@ pub struct TableOptions {
     encoding: Option<String>,
     sheet: Option<String>,
     is_dry_run: bool,
+    query: Option<Query>,
+    columns: Vec<FieldPath>,
 }
 
 impl TableOptions {
@@ -42,6 +48,16 @@ impl TableOptions {
     /// only one with an `id` column.
     pub fn sheet(self, name: &str) -> TableOptions {
         TableOptions { sheet: Some(name.to_owned()), ..self }
+    }
+
+    /// Exports only the assets that a query finds.
+    pub fn query(self, query: Query) -> TableOptions {
+        TableOptions { query: Some(query), ..self }
+    }
+
+    /// Exports only the fields at or below these paths. The default is all.
+    pub fn columns(self, paths: impl IntoIterator<Item = FieldPath>) -> TableOptions {
+        TableOptions { columns: paths.into_iter().collect(), ..self }
     }
 
     /// Whether an import only reports what it would do.

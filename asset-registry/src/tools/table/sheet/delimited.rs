@@ -62,5 +62,5 @@ fn row_of(record: Record) -> Row {
     let filled = record.cells.iter().enumerate().filter(|(_, text)| !text.trim().is_empty());
     let cells =
         filled.map(|(column, text)| (column, Cell { text: text.to_owned(), kind: Kind::Text }));
-    Row { number: record.number, cells: cells.collect(), width: record.cells.len() }
+    Row { cells: cells.collect(), ..Row::empty(record.number, record.cells.len()) }
 }

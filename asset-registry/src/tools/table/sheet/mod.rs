@@ -25,6 +25,10 @@ pub(super) enum Kind {
     Number,
     /// A workbook's number that is shown as a percentage. The text is that, such as `2.5%`.
     Percentage,
+    /// Text that a person has typed or pasted into a range.
+    Typed,
+    /// Arithmetic that was typed there.
+    Sum,
     /// The text says why.
     Unusable,
 }
@@ -43,9 +47,20 @@ pub(super) struct Row {
     pub(super) cells: Vec<(usize, Cell)>,
     /// Where its line ends. A cell past that is not even blank.
     pub(super) width: usize,
+    /// The columns before that which it leaves alone.
+    pub(super) skipped: Vec<usize>,
 }
 
 impl Row {
+    pub(super) fn empty(number: usize, width: usize) -> Row {
+        Row { number, cells: Vec::new(), width, skipped: Vec::new() }
+    }
+
+    /// Whether it says anything about a column, if only by a blank.
+    pub(super) fn reaches(&self, column: usize) -> bool {
+        column < self.width && !self.skipped.contains(&column)
+    }
+
     pub(super) fn cell(&self, column: usize) -> Option<&Cell> {
         let place = self.cells.binary_search_by_key(&column, |(own, _)| *own).ok()?;
         Some(&self.cells[place].1)

@@ -123,6 +123,7 @@ fn rows(workbook: &mut Workbook<'_>, sheet: &str) -> Result<Vec<Row>> {
         match rows.last_mut().filter(|last| last.number == index + 1) {
             Some(last) => last.cells.push((column, cell)),
             None => rows.push(Row {
+                skipped: Vec::new(),
                 number: index + 1,
                 cells: vec![(column, cell)],
                 width: MOST_COLUMNS,

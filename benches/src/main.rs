@@ -1,6 +1,6 @@
 //! Measures asset-registry beside serde, bevy_reflect, facet and typetag, in one run.
 //!
-//! `cargo run --release --manifest-path benches/Cargo.toml [-- runtime | database | loading | scenes | changes | mods [PROJECT] | importing | rigging | editor | spawning | scale | builds [PEER..]]`
+//! `cargo run --release --manifest-path benches/Cargo.toml [-- runtime | database | loading | scenes | changes | mods [PROJECT] | importing | rigging | editor | table PROJECT QUERY | spawning | scale | builds [PEER..]]`
 
 #![forbid(unsafe_code)]
 
@@ -59,6 +59,7 @@ fn run() -> Outcome {
         Some((part, [])) if part == "importing" => importing::run(),
         Some((part, [])) if part == "rigging" => rigging::run(),
         Some((part, [])) if part == "editor" => editor::run(),
+        Some((part, [project, query])) if part == "table" => editor::balancing::run(project, query),
         #[cfg(feature = "spawning")]
         Some((part, [])) if part == "spawning" => spawning::run(),
         Some((part, trial)) if part == loading::TRIAL => loading::trial(trial),
@@ -71,7 +72,7 @@ fn run() -> Outcome {
                 ("runtime", []) => runtime::run(),
                 ("builds", peers) => builds::run(peers),
                 _ => Err(
-                    "expected `runtime`, `database`, `loading`, `scenes`, `changes`, `mods`, `importing`, `rigging`, `editor`, `spawning`, `scale`, or `builds` and the names of peers"
+                    "expected `runtime`, `database`, `loading`, `scenes`, `changes`, `mods`, `importing`, `rigging`, `editor`, `table` with a project and a query, `spawning`, `scale`, or `builds` and the names of peers"
                         .into(),
                 ),
             }

@@ -14,6 +14,7 @@
 #[doc = include_str!("../../docs/moving-in.md")]
 #[doc = include_str!("../../docs/mods.md")]
 #[doc = include_str!("../../docs/packs.md")]
+#[doc = include_str!("../../docs/queries.md")]
 #[doc = include_str!("../../docs/reflection.md")]
 #[doc = include_str!("../../docs/resources.md")]
 #[doc = include_str!("../../docs/rigging.md")]

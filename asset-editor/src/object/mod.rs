@@ -18,7 +18,7 @@ use crate::rows::{placeholder, search_box};
 use crate::session::{Subject, entity_of};
 
 /// The fields of more assets than this are shown only on request, since each frame compares them all.
-const MANY: usize = 500;
+const MANY: usize = 40;
 
 /// A property grid for the assets that the session [inspects](Session::inspect).
 #[derive(Default)]

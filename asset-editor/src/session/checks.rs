@@ -12,6 +12,9 @@ use super::Session;
 const EACH_FRAME: Duration = Duration::from_millis(5);
 /// While the user does nothing.
 const EACH_IDLE_FRAME: Duration = Duration::from_millis(60);
+/// An asset whose check takes longer, such as a large scene, waits for a `PAUSE` in the user's work.
+const SLOW: Duration = Duration::from_millis(250);
+const PAUSE: Duration = Duration::from_secs(5);
 
 /// Of one graph.
 const MOST_RUNS: usize = 16;
@@ -20,6 +23,9 @@ const MOST_RUNS: usize = 16;
 pub(crate) struct Checks {
     urgent: BTreeSet<AssetId>,
     sweep: Vec<AssetId>,
+    slow: HashSet<AssetId>,
+    /// Those of them that have changed.
+    put_off: BTreeSet<AssetId>,
     needs_sweep: bool,
     files_are_due: bool,
     of_assets: BTreeMap<AssetId, Vec<Problem>>,
@@ -42,12 +48,16 @@ impl Checks {
 
     pub(super) fn note(&mut self, change: &Change) {
         match change {
+            Change::Edited(id, _) | Change::Inherited(id) if self.slow.contains(id) => {
+                self.put_off.insert(id.clone());
+            }
             Change::Edited(id, _) | Change::Inherited(id) => _ = self.urgent.insert(id.clone()),
             // It may be what another asset was missing.
             Change::Added(id) => self
                 .urgent
                 .extend(self.of_assets.keys().chain([id]).filter(|_| !self.needs_sweep).cloned()),
             Change::Removed(id) | Change::Organised(id) => {
+                self.put_off.remove(id);
                 self.of_assets.remove(id);
                 self.of_imports.remove(id.as_str());
                 (self.needs_sweep, self.all) = (true, None);
@@ -100,7 +110,10 @@ impl Checks {
     }
 
     pub(crate) fn left(&self) -> usize {
-        self.urgent.len() + self.sweep.len() + usize::from(self.needs_sweep || self.files_are_due)
+        self.put_off.len()
+            + self.urgent.len()
+            + self.sweep.len()
+            + usize::from(self.needs_sweep || self.files_are_due)
     }
 
     /// Errors first.
@@ -137,7 +150,10 @@ impl Session {
         if ctx.input(|it| !it.events.is_empty()) {
             self.checks.last_input = Some(Instant::now());
         }
-        if self.checks.left() == 0 || self.is_pointer_down {
+        if self.checks.last_input.is_none_or(|it| it.elapsed() > PAUSE) {
+            self.checks.urgent.append(&mut self.checks.put_off);
+        }
+        if self.checks.left() == self.checks.put_off.len() || self.is_pointer_down {
             return;
         }
         if std::mem::take(&mut self.checks.needs_sweep) {
@@ -150,10 +166,13 @@ impl Session {
         let is_idle = self.checks.last_input.is_none_or(|it| it.elapsed() > Duration::from_secs(1));
         let (checks, start) = (&mut self.checks, Instant::now());
         while let Some(id) = checks.urgent.pop_first().or_else(|| checks.sweep.pop()) {
+            let own_start = Instant::now();
             let (unknown, found): (Vec<_>, Vec<_>) = database
                 .check_asset(&id)
                 .into_iter()
                 .partition(|it| it.error.kind() == ErrorKind::UnknownType);
+            checks.slow.remove(&id);
+            checks.slow.extend((own_start.elapsed() > SLOW).then(|| id.clone()));
             checks.note_unknown_types(&id, unknown);
             checks.recall_run(database, &id);
             if checks.of_assets.get(&id).map_or(!found.is_empty(), |old| *old != found) {

@@ -345,6 +345,7 @@ impl Session {
         if let Some(id) = id {
             self.inspect([id.clone()]);
             self.wanted_row = Some((id, !is_named));
+            self.key_owner = Some(KeyOwner::Explorer);
         }
     }
 

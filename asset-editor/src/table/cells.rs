@@ -225,6 +225,11 @@ impl Body<'_> {
         }
         if source == Some(Source::Overridden) {
             ui.painter().rect_filled(
+                rect.shrink2(vec2(1.0, 3.0)),
+                1.0,
+                accent(ui).gamma_multiply(0.1),
+            );
+            ui.painter().rect_filled(
                 Rect::from_min_size(rect.min + vec2(1.0, 3.0), vec2(3.0, HEIGHT - 6.0)),
                 1.0,
                 accent(ui),

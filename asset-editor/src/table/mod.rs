@@ -195,10 +195,9 @@ impl AssetTable {
     ) {
         let current = self.selection.cursor.column;
         if self.shows_charts {
-            let charts = Panel::bottom("charts")
-                .resizable(true)
-                .default_size(190.0)
-                .size_range(110.0..=(0.7 * ui.available_height()).max(110.0));
+            let tallest = (0.6 * ui.available_height()).max(110.0);
+            let charts =
+                Panel::bottom("charts").resizable(true).size_range(tallest.min(190.0)..=tallest);
             let picked = charts
                 .show(ui, |ui| {
                     self.charts.show(ui, database, session, listing, current, &self.selection.rows)

@@ -63,7 +63,12 @@ impl Content {
     }
 }
 
-fn add_quads(plan: &MapPlan, view: Rect, params: MapParams<'_>, quads: &mut Vec<Quad>) -> Result<(), String> {
+fn add_quads(
+    plan: &MapPlan,
+    view: Rect,
+    params: MapParams<'_>,
+    quads: &mut Vec<Quad>,
+) -> Result<(), String> {
     let Rect { x, y, w, h } = view.offset(-params.position);
     let seconds = params.seconds.unwrap_or_default();
     let mut seen = Vec::new();

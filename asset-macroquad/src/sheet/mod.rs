@@ -95,7 +95,8 @@ impl Content {
 }
 
 fn placed(sheet: &Sheet, sprite: usize, position: Vec2, params: SpriteParams) -> Option<Quad> {
-    let upright = sheet.quad(sprite, params.pivot.map(Into::into), [params.flip_x, params.flip_y])?;
+    let upright =
+        sheet.quad(sprite, params.pivot.map(Into::into), [params.flip_x, params.flip_y])?;
     let placement = Affine2::from_scale_angle_translation(params.scale, params.rotation, position);
     Some(Quad::new(&upright, placement, params.color))
 }

@@ -1,10 +1,10 @@
 //! A drag of the move gizmo among 10,000 instances, beside one among 100.
 
-use asset_editor::egui::{Event, Modifiers, PointerButton, Pos2, pos2, vec2};
+use asset_editor::egui::{Event, vec2};
 use asset_import::components::{Light, place_at};
 use asset_registry::{Database, Entity, FieldPath, Key, NewAsset, Object, Value};
 
-use super::Window;
+use super::{Window, button};
 use crate::Outcome;
 use crate::report::Peer::{Floor, Ours};
 use crate::report::{median, row};
@@ -35,32 +35,13 @@ fn level(instances: usize) -> Outcome<Window> {
     database.replace(&level, "children", Value::from(copies.collect::<Object>()))?;
     database.save()?;
     eprint!("{instances} instances: ");
-    let selected: FieldPath = "children.lamp0".parse()?;
-    Window::on(folder, |session| {
-        session.open_scene(&level);
-        session.reveal(&level, &selected);
-    })
+    let mut window = Window::on(folder, |session| session.open_scene(&level))?;
+    window.click("World children.lamp0")?;
+    Ok(window)
 }
 
 impl Window {
-    fn place_of(&mut self, label: &str) -> Outcome<Pos2> {
-        self.context.enable_accesskit();
-        let tree = self.lay_out(Vec::new()).platform_output.accesskit_update;
-        self.context.disable_accesskit();
-        let mut nodes = tree.into_iter().flat_map(|tree| tree.nodes);
-        let bounds =
-            nodes.find_map(|(_, node)| node.bounds().filter(|_| node.label() == Some(label)));
-        let bounds = bounds.ok_or_else(|| format!("the window has no `{label}`"))?;
-        Ok(pos2((bounds.x0 + bounds.x1) as f32 / 2.0, (bounds.y0 + bounds.y1) as f32 / 2.0))
-    }
-
     fn drag(&mut self, times: &mut Times) -> Outcome {
-        let button = |pos: Pos2, pressed: bool| Event::PointerButton {
-            pos,
-            pressed,
-            button: PointerButton::Primary,
-            modifiers: Modifiers::NONE,
-        };
         let start = self.place_of("Move Y")?;
         let after = |frames: u8| start - vec2(0.0, 3.0 * f32::from(frames));
         self.frame(vec![Event::PointerMoved(start)]);

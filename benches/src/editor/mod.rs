@@ -1,11 +1,13 @@
 //! Frames of the whole editor, in a large project or scene and in a small one.
 
+pub mod balancing;
 mod dragging;
 
 use std::cell::RefCell;
+use std::path::Path;
 use std::time::Instant;
 
-use asset_editor::egui::{self, Event, RawInput, Rect, pos2, vec2};
+use asset_editor::egui::{self, Event, Modifiers, PointerButton, Pos2, RawInput, Rect, pos2, vec2};
 use asset_editor::{Editor, Session};
 use asset_registry::{Database, FieldPath};
 
@@ -20,7 +22,16 @@ struct Window {
     database: Database,
     editor: Editor,
     frames: u32,
-    _folder: tempfile::TempDir,
+    _folder: Box<dyn AsRef<Path>>,
+}
+
+fn button(pos: Pos2, pressed: bool) -> Event {
+    Event::PointerButton {
+        pos,
+        pressed,
+        button: PointerButton::Primary,
+        modifiers: Modifiers::NONE,
+    }
 }
 
 impl Window {
@@ -32,9 +43,12 @@ impl Window {
         Window::on(folder, |session| session.reveal(&id(400).into(), &FieldPath::default()))
     }
 
-    fn on(folder: tempfile::TempDir, prepare: impl FnOnce(&mut Session)) -> Outcome<Window> {
+    fn on(
+        folder: impl AsRef<Path> + 'static,
+        prepare: impl FnOnce(&mut Session),
+    ) -> Outcome<Window> {
         let start = Instant::now();
-        let mut database = Database::open(folder.path())?;
+        let mut database = Database::open(folder.as_ref())?;
         let mut editor = Editor::new(&mut database);
         editor.session_mut().watch(&mut database)?;
         prepare(editor.session_mut());
@@ -43,7 +57,7 @@ impl Window {
             database,
             editor,
             frames: 0,
-            _folder: folder,
+            _folder: Box::new(folder),
         };
         window.frame(Vec::new());
         let first = start.elapsed();
@@ -77,6 +91,25 @@ impl Window {
         let mut output = self.context.run_ui(input, |ui| self.editor.show(ui, &mut self.database));
         output.textures_delta.clear();
         output
+    }
+
+    fn place_of(&mut self, label: &str) -> Outcome<Pos2> {
+        self.context.enable_accesskit();
+        let tree = self.lay_out(Vec::new()).platform_output.accesskit_update;
+        self.context.disable_accesskit();
+        let mut nodes = tree.into_iter().flat_map(|tree| tree.nodes);
+        let bounds =
+            nodes.find_map(|(_, node)| node.bounds().filter(|_| node.label() == Some(label)));
+        let bounds = bounds.ok_or_else(|| format!("the window has no `{label}`"))?;
+        Ok(pos2((bounds.x0 + bounds.x1) as f32 / 2.0, (bounds.y0 + bounds.y1) as f32 / 2.0))
+    }
+
+    fn click(&mut self, label: &str) -> Outcome {
+        let place = self.place_of(label)?;
+        self.frame(vec![Event::PointerMoved(place)]);
+        self.frame(vec![button(place, true), button(place, false)]);
+        self.settle();
+        Ok(())
     }
 
     fn scrolling(&mut self) -> usize {

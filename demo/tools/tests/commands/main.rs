@@ -4,6 +4,7 @@ mod adopting;
 mod assets;
 mod git;
 mod graphs;
+mod levels;
 mod media;
 mod modding;
 mod recovering;

@@ -137,13 +137,15 @@ impl Editor {
     fn docks(&mut self, ui: &mut Ui, database: &mut Database) {
         let Editor { session, docks, .. } = self;
         let size = ui.available_size();
-        let left = Panel::left("explorer").size_range(170.0..=(0.35 * size.x).max(170.0));
+        // So that the middle stays usable when the window shrinks.
+        let spare = size - egui::Vec2::splat(300.0);
+        let left = Panel::left("explorer").size_range(170.0..=(0.35 * spare.x).max(170.0));
         docks.explorer.show(ui, left, 0, (0.21 * size.x).max(190.0), |ui| {
             if self.tab == Tab::Scene && session.scene.is_some() {
                 let top = Panel::top("world")
                     .resizable(true)
                     .frame(Frame::NONE)
-                    .size_range(80.0..=(0.75 * size.y).max(80.0));
+                    .size_range(80.0..=spare.y.max(80.0));
                 docks.world.show(ui, top, 1, 0.4 * size.y, |ui| {
                     heading(ui, "World Explorer");
                     self.world.show(ui, database, session);
@@ -152,13 +154,13 @@ impl Editor {
             heading(ui, "Asset Explorer");
             self.explorer.show(ui, database, session);
         });
-        let right = Panel::right("object").size_range(250.0..=(0.42 * size.x).max(250.0));
+        let right = Panel::right("object").size_range(250.0..=(0.42 * spare.x).max(250.0));
         docks.object.show(ui, right, 0, (0.26 * size.x).max(270.0), |ui| {
             heading(ui, "Object Editor");
             self.object.show(ui, database, session);
         });
         let bottom =
-            Panel::bottom("problems").resizable(true).size_range(80.0..=(0.6 * size.y).max(80.0));
+            Panel::bottom("problems").resizable(true).size_range(80.0..=(0.6 * spare.y).max(80.0));
         docks.problems.show(ui, bottom, 1, 130.0, |ui| {
             heading(ui, "Problems");
             self.problems.show(ui, database, session);

@@ -22,6 +22,7 @@ use crate::session::KeyOwner;
 
 const STEPS: [f32; 9] = [0.01, 0.05, 0.1, 0.16, 0.25, 0.5, 1.0, 2.0, 5.0];
 const HINT: &str = "Right drag orbits, middle drag pans, the wheel zooms, and F frames.";
+const FLAT_HINT: &str = "Right drag pans, the wheel zooms, and F frames.";
 
 /// The scene that the session has [open](Session::open_scene), with gizmos. It needs no graphics card of its own.
 pub struct SceneView {
@@ -250,6 +251,7 @@ impl SceneView {
             None if frame.stage.nodes.len() == 1 && frame.stage.shows_nothing() => {
                 ("Drag prefabs, models, textures or maps here.".to_owned(), visuals.text_color())
             }
+            None if self.camera.is_flat => (FLAT_HINT.to_owned(), visuals.weak_text_color()),
             None => (HINT.to_owned(), visuals.weak_text_color()),
         };
         paint_text(ui, frame.rect.shrink(6.0), &text, colour, Align2::LEFT_BOTTOM);

@@ -80,8 +80,8 @@ fn set_up(mut commands: Commands, options: Res<Options>, server: Res<AssetServer
     commands.insert_resource(GlobalAmbientLight { brightness: 300.0, ..default() });
     match &options.id {
         Some(id) => {
- commands.spawn(Prefab::new(id));
- }
+            commands.spawn(Prefab::new(id));
+        }
         None => commands.insert_resource(File(server.load(options.path.clone()))),
     }
 }

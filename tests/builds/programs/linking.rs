@@ -85,7 +85,7 @@ fn every_backend_and_profile_gives_the_same_registry_and_the_same_files() {
                 .unwrap();
             assert_eq!(
                 String::from_utf8_lossy(&run.stdout).trim(),
-                r#"["Door", "SecretDoor", "Spawnable", "Stats", "std.Entity"] ["Door", "Stats"]"#,
+                r#"["Door", "SecretDoor", "Spawnable", "Stats", "std.Entity", "std.EntityPath"] ["Door", "Stats"]"#,
                 "{backend}, {profile}: {}",
                 String::from_utf8_lossy(&run.stderr)
             );

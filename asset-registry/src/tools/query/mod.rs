@@ -41,7 +41,7 @@ use crate::{Error, FieldPath, Result};
 /// db.add(Crate { mass: 5.0 }, NewAsset::from("light"))?;
 /// db.add(Crate { mass: 80.0 }, NewAsset::from("heavy"))?;
 /// let found = db.query(&"type:Crate mass>10".parse()?)?;
-/// assert_eq!(found.iter().map(|asset| asset.id.as_str()).collect::<Vec<_>>(), ["heavy"]);
+/// assert_eq!(found.iter().map(|asset| &asset.name).collect::<Vec<_>>(), ["heavy"]);
 /// # Ok::<(), asset_registry::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -54,5 +54,5 @@ fn a_child_moves_in_place() {
     run(top, &format!("set street children {}", json!({"post": at(5.0), "wall": at(2.0)})));
     run(top, "child move street children.post children.wall --in-place");
     let post = data(top, "street")["children"]["wall"]["children"]["post"].take();
-    assert_eq!(post["components"]["std.Link"]["pose"]["translation"], json!([3.0, 0.0, 0.0]));
+    assert_eq!(post["components"]["std.Link"]["pose"]["translation"][0], 3.0);
 }

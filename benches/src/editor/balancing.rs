@@ -1,6 +1,7 @@
 //! The table on a real project, beside that of 1,000 small assets.
 
 use std::cell::RefCell;
+use std::path::PathBuf;
 
 use asset_editor::egui::{Event, Key, Modifiers, pos2};
 
@@ -12,7 +13,7 @@ use crate::timing::{contender, milliseconds, race};
 
 pub fn run(project: &str, query: &str) -> Outcome {
     header(&[Ours, Floor]);
-    let mut real = Window::on(project.to_owned(), |_| {})?;
+    let mut real = Window::on(PathBuf::from(project), |_| {})?;
     real.click("Search the table")?;
     let listing = milliseconds(|| Ok(real.frame(vec![Event::Text(query.into())])))?;
     row(&format!("Listing `{query}` (ms)"), &[(Ours, listing)], &[]);

@@ -131,8 +131,9 @@ fn problems_are_filtered() {
 #[test]
 fn the_window_fits_a_small_screen() {
     let mut desk = Desk::new();
-    desk.harness.set_size([800.0, 600.0].into());
+    desk.restart().harness.set_size([800.0, 600.0].into());
     desk.restart().click("Ice");
+    assert!(desk.node("Search the table").rect().width() > 100.0);
     for label in ["Save", "Light Theme", "Search assets", "Graph tab", "seed"] {
         let place = desk.node(label).rect();
         assert!(place.right() <= 800.0 && place.bottom() <= 600.0, "{label} {place}");

@@ -70,3 +70,13 @@ fn a_change_on_disk_drops_only_the_steps_of_its_file() {
     desk.until(|desk| desk.mentions("1 step can no longer be undone")).undo();
     assert_eq!([&desk.saved("gravel")["seed"], &desk.saved("ice")["seed"]], [1, 9]);
 }
+
+#[test]
+fn a_deleted_asset_that_others_have_come_to_use_stops_the_save() {
+    let mut desk = Desk::new();
+    desk.click("Gravel").key(Key::Delete).click("Delete");
+    desk.change_on_disk(|db| {
+        db.derive("gravel", asset_registry::NewAsset::named("Grit")).map(drop)
+    });
+    assert!(desk.save().has("Nothing was saved") && desk.on_disk().info("gravel").is_ok());
+}

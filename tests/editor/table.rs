@@ -151,3 +151,10 @@ fn the_menu_exports_the_rows_and_imports_them_through_the_built_in_picker() {
         .click("Choose");
     assert_eq!(desk.of_vans("mass"), json!([100, 200, 333, 400]));
 }
+
+#[test]
+fn a_click_narrows_a_whole_column_to_one_cell() {
+    let mut desk = vans();
+    desk.click("Van 1: debt").press(Modifiers::COMMAND, Key::A).fill("Van 3: debt", "9");
+    assert_eq!(desk.of_vans("debt"), json!([1, 2, 9, 4]));
+}

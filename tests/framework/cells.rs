@@ -1,6 +1,6 @@
 //! Ranges of cells, and the sums that are typed into them.
 
-use asset_registry::{AssetId, Cells, Database, FieldPath, Result, TableReport};
+use asset_registry::{AssetId, Cells, Database, FieldPath, Result, TableReport, Value};
 
 use crate::queries::crew;
 
@@ -10,7 +10,9 @@ fn paths() -> [FieldPath; 1] {
 
 fn set(db: &mut Database, ids: &[&str], text: &str) -> Result<TableReport> {
     let ids: Vec<AssetId> = ids.iter().map(|id| (*id).into()).collect();
-    db.set_cells(&ids, &paths(), &Cells::from_clipboard(text))
+    let cells =
+        if text.contains(['\n', '\t']) { Cells::from_clipboard(text) } else { Cells::one(text) };
+    db.set_cells(&ids, &paths(), &cells)
 }
 
 fn damages(db: &Database) -> String {
@@ -49,7 +51,7 @@ fn sums_follow_the_usual_order() {
 
 #[test]
 fn one_bad_cell_changes_nothing() {
-    for text in ["1\nmany", "1\n1/0", "1\n*9999", "1\n(2", "1\n2\n3", "1\t2"] {
+    for text in ["1\nmany", "1\n=1/0", "1\n12/1/26", "1\n*9999", "1\n(2", "1\n2\n3", "1\t2"] {
         let mut db = ship();
         assert!(set(&mut db, &["pirate", "captain"], text).is_err(), "{text}");
         assert_eq!(damages(&db), "10;10;25;;");
@@ -65,4 +67,25 @@ fn the_clipboard_quotes_what_would_part_cells() {
         ("say \"hi\"", "two\nlines", [2, 2])
     );
     assert_eq!(cells.to_string(), text);
+}
+
+#[test]
+fn a_typed_number_reaches_relative_overrides_and_says_that_they_end() {
+    let mut db = ship();
+    db.set("captain", &paths()[0], r#"{"$add": 5}"#.parse::<Value>().unwrap()).unwrap();
+    let report = set(&mut db, &["pirate", "mate", "captain"], "15").unwrap();
+    assert_eq!(damages(&db), "15;15;15;;");
+    assert!(db.overrides("mate").unwrap().is_empty());
+    assert!(
+        matches!(&report.problems[..], [only] if only.error.message().contains("fixed number"))
+    );
+}
+
+#[test]
+fn a_factor_leaves_what_is_no_number() {
+    let mut db = ship();
+    let paths = ["damage", "tags[0]"].map(|path| path.parse().unwrap());
+    let report = db.set_cells(&["loot".into()], &paths, &Cells::one("*2")).unwrap();
+    assert_eq!(db.cells(&["loot".into()], &paths).unwrap().to_string(), "20\tsharp\n");
+    assert_eq!(report.problems.len(), 1);
 }

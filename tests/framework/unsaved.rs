@@ -1,6 +1,6 @@
 //! Reviewing unsaved changes, and bringing them back from a backup.
 
-use asset_registry::{Database, NewAsset};
+use asset_registry::{Database, ErrorKind, NewAsset};
 
 use crate::queries::crew;
 
@@ -51,5 +51,36 @@ fn a_dropped_change_leaves_the_others_and_can_be_undone() {
     assert_eq!(paths(&db), ["data.damage", "data.weight"]);
     db.drop_change("loot", "").unwrap();
     db.drop_change("captain", "").unwrap();
+    assert!(!db.has_unsaved_changes());
+}
+
+#[test]
+fn a_restored_edit_of_an_asset_that_others_removed_is_a_conflict() {
+    let (folder, mut db) = saved_crew();
+    db.set("loot", "damage", 99).unwrap();
+    let backup = db.back_up_unsaved().unwrap();
+    let mut db = Database::open(folder.path()).unwrap();
+    db.remove(&["loot"]).unwrap();
+    db.save().unwrap();
+    db.restore_unsaved(&backup).unwrap();
+    assert_eq!(db.save().unwrap_err().kind(), ErrorKind::Conflict);
+    db.resolve_conflicts("loot", asset_registry::merge::Side::Ours).unwrap();
+    db.save().unwrap();
+    assert_eq!(
+        Database::open(folder.path()).unwrap().data("loot").unwrap()["damage"].to_string(),
+        "99"
+    );
+}
+
+#[test]
+fn half_of_a_rename_cannot_be_dropped() {
+    let (_folder, mut db) = saved_crew();
+    db.place("parrot", "", "mate").unwrap();
+    db.save().unwrap();
+    db.rename_child("parrot", r#"children["First Mate"]"#, "keeper").unwrap();
+    assert!(
+        db.drop_change("parrot", "data.children.keeper").unwrap_err().message().contains("rename")
+    );
+    db.drop_change("parrot", "").unwrap();
     assert!(!db.has_unsaved_changes());
 }

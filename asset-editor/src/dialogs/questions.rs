@@ -85,9 +85,12 @@ impl Deleting {
                 return true;
             }
             Some(_) => {
-                return session
-                    .edit(database, "Delete", |db| db.remove_forced(&self.ids))
-                    .is_some();
+                // Unless it is forced, the save makes sure that nobody has come to use them meanwhile.
+                let is_forced = self.has_root || !self.users.is_empty();
+                let remove = |db: &mut Database| {
+                    if is_forced { db.remove_forced(&self.ids) } else { db.remove(&self.ids) }
+                };
+                return session.edit(database, "Delete", remove).is_some();
             }
             None => {}
         }

@@ -3,6 +3,8 @@
 mod bars;
 mod memory;
 
+use std::ops::RangeInclusive;
+
 use asset_registry::{Database, Result};
 use egui::{CentralPanel, Frame, Panel, RichText, Ui, ViewportCommand};
 
@@ -139,14 +141,12 @@ impl Editor {
         let size = ui.available_size();
         // So that the middle stays usable when the window shrinks.
         let spare = size - egui::Vec2::splat(300.0);
-        let left = Panel::left("explorer").size_range(170.0..=(0.35 * spare.x).max(170.0));
-        docks.explorer.show(ui, left, 0, (0.21 * size.x).max(190.0), |ui| {
+        let left = Panel::left("explorer");
+        let sizes = 170.0..=(0.35 * spare.x).max(170.0);
+        docks.explorer.show(ui, left, 0, sizes, (0.21 * size.x).max(190.0), |ui| {
             if self.tab == Tab::Scene && session.scene.is_some() {
-                let top = Panel::top("world")
-                    .resizable(true)
-                    .frame(Frame::NONE)
-                    .size_range(80.0..=spare.y.max(80.0));
-                docks.world.show(ui, top, 1, 0.4 * size.y, |ui| {
+                let top = Panel::top("world").resizable(true).frame(Frame::NONE);
+                docks.world.show(ui, top, 1, 80.0..=spare.y.max(80.0), 0.4 * size.y, |ui| {
                     heading(ui, "World Explorer");
                     self.world.show(ui, database, session);
                 });
@@ -154,14 +154,14 @@ impl Editor {
             heading(ui, "Asset Explorer");
             self.explorer.show(ui, database, session);
         });
-        let right = Panel::right("object").size_range(250.0..=(0.42 * spare.x).max(250.0));
-        docks.object.show(ui, right, 0, (0.26 * size.x).max(270.0), |ui| {
+        let right = Panel::right("object");
+        let sizes = 250.0..=(0.42 * spare.x).max(250.0);
+        docks.object.show(ui, right, 0, sizes, (0.26 * size.x).max(270.0), |ui| {
             heading(ui, "Object Editor");
             self.object.show(ui, database, session);
         });
-        let bottom =
-            Panel::bottom("problems").resizable(true).size_range(80.0..=(0.6 * spare.y).max(80.0));
-        docks.problems.show(ui, bottom, 1, 130.0, |ui| {
+        let bottom = Panel::bottom("problems").resizable(true);
+        docks.problems.show(ui, bottom, 1, 80.0..=(0.6 * spare.y).max(80.0), 130.0, |ui| {
             heading(ui, "Problems");
             self.problems.show(ui, database, session);
         });
@@ -194,11 +194,15 @@ impl Dock {
         ui: &mut Ui,
         panel: Panel,
         axis: usize,
+        sizes: RangeInclusive<f32>,
         usual: f32,
         content: impl FnOnce(&mut Ui),
     ) {
         if !self.is_hidden {
-            let shown = panel.default_size(self.size.unwrap_or(usual)).show(ui, content);
+            let shown = panel
+                .default_size(self.size.unwrap_or(usual).clamp(*sizes.start(), *sizes.end()))
+                .size_range(sizes)
+                .show(ui, content);
             self.size = Some(shown.response.rect.size()[axis].round());
         }
     }

@@ -7,7 +7,7 @@ use egui::{Context, Event, Modifiers, Ui};
 use crate::Session;
 use crate::dialogs::{Chooser, Dialog, TextForm};
 use crate::grid::collections::{component_type, paste_component};
-use crate::parts::{ENTITY, parent_of, value_at};
+use crate::parts::{ENTITY, is_within, parent_of, value_at};
 use crate::session::entity_of;
 
 /// On the clipboard, this key has entities by their names.
@@ -138,6 +138,12 @@ impl Commands<'_> {
             let name = crate::parts::free_name(name_of(&child), &entities.clone().into());
             entities
                 .extend(value_at(&data, &child).map(|entity| (Key::new(&name), entity.clone())));
+        }
+        let picked = self.session.picked_children();
+        let overrides = self.session.contents.overrides(self.database, self.scene);
+        let mut relative = overrides.iter().filter(|found| found.relative.is_some());
+        if relative.any(|found| picked.iter().any(|child| is_within(&found.path, child))) {
+            self.session.say("Relative overrides are copied as fixed values. Duplicate keeps them");
         }
         if !entities.is_empty() {
             self.session.copy(ctx, format!("{:#}", Value::object([(ENTITIES, entities.into())])));

@@ -126,7 +126,7 @@ impl Body<'_> {
         let mut paths = self.listing.paths();
         if item(ui, "Select Column", "Ctrl+A", "") {
             self.selection.cursor.column = place;
-            self.selection.select_rows((0..self.listing.len()).collect());
+            self.selection.select_column(self.listing);
             self.has_moved = true;
         }
         if place > 0 && item(ui, "Move Left", "", "") {

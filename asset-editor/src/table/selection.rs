@@ -67,6 +67,11 @@ impl Selection {
         self.is_by_rows = true;
     }
 
+    pub(super) fn select_column(&mut self, listing: &Listing) {
+        self.select_rows((0..listing.len()).collect());
+        self.is_by_rows = false;
+    }
+
     pub(super) fn extend_to(&mut self, spot: Spot) {
         self.cursor = spot;
         self.rows = (self.anchor.row.min(spot.row)..=self.anchor.row.max(spot.row)).collect();
@@ -162,7 +167,7 @@ impl Selection {
             }
         }
         if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::A)) {
-            self.select_rows((0..listing.len()).collect());
+            self.select_column(listing);
             has_moved = true;
         }
         has_moved

@@ -1,8 +1,10 @@
 //! Edits of where the entities of a scene stand.
 
+use std::collections::BTreeSet;
+
 use asset_registry::{
-    AsPath, AssetId, Database, Described, Entity, Error, ErrorKind, FieldPath, Restructured,
-    Result, Value, reflect,
+    AsPath, AssetId, Database, Described, Entity, Error, ErrorKind, FieldPath, Problem,
+    Restructured, Result, Value, reflect,
 };
 use glam::{DMat4, Vec3};
 
@@ -81,7 +83,8 @@ pub fn set_pose(
 
 /// Like `Database::move_child`, but the child stays where it is in the world.
 ///
-/// The warnings say if it cannot keep its shape, because an uneven scale above it would shear it.
+/// The warnings say if it cannot keep its shape, because an uneven scale above it would shear it,
+/// and name the assets that give it a pose of their own, in which it does move.
 pub fn move_in_place(
     database: &mut Database,
     scene: impl AsRef<str>,
@@ -110,10 +113,35 @@ pub fn move_in_place(
             let warning =
                 Error::new(ErrorKind::Invalid, "its shape changes, since a pose cannot shear");
             let warning = warning.under(moved.path.steps()).in_asset(&scene.into());
-            moved.warnings.push(asset_registry::Problem::warning(warning));
+            moved.warnings.push(Problem::warning(warning));
         }
+        moved.warnings.extend(other_poses(database, scene, &moved.path));
         set_pose(database, scene, &moved.path, pose, new).map(|()| moved)
     })
+}
+
+/// A warning for each heir or user of the scene that overrides this child's pose.
+fn other_poses(database: &Database, scene: &str, child: &FieldPath) -> Vec<Problem> {
+    let link = child.join("components").join(LINK);
+    let mut users = BTreeSet::new();
+    let mut found = vec![AssetId::from(scene)];
+    while !found.is_empty() {
+        found = database.dependents(&found);
+        found.retain(|id| id != scene && users.insert(id.clone()));
+    }
+    let warning = |id: &AssetId| {
+        let is_of_link = |path: &FieldPath| {
+            path.steps().windows(link.steps().len()).any(|steps| steps == link.steps())
+        };
+        let path =
+            database.overrides(id).ok()?.into_iter().map(|found| found.path).find(is_of_link)?;
+        let error = Error::new(
+            ErrorKind::Invalid,
+            "this now counts from the new parent, so here the child moves",
+        );
+        Some(Problem::warning(error.under(path.steps()).in_asset(id)))
+    };
+    users.iter().filter_map(warning).collect()
 }
 
 fn inverse(base: DMat4, scene: &str, path: &FieldPath) -> Result<DMat4> {

@@ -94,6 +94,12 @@ impl Workspace {
                 if all.len() == 1 {
                     return workspace.put(id, Some(saved));
                 }
+                let Difference { old, new, .. } = &change.1;
+                let is_an_entry = matches!((old, new), (None, Some(Value::Object(_))) | (Some(Value::Object(_)), None));
+                if is_an_entry && saved.document.file[MOVED] != now.document.file[MOVED] {
+                    let message = "this may be half of a rename or a move; undo that, or drop all of the asset's changes";
+                    return Err(Error::new(ErrorKind::Invalid, message).under(path.steps()).in_asset(id));
+                }
                 let document = without(change, &saved.document, &now.document)?.into();
                 workspace.put(id, Some(Placed { location: now.location, document }))?;
                 workspace.resolver.resolve(id.as_str()).map(drop)

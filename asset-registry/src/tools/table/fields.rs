@@ -42,11 +42,19 @@ impl Import<'_> {
         let was_filled = |path| old.get(path).is_some_and(|leaf| !leaf.text.is_empty());
         let blanks =
             cells.iter().filter(|(index, path)| row.cell(*index).is_none() && was_filled(path));
-        let owned = |(_, path): &&(usize, FieldPath)| {
-            workspace.resolver.origin(id, path) == Ok(Origin::Own)
-        };
-        let mut blanks: Vec<_> = blanks.filter(owned).collect();
-        blanks.retain(|(_, path)| workspace.revert(id, path).is_err());
+        let mut blanks: Vec<_> = blanks.collect();
+        blanks.retain(|(index, path)| match workspace.resolver.origin(id, path) {
+            Ok(Origin::Own) => workspace.revert(id, path).is_err(),
+            Ok(Origin::Patched(_)) => {
+                let kept = workspace
+                    .revert(id, path)
+                    .err()
+                    .map(|error| self.at(row, Some(*index), &error));
+                self.warnings.extend(kept.map(Problem::warning));
+                false
+            }
+            _ => false,
+        });
 
         let asset = Arc::clone(workspace.resolver.resolve(id.as_str())?);
         let registry = workspace.resolver.registry.clone();
@@ -67,7 +75,8 @@ impl Import<'_> {
             else {
                 continue;
             };
-            let is_untouched = old.get(path).is_some_and(|old| self.shows(cell, old, path, guide));
+            let is_untouched = !self.is_filling
+                && old.get(path).is_some_and(|old| self.shows(cell, old, path, guide));
             // In another variant, a cell that was left alone still gives its field, if there is one.
             let is_needed = || edit.is_renewed(path) && edit.existing(path.steps()).is_some();
             if !is_untouched || is_needed() {

@@ -47,6 +47,8 @@ enum Source<'a> {
 
 pub(super) struct Import<'a> {
     source: Source<'a>,
+    /// Whether one row is meant for all, so that no cell counts as left alone.
+    pub(super) is_filling: bool,
     pub(super) type_name: String,
     /// A value comes before its parts.
     pub(super) columns: Vec<Column>,
@@ -104,6 +106,7 @@ impl<'a> Import<'a> {
     pub(super) fn of_range(ids: &'a [AssetId], columns: Vec<Column>) -> Import<'a> {
         Import {
             source: Source::Range(ids),
+            is_filling: false,
             type_name: String::new(),
             columns,
             numbers: Convention::Mixed,

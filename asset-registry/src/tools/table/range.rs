@@ -19,15 +19,20 @@ use crate::{AssetId, FieldPath, Problem, Result, Value};
 
 /// The text of some rows of cells. As text it is what spreadsheets put on the clipboard.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Cells(Vec<Vec<String>>);
+pub struct Cells {
+    rows: Vec<Vec<String>>,
+    is_typed: bool,
+}
 
 impl Cells {
-    /// One cell, whatever its text has in it.
+    /// One cell as a person has typed it, whatever its text has in it.
     pub fn one(text: &str) -> Cells {
-        Cells(vec![vec![text.to_owned()]])
+        Cells { rows: vec![vec![text.to_owned()]], is_typed: true }
     }
 
     /// From lines with tabs between their cells. An empty line is a row of blank cells.
+    ///
+    /// A sum in them starts with `=`, since `12/1/26` is more likely a date.
     pub fn from_clipboard(text: &str) -> Cells {
         let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
         let mut rows = vec![Vec::new()];
@@ -39,7 +44,7 @@ impl Cells {
             });
             rows.last_mut().expect("it starts with one").push(cell);
             match after.chars().next() {
-                None => return Cells(rows),
+                None => return Cells { rows, is_typed: false },
                 Some('\n') => rows.push(Vec::new()),
                 Some(_) => {}
             }
@@ -49,12 +54,12 @@ impl Cells {
 
     /// That of one cell, which is empty past the edges.
     pub fn text(&self, row: usize, column: usize) -> &str {
-        self.0.get(row).and_then(|row| row.get(column)).map_or("", String::as_str)
+        self.rows.get(row).and_then(|row| row.get(column)).map_or("", String::as_str)
     }
 
     /// How many rows and how many columns it has.
     pub fn size(&self) -> [usize; 2] {
-        [self.0.len(), self.0.iter().map(Vec::len).max().unwrap_or_default()]
+        [self.rows.len(), self.rows.iter().map(Vec::len).max().unwrap_or_default()]
     }
 }
 
@@ -80,7 +85,7 @@ impl fmt::Display for Cells {
             false => cell.clone(),
         };
         let line = |row: &Vec<String>| row.iter().map(quoted).collect::<Vec<_>>().join("\t");
-        self.0.iter().try_for_each(|row| writeln!(formatter, "{}", line(row)))
+        self.rows.iter().try_for_each(|row| writeln!(formatter, "{}", line(row)))
     }
 }
 
@@ -95,7 +100,7 @@ pub(crate) fn read(resolver: &Resolver, ids: &[AssetId], paths: &[FieldPath]) ->
         };
         Ok(paths.iter().map(|path| cell(path).unwrap_or_default()).collect())
     };
-    ids.iter().map(row).collect::<Result<_>>().map(Cells)
+    ids.iter().map(row).collect::<Result<_>>().map(|rows| Cells { rows, is_typed: false })
 }
 
 pub(crate) fn write(
@@ -120,12 +125,14 @@ pub(crate) fn write(
     };
     let mut range = Range {
         paths,
+        is_typed: cells.is_typed,
+        is_one_cell: ids.len() * paths.len() == 1,
         columns: paths.iter().enumerate().map(column).collect(),
         sums: Vec::new(),
         left_out: Vec::new(),
     };
     let mut rows = Vec::new();
-    for (number, (id, texts)) in ids.iter().zip(cells.0.iter().cycle()).enumerate() {
+    for (number, (id, texts)) in ids.iter().zip(cells.rows.iter().cycle()).enumerate() {
         let texts =
             (0..paths.len()).map(|index| texts.get(index % width).map_or("", String::as_str));
         rows.push(range.row(&workspace.resolver, number + 1, id, texts)?);
@@ -137,17 +144,48 @@ pub(crate) fn write(
     let targets = rows.iter().zip(ids).map(target).collect::<Result<_>>()?;
     let Range { columns, sums, left_out, .. } = range;
     let mut import = Import::of_range(ids, columns);
+    import.is_filling = height == 1;
+    let relative = relative_overrides(&workspace.resolver, ids, paths);
     import.numbers = import.convention(b'\t', &rows);
     let mut report =
         workspace.transaction("Set Cells", |workspace| import.apply(workspace, targets))?;
     report.problems.extend(left_out);
+    let ended = |(id, path): &(AssetId, FieldPath)| {
+        let now = workspace.resolver.overrides(id).ok()?;
+        now.iter().find(|found| found.path == *path && found.relative.is_none())?;
+        let warning = invalid("it followed its prototype's value, and is now a fixed number");
+        Some(Problem::warning(warning.under(path.steps()).in_asset(id)))
+    };
+    report.problems.extend(relative.iter().filter_map(ended));
     let rounding = |sum: &Sum| sum.rounding(&workspace.resolver, import.numbers);
     report.problems.extend(sums.iter().filter_map(rounding));
     Ok(report)
 }
 
+fn relative_overrides(
+    resolver: &Resolver,
+    ids: &[AssetId],
+    paths: &[FieldPath],
+) -> Vec<(AssetId, FieldPath)> {
+    let mut all = Vec::new();
+    for id in ids {
+        let own = resolver.overrides(id).unwrap_or_default().into_iter();
+        let within = own.filter(|found| found.relative.is_some() && paths.contains(&found.path));
+        all.extend(within.map(|found| (id.clone(), found.path)));
+    }
+    all
+}
+
+/// Whether it is `*1.1` or the like, and not text such as `/home`.
+fn is_an_operation(text: &str) -> bool {
+    let sum = as_sum(text, Some(&1.into())).filter(|_| is_relative(text));
+    sum.is_some_and(|sum| evaluate(&sum, Convention::Likely(DecimalMark::Point)).is_ok())
+}
+
 struct Range<'a> {
     paths: &'a [FieldPath],
+    is_typed: bool,
+    is_one_cell: bool,
     columns: Vec<Column>,
     sums: Vec<Sum>,
     left_out: Vec<Problem>,
@@ -180,14 +218,23 @@ impl Range<'_> {
                 *sample = old.cloned().unwrap_or_default();
             }
             let is_blank = text.trim().is_empty();
-            let has_no_number = old.is_none_or(Value::is_null) && is_relative(text);
+            let has_no_number = match old {
+                None | Some(Value::Null) => is_relative(text),
+                Some(old) => {
+                    old.as_number().is_none() && !self.is_one_cell && is_an_operation(text)
+                }
+            };
+            let may_be_sum =
+                self.is_typed || is_relative(text) || text.trim_start().starts_with('=');
             if has_no_number || (old.is_none() && !may_gain(&data, guide, path)) {
                 row.skipped.push(index);
                 let warning = invalid("it has no such value, so it is left as it is");
                 let warning = warning.under(path.steps()).in_asset(id);
                 self.left_out.extend((!is_blank).then(|| Problem::warning(warning)));
-            } else if let Some(sum) =
-                old.and_then(Value::as_number).and_then(|old| as_sum(text, Some(old)))
+            } else if let Some(sum) = old
+                .and_then(Value::as_number)
+                .filter(|_| may_be_sum)
+                .and_then(|old| as_sum(text, Some(old)))
             {
                 self.sums.push(Sum { id: id.clone(), path: path.clone(), text: sum.clone() });
                 row.cells.push((index, Cell { text: sum, kind: Kind::Sum }));

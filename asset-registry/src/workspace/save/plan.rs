@@ -58,8 +58,11 @@ impl Plan<'_> {
 
     fn add_asset(&mut self, file: &Unsaved) -> Result<Option<Placed>> {
         let path = self.snapshot.relative_path(&file.location);
-        let expected =
-            Expected::Text(file.on_disk.as_ref().and_then(|document| document.origin.as_deref()));
+        let expected = match file.on_disk.as_ref().map(|document| document.origin.as_deref()) {
+            // The base of a restored edit that is not merged yet. Even a missing file differs from it.
+            Some(None) => Expected::Bytes(Some(&[])),
+            text => Expected::Text(text.flatten()),
+        };
         // A removed asset leaves its data file, which may be someone's only copy.
         let Some(document) = &file.now else {
             return self.add(&path, None, expected).map(|()| None);

@@ -52,7 +52,29 @@ fn a_child_moves_in_place() {
     run(top, "new std.Entity --id street");
     let at = |x: f32| json!({"components": {"std.Link": {"pose": {"translation": [x, 0, 0]}}}});
     run(top, &format!("set street children {}", json!({"post": at(5.0), "wall": at(2.0)})));
-    run(top, "child move street children.post children.wall --in-place");
+    run(top, "derive street --id lane");
+    run(top, r#"set lane children.post.components["std.Link"].pose.translation [6,0,0]"#);
+    let (status, _, errors) =
+        asset(top, &["child", "move", "street", "children.post", "children.wall", "--in-place"]);
+    assert!(status == 0 && errors.contains("lane") && errors.contains("new parent"), "{errors}");
     let post = data(top, "street")["children"]["wall"]["children"]["post"].take();
     assert_eq!(post["components"]["std.Link"]["pose"]["translation"][0], 3.0);
+}
+
+#[test]
+fn a_blank_cell_takes_back_a_patched_value() {
+    let top = project();
+    let top = top.path();
+    run(top, "new std.Light --id torch");
+    run(top, "pack game.pack --name game --version 1");
+    let packages = json!([{"name": "game", "pack": "../game.pack"}, {"name": "main"}]);
+    let folder = top.join("mod");
+    fs::create_dir_all(folder.join("main/assets")).unwrap();
+    fs::write(folder.join("asset-project.json"), json!({"packages": packages}).to_string())
+        .unwrap();
+    fs::write(folder.join("lights.csv"), "id,intensity\ntorch,\n").unwrap();
+    for line in ["patch torch", "set torch intensity 9", "table import std.Light lights.csv"] {
+        run(&folder, line);
+    }
+    assert_eq!(data(&folder, "torch")["intensity"], 1.0);
 }

@@ -134,12 +134,11 @@ impl Commands<'_> {
     pub(crate) fn copy(&mut self, ctx: &Context) {
         let data = self.data();
         let mut entities = Object::new();
-        for child in self.session.picked_children() {
-            let name = crate::parts::free_name(name_of(&child), &entities.clone().into());
-            entities
-                .extend(value_at(&data, &child).map(|entity| (Key::new(&name), entity.clone())));
-        }
         let picked = self.session.picked_children();
+        for child in &picked {
+            let name = crate::parts::free_name(name_of(child), &entities.clone().into());
+            entities.extend(value_at(&data, child).map(|entity| (Key::new(&name), entity.clone())));
+        }
         let overrides = self.session.contents.overrides(self.database, self.scene);
         let mut relative = overrides.iter().filter(|found| found.relative.is_some());
         if relative.any(|found| picked.iter().any(|child| is_within(&found.path, child))) {

@@ -11,7 +11,7 @@ use egui::Context;
 use super::Session;
 use crate::dialogs::Dialog;
 
-/// How long the edits must have rested, so that a run of them is written once.
+/// How long after an edit it is written, so that a run of them is written once.
 const REST: Duration = Duration::from_millis(300);
 const EXTENSION: &str = "unsaved";
 
@@ -22,7 +22,6 @@ pub(crate) struct Backup {
 }
 
 pub(super) struct Backups {
-    folder: PathBuf,
     own: Option<Backup>,
     /// Those that were there at the start, and have not been offered yet.
     earlier: Vec<PathBuf>,
@@ -69,9 +68,8 @@ impl Session {
     /// those that an earlier editor has left there.
     pub fn keep_backups(&mut self, database: &Database) -> Result<()> {
         if database.path().is_dir() {
-            let folder = private_folder(database)?;
-            let earlier = backups_in(&folder);
-            self.backups = Some(Backups { folder, own: None, earlier, due: None });
+            let earlier = backups_in(&private_folder(database)?);
+            self.backups = Some(Backups { own: None, earlier, due: None });
         }
         Ok(())
     }
@@ -127,15 +125,15 @@ impl Backups {
             return Ok(());
         }
         // Someone may have cleared the cache meanwhile.
-        self.folder = private_folder(database)?;
+        let folder = private_folder(database)?;
         let own = match &mut self.own {
             Some(own) => own,
             none => {
                 let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
-                let file = self.folder.join(format!("{now}-{}.{EXTENSION}", std::process::id()));
+                let file = folder.join(format!("{now}-{}.{EXTENSION}", std::process::id()));
                 none.insert(
                     Backup::claim(file)
-                        .map_err(|cause| Error::io("lock a file in", &self.folder, &cause))?,
+                        .map_err(|cause| Error::io("lock a file in", &folder, &cause))?,
                 )
             }
         };

@@ -1,15 +1,11 @@
 //! Queries, pictures, and children that keep their place.
 
 use std::fs;
-use std::path::Path;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::{asset, data, ids, project, rows};
-
-fn run(folder: &Path, line: &str) -> Vec<Value> {
-    rows(folder, &Vec::from_iter(line.split(' ')))
-}
+use crate::modding::run;
+use crate::{asset, data, ids, project};
 
 #[test]
 fn a_query_narrows_a_list_and_an_export() {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::{asset, data, project, rows};
 
-fn run(folder: &Path, line: &str) -> Vec<Value> {
+pub fn run(folder: &Path, line: &str) -> Vec<Value> {
     rows(folder, &Vec::from_iter(line.split(' ')))
 }
 

@@ -85,6 +85,32 @@ fn an_inherited_instance_can_be_swapped_and_still_follows_the_scene_below() {
 }
 
 #[test]
+fn an_inherited_swap_keeps_an_override_that_equals_the_old_value_or_is_relative() {
+    let (project, mut db) = town();
+    db.derive("street", id("avenue")).unwrap();
+    db.derive("town", id("city")).unwrap();
+    let range = lantern_path("children.post", "range");
+    db.set("street", &range, 1).unwrap();
+    let swapped = [("avenue", "children.post"), ("city", POST)];
+    for (scene, child) in swapped {
+        db.replace_child(scene, child, "big-lamp").unwrap();
+    }
+    let ranges = |db: &Database| swapped.map(|(scene, child)| light(db, scene, child)[1]);
+    assert_eq!(ranges(&db), [1, 1]);
+
+    db.set("street", &range, json(r#"{"$add": 2}"#)).unwrap();
+    assert_eq!(ranges(&db), [11, 11]);
+    db.set("city", lantern_path(POST, "range"), json(r#"{"$multiply": 2}"#)).unwrap();
+    db.set("avenue", lantern_path("children.post", "lumens"), 8).unwrap();
+    db.save().unwrap();
+    let mut db = project.open();
+    assert_eq!((ranges(&db), lines(db.check())), ([11, 22], String::new()));
+    assert_eq!(overridden(&db, "avenue").len(), 2);
+    db.revert("street", &range).unwrap();
+    assert_eq!(ranges(&db), [9, 18]);
+}
+
+#[test]
 fn a_swap_that_strands_an_override_says_so() {
     let (project, mut db) = town();
     entity(&project, "pole", "{}");

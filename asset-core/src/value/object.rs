@@ -18,13 +18,27 @@ struct Entries {
     list: Vec<(Key, Value)>,
     /// Present exactly when `list` is longer than `SCAN_LIMIT`.
     positions: Option<HashMap<Key, usize>>,
+    /// Has the bit of each key, and maybe more. Most searches are for a marker that is not there.
+    sieve: u64,
+}
+
+fn sieve_bit(written: &str) -> u64 {
+    let byte = |place: usize| usize::from(written.as_bytes().get(place).copied().unwrap_or(0));
+    // Markers have half of the bits to themselves.
+    let half = if byte(0) == usize::from(b'$') { 32 } else { 0 };
+    1 << (half + (written.len() * 11 + byte(1) + byte(2) * 5) % 32)
 }
 
 /// Up to this many entries, a scan is quicker than a hash table.
 const SCAN_LIMIT: usize = 32;
 
 impl Entries {
+    #[inline]
     fn position(&self, written: &str) -> Option<usize> {
+        if self.sieve & sieve_bit(written) == 0 { None } else { self.search(written) }
+    }
+
+    fn search(&self, written: &str) -> Option<usize> {
         match &self.positions {
             Some(positions) => positions.get(written).copied(),
             None => self.list.iter().position(|(key, _)| key.written() == written),
@@ -43,6 +57,7 @@ impl Entries {
         if let Some(positions) = &mut self.positions {
             positions.insert(key.clone(), self.list.len());
         }
+        self.sieve |= sieve_bit(key.written());
         self.list.push((key, value));
         if self.list.len() == SCAN_LIMIT + 1 {
             self.reindex();
@@ -57,8 +72,9 @@ impl Object {
         Object::default()
     }
 
-    pub(crate) fn with_capacity(capacity: usize) -> Object {
-        Object(Arc::new(Entries { list: Vec::with_capacity(capacity), positions: None }))
+    #[doc(hidden)]
+    pub fn with_capacity(capacity: usize) -> Object {
+        Object(Arc::new(Entries { list: Vec::with_capacity(capacity), ..Entries::default() }))
     }
 
     /// The number of entries.
@@ -112,6 +128,7 @@ impl Object {
         let Some(index) = self.position(old).filter(|_| !self.contains(new)) else { return false };
         let entries = Arc::make_mut(&mut self.0);
         entries.list[index].0 = new.to_key();
+        entries.sieve |= new.with_written(sieve_bit);
         entries.reindex();
         true
     }
@@ -145,6 +162,12 @@ impl Object {
         self.0.list.iter().map(|(key, _)| key)
     }
 
+    /// Whether the two are copies of which neither has changed.
+    #[doc(hidden)]
+    pub fn is_shared_with(&self, other: &Object) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// Whether the order of its entries is part of its value.
     #[doc(hidden)]
     pub fn is_ordered(&self) -> bool {
@@ -166,7 +189,7 @@ impl Object {
 
 impl PartialEq for Object {
     fn eq(&self, other: &Object) -> bool {
-        if Arc::ptr_eq(&self.0, &other.0) {
+        if self.is_shared_with(other) {
             return true;
         }
         let mut is_in_order = true;

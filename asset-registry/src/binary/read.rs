@@ -3,6 +3,9 @@
 use super::{MOST_VALUES, tag};
 use crate::{Bytes, Key, MAX_DEPTH, Object, Value, reflect};
 
+/// Each level of nested objects may claim as many entries as there are bytes left.
+const LARGEST_RESERVATION: usize = 64;
+
 pub(crate) struct Decoder<'a> {
     pub(crate) rest: &'a [u8],
     keys: &'a [Box<str>],
@@ -108,8 +111,11 @@ impl<'a> Decoder<'a> {
             }
             tag::OBJECT => {
                 let count = self.length()?;
-                let entry = |_| Some((Key::from_written(self.key()?), self.nested(depth + 1)?));
-                let object: Object = (0..count).map(entry).collect::<Option<_>>()?;
+                let mut object = Object::with_capacity(count.min(LARGEST_RESERVATION));
+                for _ in 0..count {
+                    let key = Key::from_written(self.key()?);
+                    object.extend([(key, self.nested(depth + 1)?)]);
+                }
                 (object.len() == count).then_some(object)?.into()
             }
             _ => return None,

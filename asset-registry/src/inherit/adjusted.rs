@@ -3,7 +3,7 @@
 use asset_core::__private::marker::{self, live};
 
 use super::additions::set_aside;
-use super::bases::Bases;
+use super::bases::{Bases, link};
 use super::keyed::key_field;
 use crate::{Key, Value};
 
@@ -14,13 +14,19 @@ pub(super) fn adjusted(inherited: Option<&Value>, layer: &Value, bases: &Bases) 
         return Some(set_aside(inherited, aside, key_field(layer)));
     }
     layer.get(live::SWAP)?;
-    rebased(bases.of(inherited), inherited, Some(bases.of(layer)?))
+    match layer.get(live::BASE).and_then(Value::as_list) {
+        // The resolver has laid the instance's overrides over both prototypes.
+        Some([old, new]) if link(old) == link(inherited) && link(new) == link(layer) => {
+            rebased(Some(old), inherited, Some(new))
+        }
+        _ => rebased(bases.of(inherited), inherited, Some(bases.of(layer)?)),
+    }
 }
 
 /// The keys of `layer` for which `adjusted` gives something.
 pub(super) fn adjusting_keys(layer: &Value) -> &'static [&'static Key] {
     if layer.get(live::SWAP).is_some() {
-        &[marker::PROTOTYPE, marker::PATCH, live::SWAP]
+        &[marker::PROTOTYPE, marker::PATCH, live::BASE, live::SWAP]
     } else {
         &[live::ASIDE]
     }

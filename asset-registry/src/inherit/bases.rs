@@ -33,9 +33,13 @@ impl Bases {
         self.0.is_empty()
     }
 
+    pub(crate) fn get(&self, id: &str) -> Option<&Value> {
+        self.0.get(id)
+    }
+
     /// What `object` is an instance of.
     pub(super) fn of(&self, object: &Value) -> Option<&Value> {
-        self.0.get(link(object)?)
+        self.get(link(object)?)
     }
 }
 

@@ -335,10 +335,11 @@ pub(super) fn same_tags(left: &Value, right: &Value) -> bool {
     TAGS.iter().all(|tag| left.get(*tag) == right.get(*tag))
 }
 
-/// The tags of `layer`, with those that a partial override leaves to its base.
+/// The tags of `layer`, with those that a partial override leaves to its base. It is null if there are none.
 pub(super) fn tags_of(layer: &Value, base: Option<&Value>) -> Value {
     let tag = |tag: &'static Key| Some((tag, layer.get(tag).or_else(|| base?.get(tag))?.clone()));
-    Value::object(TAGS.into_iter().filter_map(tag))
+    let mut tags = TAGS.into_iter().filter_map(tag).peekable();
+    if tags.peek().is_some() { Value::object(tags) } else { Value::Null }
 }
 
 /// Whether an override merges into the inherited value rather than replacing it.

@@ -31,6 +31,10 @@ pub(crate) fn needs_second_format(layer: &Value) -> bool {
     first_key(layer, |key| SPELLINGS.iter().any(|(_, live)| *live == key)).is_some()
 }
 
+pub(crate) fn holds_swap(layer: &Value) -> bool {
+    first_key(layer, |key| key == live::SWAP).is_some()
+}
+
 /// A layer from a file of format 2.
 pub(crate) fn activated(written: &Value) -> Value {
     changed_if(written, is_written_key, &|object| {

@@ -1,5 +1,7 @@
 //! Brings older versions, older names and serde's form into today's notation, so that layers line up.
 
+use std::borrow::Cow;
+
 use asset_core::__private::marker;
 
 use super::guide::{Content, Guide, Part, tags_of};
@@ -199,18 +201,38 @@ fn entries(
             }
         }
     }
-    for (key, value) in object.iter_mut() {
+    let mut changed = Vec::new();
+    for (key, written) in object.iter() {
         let inherited = base.and_then(|base| base.get(key));
-        if let Some(slot) = key.text().filter(|_| guide.part == Part::Components) {
-            let name = value.get(marker::TYPE).and_then(Value::as_str);
-            note_alias(versions, name.is_some_and(|it| guide.registry.stored_name(it) != it));
-            drop_repeated_type(value, slot, inherited, guide);
+        let mut value = Cow::Borrowed(written);
+        if let Some(slot) = key.text().filter(|_| guide.part == Part::Components)
+            && let Some(name) = written.get(marker::TYPE).and_then(Value::as_str)
+        {
+            note_alias(versions, guide.registry.stored_name(name) != name);
+            drop_repeated_type(value.to_mut(), slot, inherited, guide);
         }
-        let inner = normalised(value, inherited, guide.entry(&tags, key), versions);
-        *value =
-            inner.map_err(|error| if key.text().is_some() { error.within(key) } else { error })?;
+        let today = normalised(&value, inherited, guide.entry(&tags, key), versions)
+            .map_err(|error| if key.text().is_some() { error.within(key) } else { error })?;
+        if !is_untouched(written, &today) {
+            changed.push((key.clone(), today));
+        }
+    }
+    // Most layers are in today's form, and then share all their memory with their files.
+    if !changed.is_empty() {
+        object.extend(changed);
     }
     Ok(object.into())
+}
+
+fn is_untouched(written: &Value, today: &Value) -> bool {
+    match (written, today) {
+        (Value::Object(written), Value::Object(today)) => written.is_shared_with(today),
+        (Value::List(written), Value::List(today)) => {
+            written.len() == today.len()
+                && written.iter().zip(today).all(|(written, today)| is_untouched(written, today))
+        }
+        _ => written == today,
+    }
 }
 
 /// Such a `$type` must not keep a component from merging with one that leaves its type to the slot.

@@ -2,6 +2,7 @@
 
 use asset_core::__private::marker::{self, live};
 
+use super::adjusted::adjusted;
 use super::complete::completed;
 use super::guide::{Guide, merges_into, tags_of};
 use super::keyed::{by_key, key_field, key_of};
@@ -139,6 +140,8 @@ fn note_bases(layer: &mut Value, around: Around<'_>, guide: Guide<'_>) {
     } else if let Some(field) = key_field(layer).map(str::to_owned) {
         return note_in_keyed_list(layer, &field, around, guide);
     }
+    let adjusted = adjusted(around.inherited, layer, guide.bases);
+    let around = Around { inherited: adjusted.as_ref().or(around.inherited), ..around };
     // What is in a plain list goes by its position, and so needs the prototype of an instance itself.
     let merged_into = around.inherited.filter(|inherited| merges_into(layer, inherited));
     let prototype = guide.bases.of(layer).filter(|_| merged_into.is_none());

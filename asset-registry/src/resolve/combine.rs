@@ -220,6 +220,7 @@ impl Resolver {
         let written = written.transpose().map_err(in_data)?.map(|layer| {
             let layer = with_clashes_noted(layer, &added_in(&document.file), below, guide);
             if is_second_format(&document.file) {
+                let layer = self.with_swaps_noted(layer, &sources.parents, guide.bases);
                 with_relative_bases(layer, below, guide)
             } else {
                 layer

@@ -21,6 +21,7 @@ pub(crate) mod resolved;
 pub(crate) mod save_games;
 pub(crate) mod shared;
 mod spawns;
+mod swaps;
 #[cfg(test)]
 mod tests;
 pub(crate) mod typed;
@@ -93,7 +94,11 @@ impl Resolver {
 
     #[inline]
     pub(crate) fn resolve(&self, id: &str) -> Result<&Arc<Resolved>> {
-        self.cache.get(id).map_or_else(|| self.resolve_with_sources(id), Ok)
+        self.cache.get(id).map_or_else(|| self.resolve_and_keep(id), Ok)
+    }
+
+    fn resolve_and_keep(&self, id: &str) -> Result<&Arc<Resolved>> {
+        self.resolve_with_sources(id).map(|asset| self.cache.insert(asset))
     }
 
     /// A call that goes through many assets makes this one between them, so that its memory stays bounded.

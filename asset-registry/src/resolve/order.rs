@@ -88,7 +88,8 @@ impl Way {
 }
 
 impl Resolver {
-    pub(super) fn resolve_with_sources(&self, id: &str) -> Result<&Arc<Resolved>> {
+    /// Its sources are cached, and it is left to the caller whether the asset itself is.
+    pub(crate) fn resolve_with_sources(&self, id: &str) -> Result<Resolved> {
         let mut way = Way::default();
         way.push(self.waiting(id)?);
         loop {
@@ -116,11 +117,10 @@ impl Resolver {
                             self.with_patches(asset, ready.patches, &way.unusable)
                         }),
                     };
-                    let cached = combined.map(|resolved| self.cache.insert(resolved));
                     if way.assets.is_empty() {
-                        return cached;
+                        return combined;
                     }
-                    cached.map(drop)
+                    combined.map(|resolved| _ = self.cache.insert(resolved))
                 }
             };
             step.or_else(|cause| way.give_up_source(cause))

@@ -17,6 +17,7 @@ pub(super) use findings::Findings;
 pub(super) use library::Library;
 use library::Shared;
 
+use crate::resolve::Resolved;
 use crate::{Asset, AssetId, Result};
 
 /// How many small resolved assets are kept while loading goes on. A game asks in any order, so
@@ -64,7 +65,11 @@ impl Loader<'_> {
             self.shared = self.library.with_empty_cache(&self.shared);
         }
         let resolver = &self.shared.resolver;
-        let asset = resolver.resolve(id.as_str())?;
+        // Most assets are nobody's prototype, and their memory is best used again at once.
+        let asset: &Resolved = match resolver.cache.get(id.as_str()) {
+            Some(prototype) => prototype,
+            None => &resolver.resolve_with_sources(id.as_str())?,
+        };
         let (value, findings) = findings::build_for_game(resolver, asset)?;
         let sources: Vec<AssetId> = resolver.cache.sources(id).into_iter().collect();
         let plan = self.direct.plans.of(&asset.type_name, &resolver.registry);

@@ -203,9 +203,13 @@ impl Desk {
     }
 
     fn button(&self, pos: Pos2, pressed: bool) {
+        self.any_button(PointerButton::Primary, pos, pressed);
+    }
+
+    fn any_button(&self, button: PointerButton, pos: Pos2, pressed: bool) {
         self.harness.event(Event::PointerButton {
             pos,
-            button: PointerButton::Primary,
+            button,
             pressed,
             modifiers: Modifiers::NONE,
         });
@@ -231,11 +235,15 @@ impl Desk {
     }
 
     pub fn drag_between(&mut self, start: Pos2, end: Pos2) -> &mut Desk {
+        self.drag_with(PointerButton::Primary, start, end)
+    }
+
+    pub fn drag_with(&mut self, button: PointerButton, start: Pos2, end: Pos2) -> &mut Desk {
         let way = end - start;
         self.harness.hover_at(start);
-        self.button(start, true);
+        self.any_button(button, start, true);
         (1..=4).for_each(|it| self.harness.hover_at(start + way * it as f32 / 4.0));
-        self.button(start + way, false);
+        self.any_button(button, start + way, false);
         self.settle()
     }
 

@@ -119,3 +119,14 @@ fn textures_in_blocks_have_previews() {
         assert!(desk.click(name).has(&format!("Preview of {name}")));
     }
 }
+
+#[test]
+fn a_folder_to_import_is_chosen_without_typing_its_path() {
+    let mut desk = Desk::new();
+    std::fs::create_dir(desk.path("art")).unwrap();
+    std::fs::write(desk.path("art/flag.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").unwrap();
+    let above = desk.path("").display().to_string();
+    desk.press(egui::Modifiers::COMMAND, Key::I).click("Choose Folders…").enter("Folder", &above);
+    desk.click("File art").click("Choose").click("Start Import").save();
+    assert!(desk.on_disk().search(&asset_registry::Search::all().source("flag.obj")).len() == 1);
+}

@@ -1,9 +1,9 @@
 //! The Scene View, and the hierarchy beside it.
 
 use asset_editor::egui::{
-    Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, Pos2, TouchPhase, vec2,
+    Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, TouchPhase, vec2,
 };
-use asset_import::components::{Light, Placement};
+use asset_import::components::{Camera, Light, Placement, place_at};
 use asset_registry::{Entity, NewAsset};
 use glam::{Mat4, Vec3};
 use serde_json::json;
@@ -20,6 +20,9 @@ fn yard() -> Desk {
         let mut sun = Entity::new();
         sun.attach(Light::default());
         db.add(sun, new("Sun")).unwrap();
+        let mut eye = Entity::new();
+        eye.attach(Camera::default());
+        db.add(eye, new("Eye")).unwrap();
         db.add(Entity::new(), new("Yard")).unwrap();
     });
     std::fs::write(desk.path("tent.obj"), SLAB).unwrap();
@@ -133,6 +136,61 @@ fn the_wheel_zooms_and_the_selection_is_highlighted() {
         modifiers: Modifiers::NONE,
     });
     assert!(desk.settle().node("Move XZ").rect().center().x < before.x - 20.0);
+}
+
+#[test]
+fn orbiting_and_panning_change_where_a_drop_lands_and_nothing_else() {
+    let mut desk = yard();
+    let first = desk.drop_at("Sun", 200.0, 0.0).position_of("children.Sun");
+    let saved = desk.saved("yard");
+    let (left, right) = (desk.in_view(-224.0, -250.0), desk.in_view(225.0, -250.0));
+    // This is half a turn around the middle of the view.
+    assert_eq!(desk.drag_with(PointerButton::Secondary, left, right).saved("yard"), saved);
+    let turned = desk.drop_at("Kart", 200.0, 0.0).position_of("children.Kart");
+    assert!(first.length() > 1.0 && turned.distance(-first) < 0.8, "{first} {turned}");
+
+    desk.drag_with(PointerButton::Middle, desk.in_view(0.0, -250.0), desk.in_view(-200.0, -250.0));
+    let panned = desk.drop_at("tent", 0.0, 0.0).position_of("children.tent");
+    assert!(panned.distance(turned) < 0.8, "{turned} {panned}");
+}
+
+#[test]
+fn a_camera_has_an_icon_that_picks_it() {
+    let mut desk = yard();
+    desk.drop_at("Eye", -100.0, 0.0).drop_at("Sun", 100.0, 0.0);
+    assert_eq!(desk.click("Camera Eye").key(Key::Delete).children(), ["Sun"]);
+}
+
+#[test]
+fn a_large_scene_shows_after_an_edit_what_it_shows_when_read_anew() {
+    let mut desk = yard();
+    desk.drop_at("tent", -150.0, 0.0).drop_at("Kart", 0.0, 100.0);
+    desk.drag("World children.tent", "World children.Kart").key(Key::F);
+    for number in 0..70 {
+        place_at(desk.db(), "yard", "", "sun", [number as f32, 0.0, -400.0]).unwrap();
+    }
+    let low = desk.click("World children.Kart.children.tent").node("Move XZ").rect().center();
+    let high = desk.drag_by("Move Y", [0.0, -250.0]).node("Move XZ").rect().center();
+    let picks = |desk: &mut Desk, place| desk.click("World root").click_at(place).has("Move XZ");
+    assert_eq!((picks(&mut desk, low), picks(&mut desk, high)), (false, true));
+
+    let edits: [fn(&mut Desk); 4] = [
+        |desk| _ = desk.click("World children.Kart").enter("Position y", "0.5"),
+        |desk| _ = desk.click("World children.Kart.children.tent").enter("Scale y", "3"),
+        |desk| _ = desk.undo(),
+        |desk| _ = desk.click("World children.Kart.children.tent").key(Key::Delete),
+    ];
+    for edit in edits {
+        let before = desk.settle().saved("yard");
+        edit(&mut desk);
+        assert_ne!(desk.saved("yard"), before);
+        let shown = |desk: &Desk| (desk.labels(), desk.places_of("Move XZ"));
+        let followed = shown(&desk);
+        // An edit of a prefab makes the panels read all of the scene.
+        desk.db().set("sun", r#"components["std.Light"].intensity"#, 7).unwrap();
+        desk.db().undo().unwrap();
+        assert_eq!(shown(desk.settle().save()), followed);
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What there is to draw of an asset. It names its data by hashes, and needs no database to be drawn.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
 
 use asset_import::media::TileMap;
@@ -12,7 +13,7 @@ use asset_registry::FieldPath;
 use asset_registry::pack::Buffer;
 use glam::Mat4;
 
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub(crate) struct Stage {
     /// The root is first, and each is followed by all that lie below it.
     pub(crate) nodes: Vec<Node>,
@@ -23,7 +24,7 @@ pub(crate) struct Stage {
 }
 
 /// An entity.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Node {
     pub(crate) name: String,
     pub(crate) parent: Option<usize>,
@@ -45,7 +46,7 @@ pub(crate) enum Sign {
     Empty,
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Piece {
     pub(super) node: usize,
     pub(super) part: Arc<Part>,
@@ -55,7 +56,7 @@ pub(super) struct Piece {
 }
 
 /// A range of a mesh with its material.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Part {
     /// `None` is a ball.
     pub(super) mesh: Option<(MeshRange, Buffer)>,
@@ -64,14 +65,14 @@ pub(super) struct Part {
     pub(super) usual_weights: Vec<f32>,
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Skin {
     /// In the world.
     pub(super) joints: Vec<Mat4>,
     pub(super) inverse_binds: Buffer,
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Flat {
     pub(super) node: usize,
     /// From its pixels to the world.
@@ -79,7 +80,7 @@ pub(super) struct Flat {
     pub(super) content: FlatContent,
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) enum FlatContent {
     Sprite(Image, Quad),
     Map(Arc<TileMap>),
@@ -98,6 +99,29 @@ impl Stage {
     pub(crate) fn triangles(&self) -> u64 {
         let ranges = self.pieces.iter().filter_map(|piece| piece.part.mesh.as_ref());
         ranges.map(|(range, _)| u64::from(range.indices.count) / 3).sum()
+    }
+
+    /// Takes the entity at `path` from a stage of the same scene. It is `None`, and the stage of no
+    /// more use, unless the entity has as many nodes and things to draw in both.
+    pub(crate) fn renew(&mut self, path: &FieldPath, other: Stage) -> Option<()> {
+        let (own, new) = (self.find(path)?, other.find(path)?);
+        let own_nodes = own..self.nodes[own].end;
+        let new_nodes = new..other.nodes[new].end;
+        let renumbered = |node: usize| node - new + own;
+        let parent = self.nodes[own].parent;
+        overwrite(&mut self.nodes[own_nodes.clone()], &other.nodes[new_nodes.clone()], |node| {
+            node.parent = node.parent.filter(|above| *above >= new).map(renumbered).or(parent);
+            node.end = renumbered(node.end);
+        })?;
+
+        let places = within(&self.pieces, &own_nodes, |piece| piece.node);
+        let pieces = &other.pieces[within(&other.pieces, &new_nodes, |piece| piece.node)];
+        overwrite(&mut self.pieces[places], pieces, |piece| piece.node = renumbered(piece.node))?;
+        let places = within(&self.flats, &own_nodes, |flat| flat.node);
+        let flats = &other.flats[within(&other.flats, &new_nodes, |flat| flat.node)];
+        overwrite(&mut self.flats[places], flats, |flat| flat.node = renumbered(flat.node))?;
+        self.warnings.extend(other.warnings);
+        Some(())
     }
 
     /// The node itself, and then those above it.
@@ -120,4 +144,17 @@ impl Stage {
                 .find(|node| Some(&*self.nodes[*node].name) == pair.get(1).map(|name| name.text()))
         })
     }
+}
+
+/// Where the things of these nodes are. `things` are in order of node.
+fn within<T>(things: &[T], nodes: &Range<usize>, node_of: fn(&T) -> usize) -> Range<usize> {
+    let first_from = |node: usize| things.partition_point(|thing| node_of(thing) < node);
+    first_from(nodes.start)..first_from(nodes.end)
+}
+
+fn overwrite<T: Clone>(old: &mut [T], new: &[T], adjust: impl Fn(&mut T)) -> Option<()> {
+    (old.len() == new.len()).then(|| {
+        old.clone_from_slice(new);
+        old.iter_mut().for_each(adjust);
+    })
 }

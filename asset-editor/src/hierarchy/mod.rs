@@ -7,16 +7,16 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use asset_import::components::{Placement, place_at};
-use asset_registry::{AssetId, AssetInfo, Database, FieldPath, Result};
+use asset_registry::{AssetId, AssetInfo, Database, FieldPath, Result, Value};
 pub(crate) use commands::Commands;
 use commands::parent_entity;
 use egui::{Key, Modifiers, Response, Sense, Ui};
 pub(crate) use menu::make_prototype;
 
 use crate::Session;
-use crate::parts::{ENTITY, Part, is_within};
+use crate::parts::{ENTITY, Part, is_within, value_at};
 use crate::rows::{Icon, Row, dropped, list, placeholder};
-use crate::session::{Dragged, KeyOwner, Subject};
+use crate::session::{Dragged, KeyOwner, LocalEdit, Subject};
 use crate::theme::{ROW, accent};
 
 /// The entities and components of the scene that the session has [open](Session::open_scene).
@@ -30,7 +30,7 @@ pub struct WorldExplorer {
 }
 
 /// Each part with its depth.
-type Lines = Rc<[(usize, Part)]>;
+type Lines = Rc<Vec<(usize, Part)>>;
 
 /// The open scene. Without one, `ui` asks for one and takes it when it is dropped.
 pub(crate) fn scene_or_placeholder(
@@ -98,10 +98,43 @@ impl WorldExplorer {
         {
             return Rc::clone(lines);
         }
-        let mut lines = Vec::new();
         let data = session.contents.data(database, &scene.id).unwrap_or_default();
-        self.add_lines(database, Part::whole(&scene.name, ENTITY, data), 0, &mut lines);
-        Rc::clone(&self.lines.insert((scene.id.clone(), session.revision, lines.into())).2)
+        let old = self.lines.take().filter(|(own, ..)| *own == scene.id);
+        let followed = old.and_then(|(_, revision, lines)| {
+            self.followed(database, lines, &*session.local_edit_since(revision, &scene.id)?, &data)
+        });
+        let lines = followed.unwrap_or_else(|| {
+            let mut lines = Vec::new();
+            self.add_lines(database, Part::whole(&scene.name, ENTITY, data), 0, &mut lines);
+            lines.into()
+        });
+        Rc::clone(&self.lines.insert((scene.id.clone(), session.revision, lines)).2)
+    }
+
+    /// `old`, with new lines for the entities of `edit`. `data` is that of the whole scene.
+    fn followed(
+        &self,
+        database: &Database,
+        old: Lines,
+        edit: &LocalEdit,
+        data: &Value,
+    ) -> Option<Lines> {
+        let mut lines = Rc::unwrap_or_clone(old);
+        for entity in &edit.entities {
+            let holders = lines.iter_mut().filter(|(_, part)| is_within(&entity.path, &part.path));
+            for (_, part) in holders {
+                part.value.clone_from(value_at(data, &part.path)?);
+            }
+            let Some(start) = lines.iter().position(|(_, part)| part.path == entity.path) else {
+                continue;
+            };
+            let (depth, part) = lines[start].clone();
+            let below = lines[start + 1..].iter().take_while(|(own, _)| *own > depth).count();
+            let mut new = Vec::new();
+            self.add_lines(database, part, depth, &mut new);
+            lines.splice(start..=start + below, new);
+        }
+        Some(lines.into())
     }
 
     fn is_open(&self, path: &FieldPath) -> bool {

@@ -23,6 +23,8 @@ use crate::rows::Icon;
 const THUMBNAIL: View = View { size: [96, 96], turn: Vec2::ZERO };
 /// How long a frame may spend on finding out what to draw.
 const EACH_FRAME: Duration = Duration::from_millis(4);
+/// A picture that takes longer to work out, as that of a large scene does, is renewed in the user's pauses.
+const SLOW: Duration = Duration::from_millis(50);
 /// Few, so that what has scrolled out of view is not waited for.
 const MOST_UNDER_WAY: usize = 4;
 const MOST_KEPT: usize = 1000;
@@ -44,6 +46,7 @@ struct Picture {
     /// What was last asked for.
     drawn: Option<View>,
     is_under_way: bool,
+    is_slow: bool,
     texture: Option<TextureHandle>,
     last_used: u64,
 }
@@ -55,6 +58,7 @@ pub(crate) struct Pictures {
     under_way: usize,
     /// Whether a picture has had to wait for another frame.
     is_behind: bool,
+    is_paused: bool,
     spent: Duration,
     revision: u64,
     frame: u64,
@@ -78,6 +82,7 @@ impl Pictures {
             results,
             under_way: 0,
             is_behind: false,
+            is_paused: true,
             spent: Duration::ZERO,
             revision: 0,
             frame: 0,
@@ -88,7 +93,8 @@ impl Pictures {
         self.under_way > 0 || self.is_behind
     }
 
-    pub(crate) fn update(&mut self, ctx: &Context, revision: u64) {
+    pub(crate) fn update(&mut self, ctx: &Context, revision: u64, is_paused: bool) {
+        self.is_paused = is_paused;
         if self.is_busy() {
             ctx.request_repaint_after(Duration::from_millis(15));
         }
@@ -129,9 +135,13 @@ impl Pictures {
         let key = motif::may_have_one(type_name).then(|| (id.clone(), view.size[1]))?;
         let picture = self.all.entry(key.clone()).or_default();
         picture.last_used = self.frame;
-        if picture.revision != self.revision && self.spent < EACH_FRAME {
+        let has_time = self.spent < EACH_FRAME && (self.is_paused || !picture.is_slow);
+        if picture.revision != self.revision && has_time {
             let start = Instant::now();
             let motif = Motif::of(database, id, type_name);
+            // Another panel may have resolved the scene already, so its size counts too.
+            picture.is_slow =
+                start.elapsed() > SLOW || motif::is_large_scene(database, id, type_name);
             // A picture that failed may have lacked a buffer that is there now.
             if motif.as_ref() != picture.motif.as_deref() || picture.texture.is_none() {
                 picture.texture.take_if(|_| motif.is_none());

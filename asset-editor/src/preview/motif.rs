@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use asset_import::graph::CreationGraph;
 use asset_import::media::{Bitmap, Sound, Texture};
-use asset_registry::{AssetId, Database};
+use asset_registry::{AssetId, Database, Entity};
 
 use crate::draw::Stage;
 use crate::parts::{ENTITY, GRAPH};
@@ -24,6 +24,15 @@ pub(super) fn may_have_one(type_name: &str) -> bool {
     ["std.Texture", "std.Sound", "std.DccAsset", "std.TileMap", ENTITY, GRAPH].contains(&type_name)
 }
 
+pub(super) fn is_large_scene(database: &Database, id: &AssetId, type_name: &str) -> bool {
+    type_name == ENTITY
+        && database.get::<Entity>(id).is_ok_and(|scene| entities_in(&scene) > MOST_ENTITIES)
+}
+
+fn entities_in(entity: &Entity) -> usize {
+    entity.children().map(|(_, child)| 1 + entities_in(child)).sum()
+}
+
 impl Motif {
     pub(super) fn of(database: &Database, id: &AssetId, type_name: &str) -> Option<Motif> {
         match type_name {
@@ -35,12 +44,7 @@ impl Motif {
             {
                 Some(Motif::Image(bitmap.clone()))
             }
-            ENTITY
-                if database.get::<asset_registry::Entity>(id).ok()?.children().count()
-                    > MOST_ENTITIES =>
-            {
-                None
-            }
+            _ if is_large_scene(database, id, type_name) => None,
             _ => {
                 let stage = Stage::of(database, id).ok().filter(|stage| !stage.shows_nothing())?;
                 Some(Motif::Stage(stage.into()))

@@ -49,6 +49,20 @@ struct Loaded {
     picked: (Vec<FieldPath>, Vec<usize>),
 }
 
+impl Loaded {
+    /// The stage as it is now, if only some of its entities need to be read again.
+    fn followed(self, session: &Session) -> Option<Stage> {
+        let edit = session.local_edit_since(self.revision, &self.scene)?;
+        // A warning does not say which entity it is about, and the edit may have mended that one.
+        let old = self.stage.ok().filter(|stage| edit.is_move || stage.warnings.is_empty())?;
+        let mut stage = Arc::unwrap_or_clone(old);
+        for entity in &edit.entities {
+            stage.renew(&entity.path, Stage::of(&entity.narrowed, &self.scene).ok()?)?;
+        }
+        Some(stage)
+    }
+}
+
 /// What one frame has to work with.
 struct Frame<'a> {
     rect: Rect,
@@ -130,7 +144,9 @@ impl SceneView {
         if is_other
             || self.loaded.as_ref().is_some_and(|loaded| loaded.revision != session.revision)
         {
-            let stage = Stage::of(database, scene).map(Arc::new);
+            let followed =
+                self.loaded.take().filter(|_| !is_other).and_then(|old| old.followed(session));
+            let stage = followed.map_or_else(|| Stage::of(database, scene), Ok).map(Arc::new);
             let nodes = stage.as_ref().map_or(&[][..], |stage| &stage.nodes);
             let signed = (0..nodes.len()).filter(|node| nodes[*node].sign.is_some()).collect();
             if is_other {

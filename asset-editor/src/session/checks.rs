@@ -77,6 +77,11 @@ impl Checks {
         self.all.take_if(|_| kept != count || kept != self.unknown_types.len());
     }
 
+    /// Whether the user has stopped for long enough that slow work is not in the way.
+    pub(super) fn is_paused(&self) -> bool {
+        self.last_input.is_none_or(|input| input.elapsed() > PAUSE)
+    }
+
     pub(super) fn note_files(&mut self) {
         self.files_are_due = true;
     }
@@ -150,7 +155,7 @@ impl Session {
         if ctx.input(|it| !it.events.is_empty()) {
             self.checks.last_input = Some(Instant::now());
         }
-        if self.checks.last_input.is_none_or(|it| it.elapsed() > PAUSE) {
+        if self.checks.is_paused() {
             self.checks.urgent.append(&mut self.checks.put_off);
         }
         if self.checks.left() == self.checks.put_off.len() || self.is_pointer_down {

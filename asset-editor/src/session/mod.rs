@@ -6,6 +6,7 @@ mod checks;
 mod contents;
 mod feedback;
 mod imports;
+mod local_edit;
 mod selection;
 mod typing;
 
@@ -22,6 +23,7 @@ pub(crate) use backups::{Backup, private_folder};
 pub(crate) use catalogue::{Catalogue, Listed};
 use egui::{Context, DragAndDrop, Id, LayerId, Rect};
 pub(crate) use feedback::{Message, Warnings};
+pub(crate) use local_edit::LocalEdit;
 pub(crate) use selection::{KeyOwner, Subject, entity_of};
 pub(crate) use typing::Field;
 
@@ -55,6 +57,8 @@ pub struct Session {
     changes: Receiver<Vec<Change>>,
     /// It grows with every change, so that a panel knows when what it has worked out is old.
     pub(crate) revision: u64,
+    /// What has led to this revision, if it is such an edit.
+    local_edit: Option<Rc<LocalEdit>>,
     catalogue: Option<Rc<Catalogue>>,
     pub(crate) unsaved: HashSet<AssetId>,
     pub(crate) subject: Subject,
@@ -114,6 +118,7 @@ impl Session {
         Session {
             changes: database.observe(),
             revision: 1,
+            local_edit: None,
             catalogue: None,
             unsaved: database.unsaved().into_iter().collect(),
             subject: Subject::default(),
@@ -189,7 +194,7 @@ impl Session {
         self.back_up_if_due(ctx, database);
         self.offer_orphaned_backups();
         self.run_checks(ctx, database);
-        self.pictures.update(ctx, self.revision);
+        self.pictures.update(ctx, self.revision, self.checks.is_paused());
         dialogs::show(ctx, database, self);
         if let Some(path) = self.renamed_entity.take() {
             self.pick(vec![path]);
@@ -360,6 +365,11 @@ impl Session {
             .map_or_else(|| Icon::Type(type_name.to_owned()), Icon::Picture)
     }
 
+    /// The edit of `scene`, if nothing else has happened since `revision`.
+    pub(crate) fn local_edit_since(&self, revision: u64, scene: &AssetId) -> Option<Rc<LocalEdit>> {
+        self.local_edit.clone().filter(|edit| revision + 1 == self.revision && edit.scene == *scene)
+    }
+
     fn absorb(&mut self, database: &Database) {
         let changes: Vec<Change> = self.changes.try_iter().flatten().collect();
         if changes.is_empty() {
@@ -384,9 +394,10 @@ impl Session {
             .unnamed
             .take()
             .filter(|unnamed| changes.contains(&Change::Removed(unnamed.id.clone())));
+        self.local_edit = LocalEdit::of(database, &changes).map(Rc::new);
+        self.contents.follow(&changes, self.local_edit.as_deref());
         for change in changes {
             self.checks.note(&change);
-            self.contents.note(&change);
             match change {
                 Change::Removed(id) => self.forget_removed(&id),
                 Change::Added(id) if renamed.is_some() => self.welcome(Some(id), true),

@@ -61,6 +61,14 @@ impl Database {
         Database::viewing(self.resolver())
     }
 
+    /// The content with only those entities of a large scene that lead to `path` or lie within it.
+    /// It is `None` where reading the whole scene would be as quick, or could give another result.
+    #[doc(hidden)]
+    pub fn narrowed(&self, scene: &AssetId, path: &crate::FieldPath) -> Option<Database> {
+        let focus = self.workspace.focus(scene.as_str(), path.steps())?;
+        (!self.snapshot().is_patched(scene.as_str())).then_some(Database { workspace: focus.draft })
+    }
+
     /// What a resolver sees, for a plugin.
     pub(crate) fn viewing(resolver: &Resolver) -> Database {
         Database { workspace: Workspace::new(Resolver::pinned(resolver.content().unlisted())) }

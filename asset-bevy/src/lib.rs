@@ -31,6 +31,8 @@ mod events;
 #[cfg(feature = "import")]
 mod importing;
 mod link;
+#[cfg(feature = "live")]
+mod live;
 #[cfg(any(feature = "audio", feature = "images", feature = "text"))]
 mod media;
 mod plugin;
@@ -41,6 +43,8 @@ pub use asset_registry_derive::bevy_component;
 pub use content::Content;
 pub use events::ContentEvent;
 pub use link::EntityLink;
+#[cfg(feature = "live")]
+pub use live::ContentListener;
 pub use plugin::{ContentPlugin, ContentSystems};
 #[cfg(feature = "render")]
 pub use prefab::rendered::Clips;

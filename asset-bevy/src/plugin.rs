@@ -29,6 +29,8 @@ pub struct ContentPlugin {
     components: Vec<ComponentType>,
     #[cfg(feature = "import")]
     is_importing: bool,
+    #[cfg(feature = "live")]
+    address: Option<String>,
 }
 
 /// The plugin's systems. They run in `PreUpdate`, where the content changes, and in `SpawnScene`.
@@ -61,6 +63,8 @@ impl ContentPlugin {
             components: Vec::new(),
             #[cfg(feature = "import")]
             is_importing: false,
+            #[cfg(feature = "live")]
+            address: None,
         }
     }
 
@@ -101,6 +105,13 @@ impl ContentPlugin {
     pub fn importing(self) -> ContentPlugin {
         ContentPlugin { is_importing: true, ..self }
     }
+
+    /// Lets tools [tune](asset_registry::live) the game, and logs the URL for that. The link is not
+    /// encrypted, so give an address on loopback, such as `127.0.0.1:0`.
+    #[cfg(feature = "live")]
+    pub fn listen(self, address: &str) -> ContentPlugin {
+        ContentPlugin { address: Some(address.to_owned()), ..self }
+    }
 }
 
 fn open_layers<'a>(paths: impl Iterator<Item = &'a Path>) -> Result<Database> {
@@ -137,6 +148,11 @@ impl Plugin for ContentPlugin {
         #[cfg(feature = "import")]
         if self.is_importing && error.is_none() {
             crate::importing::start(app, &content);
+        }
+        #[cfg(feature = "live")]
+        {
+            self.address.iter().for_each(|address| crate::live::start(app, &content, address));
+            app.add_systems(PreUpdate, crate::live::show_prefabs.after(ContentSystems));
         }
         content.preload(&self.preloads);
 

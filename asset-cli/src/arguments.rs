@@ -15,6 +15,11 @@ pub struct Arguments {
     #[command(flatten)]
     pub packs: Packs,
 
+    /// Work on the running game that listens at this URL
+    #[cfg(feature = "live")]
+    #[arg(long, global = true, value_name = "URL", conflicts_with = "pack")]
+    pub game: Option<String>,
+
     /// Print one JSON object per line
     #[arg(long, global = true)]
     pub json: bool,
@@ -25,7 +30,7 @@ pub struct Arguments {
 
 #[derive(Args)]
 pub struct Packs {
-    /// Read this pack instead of a project. Repeat it for layers, the lowest first
+    /// Read this pack, or the one at this URL, instead of a project. Repeat it for layers, the lowest first
     #[arg(id = "pack", long, global = true, value_name = "FILE", conflicts_with = "project")]
     pub files: Vec<PathBuf>,
     /// Refuse packs that the owner of this public key has not signed
@@ -174,6 +179,12 @@ pub struct Packing {
     /// A pack that must lie below it if it is there at all. Repeatable
     #[arg(long, value_name = "NAME")]
     pub after: Vec<String>,
+    /// Keep to format 1, for a game that reads no other
+    #[arg(long)]
+    pub first_format: bool,
+    /// Print what takes the space, by asset and by type, and why each asset is in
+    #[arg(long)]
+    pub report: bool,
     /// Sign it with this key
     #[arg(long, value_name = "KEY_FILE")]
     pub sign: Option<PathBuf>,

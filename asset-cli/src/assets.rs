@@ -7,8 +7,17 @@ use crate::header::header;
 use crate::output::{Output, aligned};
 use crate::project::Source;
 
-pub fn list(source: &Source, filter: &Filter, output: &mut Output) -> Result<()> {
-    let database = source.read(output)?;
+pub fn list(database: &Database, filter: &Filter, output: &mut Output) -> Result<()> {
+    table(&found_by(database, filter, output)?, output);
+    output.problems(database, Severity::Warning);
+    Ok(())
+}
+
+pub fn found_by(
+    database: &Database,
+    filter: &Filter,
+    output: &mut Output,
+) -> Result<Vec<AssetInfo>> {
     database.rescan();
     let mut search = Search::all().text(filter.text.as_deref().unwrap_or_default());
     if let Some(name) = &filter.type_name {
@@ -39,7 +48,7 @@ pub fn list(source: &Source, filter: &Filter, output: &mut Output) -> Result<()>
     }
     if let Some(file) = &filter.source {
         #[cfg(feature = "import-core")]
-        let imported = asset_import::find_by_source(&database, file);
+        let imported = asset_import::find_by_source(database, file);
         #[cfg(not(feature = "import-core"))]
         let imported = Vec::new();
         let by_name =
@@ -47,9 +56,7 @@ pub fn list(source: &Source, filter: &Filter, output: &mut Output) -> Result<()>
         let ids = if imported.is_empty() { by_name() } else { imported };
         found.retain(|it| ids.binary_search(&it.id).is_ok());
     }
-    table(&found, output);
-    output.problems(&database, Severity::Warning);
-    Ok(())
+    Ok(found)
 }
 
 pub fn table(assets: &[AssetInfo], output: &mut Output) {
@@ -62,35 +69,46 @@ pub fn table(assets: &[AssetInfo], output: &mut Output) {
     }
 }
 
-/// Shows every asset if `ids` is empty. One that fails does not stop the others.
+/// Shows every asset if `ids` is empty.
 pub fn show(source: &Source, ids: &[String], output: &mut Output) -> Result<()> {
     let database = source.read(output)?;
-    let mut ids = ids.to_vec();
-    let is_all = ids.is_empty();
-    if is_all {
-        database.rescan();
-        ids.extend(
-            database
-                .search(&Search::all().with_hidden())
-                .iter()
-                .filter(|it| database.package(&it.package).is_ok())
-                .map(|asset| asset.id.to_string()),
-        );
+    show_each(&database, ids, &|asset| asset, output);
+    // Finding the problems would fetch all the other assets.
+    if ids.is_empty() || !source.has_url() {
+        output
+            .problems(&database, if ids.is_empty() { Severity::Error } else { Severity::Warning });
     }
-    for id in &ids {
-        if let Err(error) = show_one(&database, id, output) {
-            output.error(&error);
-        }
-    }
-    output.problems(&database, if is_all { Severity::Error } else { Severity::Warning });
     Ok(())
 }
 
-fn show_one(database: &Database, id: &str, output: &mut Output) -> Result<()> {
-    let (asset, data) = (database.info(id)?, database.data(id)?);
+/// One that fails does not stop the others.
+pub fn show_each(
+    database: &Database,
+    ids: &[String],
+    as_shown: &dyn Fn(AssetInfo) -> AssetInfo,
+    output: &mut Output,
+) {
+    let mut ids = ids.to_vec();
+    if ids.is_empty() {
+        database.rescan();
+        let all = database.search(&Search::all().with_hidden());
+        let own = all.iter().filter(|asset| database.package(&asset.package).is_ok());
+        ids.extend(own.map(|asset| asset.id.to_string()));
+    }
+    for id in &ids {
+        if let Err(error) =
+            database.info(id).and_then(|asset| show_one(database, id, &as_shown(asset), output))
+        {
+            output.error(&error);
+        }
+    }
+}
+
+fn show_one(database: &Database, id: &str, asset: &AssetInfo, output: &mut Output) -> Result<()> {
+    let data = database.data(id)?;
     let world = world_transforms(database, id);
     let json = || {
-        let mut row = header(&asset);
+        let mut row = header(asset);
         row.insert("data", data.clone());
         if !world.is_empty() {
             row.insert("world", world.clone());

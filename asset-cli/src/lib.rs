@@ -18,6 +18,8 @@ mod arguments;
 mod assets;
 mod check;
 mod edit;
+#[cfg(feature = "live")]
+mod game;
 mod git;
 mod header;
 mod help;
@@ -26,6 +28,7 @@ mod media;
 mod mods;
 mod output;
 mod pack;
+mod pack_report;
 mod project;
 mod recover;
 mod references;
@@ -52,11 +55,15 @@ pub fn main() -> ExitCode {
     let mut output = Output::new(arguments.json);
     let source = project::Source::of(&arguments);
     let outcome = match &arguments.verb {
+        #[cfg(feature = "live")]
+        verb if let Some(url) = &arguments.game => game::run(url, &source, verb, &mut output),
         Verb::Init => project::sync(&source, true, &mut output),
         Verb::Sync => project::sync(&source, false, &mut output),
         Verb::Recover(choice) => recover::run(&source, choice, &mut output),
         Verb::Types { name } => types::show(&source, name.as_deref(), &mut output),
-        Verb::List(filter) => assets::list(&source, filter, &mut output),
+        Verb::List(filter) => source
+            .read(&mut output)
+            .and_then(|database| assets::list(&database, filter, &mut output)),
         Verb::Edit(edit) => edit::run(&source, edit, &mut output),
         Verb::Structure(verb) => structure::run(&source, verb, &mut output),
         Verb::Mods(verb) => mods::run(&source, verb, &mut output),
@@ -90,5 +97,7 @@ pub fn main() -> ExitCode {
     if let Err(error) = outcome {
         output.error(&error);
     }
+    #[cfg(feature = "team-cache")]
+    media::finish_team_cache(&mut output);
     output.finish()
 }

@@ -16,8 +16,10 @@ use crate::project::Source;
 pub fn write(source: &Source, packing: &Packing, output: &mut Output) -> Result<()> {
     let database = source.read(output)?;
     source.check_is_no_input(&packing.file, &[&packing.since, &packing.sign, &packing.encrypt])?;
-    let mut options =
-        PackOptions::default().platform(packing.platform.as_deref().unwrap_or_default());
+    let mut options = PackOptions::default()
+        .platform(packing.platform.as_deref().unwrap_or_default())
+        .first_format(packing.first_format)
+        .list_assets(packing.report);
     options = packing.packages.iter().fold(options, |options, name| options.package(name));
     if packing.used || !packing.roots.is_empty() {
         let mut roots = if packing.used { database.roots() } else { Vec::new() };
@@ -52,6 +54,11 @@ pub fn write(source: &Source, packing: &Packing, output: &mut Output) -> Result<
     }
     let report = database.pack(&packing.file, &options)?;
     report.warnings.iter().for_each(|problem| output.report(problem.severity, &problem.error));
+    if packing.report {
+        let asked =
+            if packing.used || !packing.roots.is_empty() { "a root" } else { "not excluded" };
+        crate::pack_report::print(&report, asked, output);
+    }
     describe("wrote", &packing.file, &report.info, output);
     Ok(())
 }

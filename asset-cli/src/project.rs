@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use asset_registry::pack::{EncryptionKey, Pack, PublicKey};
+use asset_registry::pack::{EncryptionKey, Pack, PackReader, PublicKey};
 use asset_registry::{Database, Error, ErrorKind, Problem, Result, Severity};
 
 use crate::arguments::{Arguments, Packs, Verb};
@@ -37,7 +37,18 @@ impl Source<'_> {
         let options = Database::options().create_prototypes(false);
         match &self.packs.files[..] {
             [] => options.open(&self.folder),
-            files => options.open_packs(self.verified(files)?),
+            files => {
+                let reader = self.reader()?;
+                let open = |file: &PathBuf| {
+                    let pack = open_pack(&reader, file)?;
+                    // Of one on a server only the parts in use are fetched, and checked then.
+                    if url_in(file).is_none() {
+                        pack.verify()?;
+                    }
+                    Ok(pack)
+                };
+                options.open_packs(files.iter().map(open).collect::<Result<Vec<_>>>()?)
+            }
         }
     }
 
@@ -60,8 +71,20 @@ impl Source<'_> {
         Ok(())
     }
 
+    pub fn has_url(&self) -> bool {
+        self.packs.files.iter().any(|file| url_in(file).is_some())
+    }
+
     /// A tool can afford to check every byte first.
     pub fn verified(&self, files: &[PathBuf]) -> Result<Vec<Pack>> {
+        let reader = self.reader()?;
+        files
+            .iter()
+            .map(|file| open_pack(&reader, file).and_then(|pack| pack.verify().map(|()| pack)))
+            .collect()
+    }
+
+    fn reader(&self) -> Result<PackReader> {
         let mut reader = Pack::reader();
         if let Some(file) = &self.packs.signed_by {
             reader = reader.signed_by(PublicKey::read(file)?);
@@ -69,11 +92,32 @@ impl Source<'_> {
         if let Some(file) = &self.packs.decrypt {
             reader = reader.decrypt(EncryptionKey::read(file)?);
         }
-        files
-            .iter()
-            .map(|file| reader.open(file).and_then(|pack| pack.verify().map(|()| pack)))
-            .collect()
+        Ok(reader)
     }
+}
+
+fn url_in(file: &Path) -> Option<&str> {
+    file.to_str().filter(|text| text.starts_with("http://") || text.starts_with("https://"))
+}
+
+fn open_pack(reader: &PackReader, file: &Path) -> Result<Pack> {
+    url_in(file).map_or_else(|| reader.open(file), |url| open_url(reader, url))
+}
+
+#[cfg(feature = "http")]
+fn open_url(reader: &PackReader, url: &str) -> Result<Pack> {
+    use etcetera::BaseStrategy;
+    let of_user = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("asset"));
+    let cache = std::env::var_os("ASSET_CACHE").map(PathBuf::from).or_else(of_user);
+    cache
+        .into_iter()
+        .fold(reader.clone(), |reader, cache| reader.cache_folder(cache.join("packs")))
+        .open_url(url)
+}
+
+#[cfg(not(feature = "http"))]
+fn open_url(_: &PackReader, _: &str) -> Result<Pack> {
+    Err(Error::new(ErrorKind::Invalid, "a pack at a URL needs the feature `http` of asset-cli"))
 }
 
 /// Rebuilds the imported buffers that the cache lacks, and warns of the imports that are out of date.

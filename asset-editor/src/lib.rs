@@ -27,6 +27,8 @@ mod dialogs;
 mod draw;
 mod editor;
 mod explorer;
+#[cfg(feature = "live")]
+mod game;
 mod graph;
 mod grid;
 mod hierarchy;
@@ -52,6 +54,8 @@ pub use editor::Editor;
 /// The version of egui that the widgets are for.
 pub use egui;
 pub use explorer::AssetExplorer;
+#[cfg(feature = "live")]
+pub use game::GameView;
 pub use graph::GraphEditor;
 pub use hierarchy::WorldExplorer;
 pub use object::ObjectEditor;
@@ -63,6 +67,8 @@ pub use table::AssetTable;
 pub use viewer::AssetViewer;
 #[cfg(feature = "window")]
 pub use window::run;
+#[cfg(all(feature = "window", feature = "live"))]
+pub use window::run_with_game;
 
 #[doc(hidden)]
 #[allow(missing_docs)]

@@ -13,7 +13,19 @@ struct Window {
 
 /// Opens the editor, and returns when its window is closed. Call it on the main thread.
 pub fn run(mut database: Database) -> Result<()> {
+    let editor = Editor::new(&mut database);
+    open_window(database, editor)
+}
+
+/// Like [`run`], [connected](crate::Session::connect) to the game at `url`.
+#[cfg(feature = "live")]
+pub fn run_with_game(mut database: Database, url: &str) -> Result<()> {
     let mut editor = Editor::new(&mut database);
+    editor.session_mut().connect(&database, url);
+    open_window(database, editor)
+}
+
+fn open_window(mut database: Database, mut editor: Editor) -> Result<()> {
     editor.session_mut().has_system_dialogs = true;
     let outcomes = [editor.remember(&database), editor.session_mut().watch(&mut database)];
     for error in outcomes.into_iter().filter_map(Result::err) {

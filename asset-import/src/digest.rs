@@ -35,6 +35,11 @@ impl Digest {
     }
 
     #[cfg(feature = "pipeline")]
+    pub(crate) fn modulo(self, count: u32) -> u32 {
+        (self.0 % u128::from(count)) as u32
+    }
+
+    #[cfg(feature = "pipeline")]
     pub(crate) fn text(digest: Option<Digest>) -> String {
         digest.map(|it| it.to_string()).unwrap_or_default()
     }

@@ -46,7 +46,11 @@ mod outcome;
 #[cfg(feature = "pipeline")]
 mod output;
 #[cfg(feature = "pipeline")]
+mod prune;
+#[cfg(feature = "pipeline")]
 mod rig;
+#[cfg(feature = "team-cache")]
+pub mod team_cache;
 
 pub use asset_registry_derive::node;
 #[cfg(feature = "watch")]
@@ -59,6 +63,7 @@ pub use {
     formats::{Exporter, Formats, Importer},
     import::{Import, Input, Job, Progress, Report, Status, find_by_source},
     output::Output,
+    prune::{Pruning, UnusedFile},
 };
 
 #[doc(hidden)]

@@ -77,7 +77,7 @@ pub enum ErrorKind {
     ReadOnly,
     /// Other assets refer to the asset or inherit from it, or the folder is not empty.
     InUse,
-    /// Another process is saving, or a transaction is open.
+    /// Another process is saving, a transaction is open, or the bytes of a pack are still on their way.
     Busy,
     /// The caller has cancelled the work, or the resource manager has shut down before it was done.
     Cancelled,

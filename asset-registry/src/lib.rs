@@ -42,7 +42,11 @@ mod entity;
 mod error;
 mod format;
 mod guard;
+#[cfg(feature = "http")]
+mod http;
 mod inherit;
+#[cfg(feature = "live")]
+pub mod live;
 pub mod merge;
 pub mod metadata;
 #[cfg(feature = "packs")]
@@ -101,7 +105,12 @@ pub mod __private {
     #[cfg(feature = "csv")]
     pub use crate::delimited::{Convention, DecimalMark, Delimited, Record as DelimitedRecord};
     pub use crate::guard::panic_text;
+    #[cfg(feature = "http")]
+    pub mod http {
+        pub use crate::http::*;
+    }
     pub use crate::plugin::Hooks;
+    pub use crate::reflect::actions::invoke_at;
     #[cfg(feature = "packs")]
     pub use crate::source::blobs::{Blobs, copy_hashed};
     #[cfg(feature = "encodings")]

@@ -16,6 +16,8 @@ pub struct ComponentType {
     id: TypeId,
     plan: fn(&dyn Asset) -> PlannedComponent,
     read: fn(EntityRef<'_>) -> Option<Box<dyn Asset>>,
+    #[cfg(feature = "live")]
+    write: fn(bevy_ecs::prelude::EntityWorldMut<'_>, &dyn Asset),
 }
 
 inventory::collect!(ComponentType);
@@ -33,6 +35,12 @@ impl ComponentType {
             id: TypeId::of::<T>(),
             plan: plan::<T>,
             read: |entity| Some(Box::new(entity.get::<T>()?.clone())),
+            #[cfg(feature = "live")]
+            write: |mut entity, value| {
+                if let Some(value) = (value as &dyn Any).downcast_ref::<T>() {
+                    entity.insert(value.clone());
+                }
+            },
         }
     }
 
@@ -42,6 +50,11 @@ impl ComponentType {
 
     pub(super) fn read(&self, entity: EntityRef<'_>) -> Option<Box<dyn Asset>> {
         (self.read)(entity)
+    }
+
+    #[cfg(feature = "live")]
+    pub(super) fn write(&self, entity: bevy_ecs::prelude::EntityWorldMut<'_>, value: &dyn Asset) {
+        (self.write)(entity, value)
     }
 }
 

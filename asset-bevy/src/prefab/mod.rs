@@ -3,6 +3,8 @@
 //! An entity of the content is turned into a *plan*: a flat list of *nodes*, each of which becomes
 //! one of Bevy's entities, with a *piece* for each component. A reload compares two plans.
 
+#[cfg(feature = "live")]
+mod acting;
 mod capture;
 mod layout;
 pub(crate) mod library;

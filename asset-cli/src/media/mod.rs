@@ -1,6 +1,7 @@
 //! The verbs for media, and the running of an import.
 
 mod export;
+mod prune;
 mod report;
 
 use std::path::PathBuf;
@@ -43,6 +44,9 @@ pub enum Media {
         /// Go ahead with reimports that wait to be confirmed
         #[arg(long)]
         yes: bool,
+        /// Only this share of the files, such as 2/8, so that several machines fill the team cache
+        #[arg(long, value_name = "K/N", value_parser = share)]
+        share: Option<(u32, u32)>,
     },
     /// Bring imported assets and graphs up to date with their sources and settings
     Reimport {
@@ -58,6 +62,9 @@ pub enum Media {
         /// The encoding of text that is not Unicode [default: the one that was named before]
         #[arg(long, value_name = "NAME")]
         encoding: Option<String>,
+        /// Only this share of the files, such as 2/8, so that several machines fill the team cache
+        #[arg(long, value_name = "K/N", value_parser = share)]
+        share: Option<(u32, u32)>,
     },
     /// Write an asset in the format of a file's extension
     Export {
@@ -72,20 +79,55 @@ pub enum Media {
     },
     /// List the importers and exporters
     Formats,
+    /// Remove what nothing uses from the cache and from the packages' buffers
+    Prune {
+        /// Print what would be removed, and remove nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
+}
+
+fn share(text: &str) -> std::result::Result<(u32, u32), &'static str> {
+    let parsed = text
+        .split_once('/')
+        .and_then(|(number, count)| number.parse().ok().zip(count.parse().ok()));
+    parsed
+        .filter(|(number, count)| (1..=*count).contains(number))
+        .ok_or("give a number from 1, and the count of shares, as in 2/8")
+}
+
+/// A failure of the team's cache is never one of the command.
+#[cfg(feature = "team-cache")]
+pub fn finish_team_cache(output: &mut Output) {
+    use asset_import::team_cache;
+    output.flush();
+    let bar = ProgressBar::new_spinner();
+    while let left @ 1.. = team_cache::uploads_left() {
+        bar.set_message(format!("uploading to the team cache, with {left} to go"));
+        std::thread::sleep(INTERVAL);
+    }
+    bar.finish_and_clear();
+    if let Some(warning) = team_cache::take_warning() {
+        output.report(Severity::Warning, &warning.error);
+    }
 }
 
 pub fn run(source: &Source, verb: &Media, output: &mut Output) -> Result<()> {
     match verb {
-        Media::Import { paths, folder, package, presets, unpack, encoding, yes } => {
+        Media::Import { paths, folder, package, presets, unpack, encoding, yes, share } => {
             let mut import = Import::files(paths).unpack(*unpack).confirmed(*yes);
             import = folder.iter().fold(import, |import, folder| import.folder(folder));
             import = package.iter().fold(import, |import, name| import.package(name));
             import = encoding.iter().fold(import, |import, label| import.encoding(label));
+            import =
+                share.iter().fold(import, |import, (number, count)| import.share(*number, *count));
             self::import(source, presets.iter().fold(import, Import::preset), true, output)
         }
-        Media::Reimport { ids, yes, force, encoding } => {
+        Media::Reimport { ids, yes, force, encoding, share } => {
             let import = if ids.is_empty() { Import::changed() } else { Import::assets(ids) };
             let import = encoding.iter().fold(import, |import, label| import.encoding(label));
+            let import =
+                share.iter().fold(import, |import, (number, count)| import.share(*number, *count));
             self::import(source, import.confirmed(*yes).force(*force), false, output)
         }
         Media::Export { id, file, entry, platform } => {
@@ -100,6 +142,7 @@ pub fn run(source: &Source, verb: &Media, output: &mut Output) -> Result<()> {
             )
         }
         Media::Formats => formats(output),
+        Media::Prune { dry_run } => prune::run(&source.open()?, *dry_run, output),
     }
 }
 
@@ -230,6 +273,10 @@ impl Follower {
             reports.retain(|report| report.id.as_ref().is_none_or(|id| database.info(id).is_ok()));
         }
         reports.iter().for_each(|report| print(report, output));
+        #[cfg(feature = "team-cache")]
+        if let Some(warning) = asset_import::team_cache::take_warning() {
+            output.report(Severity::Warning, &warning.error);
+        }
         Ok(reports.iter().any(Report::has_changed_assets))
     }
 }

@@ -94,7 +94,7 @@ impl Editor {
             .into_iter()
             .find(|theme| format!("{theme:?}") == text("theme"));
         self.tab =
-            TABS.into_iter().find(|tab| format!("{tab:?}") == text("tab")).unwrap_or(self.tab);
+            TABS.iter().copied().find(|tab| format!("{tab:?}") == text("tab")).unwrap_or(self.tab);
         for (name, dock) in self.docks.by_name() {
             let own = &state["panels"][name];
             *dock = Dock {

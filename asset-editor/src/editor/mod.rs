@@ -21,9 +21,18 @@ enum Tab {
     Table,
     Viewer,
     Graph,
+    #[cfg(feature = "live")]
+    Game,
 }
 
-const TABS: [Tab; 4] = [Tab::Scene, Tab::Table, Tab::Viewer, Tab::Graph];
+const TABS: &[Tab] = &[
+    Tab::Scene,
+    Tab::Table,
+    Tab::Viewer,
+    Tab::Graph,
+    #[cfg(feature = "live")]
+    Tab::Game,
+];
 
 /// A panel beside the tabs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -52,6 +61,8 @@ pub struct Editor {
     scene: SceneView,
     viewer: AssetViewer,
     graph: GraphEditor,
+    #[cfg(feature = "live")]
+    game: crate::GameView,
     problems: ProblemList,
     tab: Tab,
     docks: Docks,
@@ -71,6 +82,8 @@ impl Editor {
             scene: SceneView::default(),
             viewer: AssetViewer::default(),
             graph: GraphEditor::default(),
+            #[cfg(feature = "live")]
+            game: crate::GameView::default(),
             problems: ProblemList::default(),
             tab: Tab::Table,
             docks: Docks::default(),
@@ -170,7 +183,7 @@ impl Editor {
     fn tabs(&mut self, ui: &mut Ui, database: &mut Database) {
         ui.add_space(3.0);
         ui.horizontal(|ui| {
-            for tab in TABS {
+            for &tab in TABS {
                 ui.selectable_value(&mut self.tab, tab, format!("{tab:?}"))
                     .accessible_name(format!("{tab:?} tab"));
             }
@@ -182,6 +195,8 @@ impl Editor {
             Tab::Table => self.table.show(ui, database, session),
             Tab::Viewer => return self.viewer.show(ui, database, session),
             Tab::Graph => self.graph.show(ui, database, session),
+            #[cfg(feature = "live")]
+            Tab::Game => self.game.show(ui, database, session),
         }
         self.viewer.close();
     }

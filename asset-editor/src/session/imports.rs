@@ -101,6 +101,10 @@ impl Session {
                 Err(error) => self.complain(&error),
             }
         }
+        #[cfg(feature = "team-cache")]
+        if let Some(warning) = asset_import::team_cache::take_warning() {
+            self.checks.note_import("the team cache".to_owned(), vec![warning]);
+        }
         if self.imports.progress().is_some() {
             ctx.request_repaint_after(Duration::from_millis(30));
         }

@@ -5,6 +5,8 @@ mod catalogue;
 mod checks;
 mod contents;
 mod feedback;
+#[cfg(feature = "live")]
+mod game;
 mod imports;
 mod local_edit;
 mod selection;
@@ -76,6 +78,8 @@ pub struct Session {
     pub(crate) checks: checks::Checks,
     pub(crate) imports: imports::Imports,
     pub(crate) pictures: Pictures,
+    #[cfg(feature = "live")]
+    pub(crate) game: game::GameLink,
     typing: Option<typing::Typing>,
     is_pointer_down: bool,
     /// Whether the drag that is under way has its step in the history.
@@ -132,6 +136,8 @@ impl Session {
             checks: checks::Checks::new(),
             imports: imports::Imports::default(),
             pictures: Pictures::new(database),
+            #[cfg(feature = "live")]
+            game: game::GameLink::default(),
             typing: None,
             is_pointer_down: false,
             drag_has_step: false,
@@ -188,6 +194,8 @@ impl Session {
         }
         self.run_imports(ctx, database);
         self.absorb(database);
+        #[cfg(feature = "live")]
+        self.hear_from_game(ctx);
         self.forget_edit();
         self.report_lost_steps(database);
         self.extend_trail();
@@ -375,6 +383,8 @@ impl Session {
         if changes.is_empty() {
             return;
         }
+        #[cfg(feature = "live")]
+        self.game.follow(database, &changes);
         // An edit of the whole may be one of its prototypes, or a broken file that is repaired.
         let keeps_lists = |change: &Change| match change {
             Change::Edited(id, _) => self

@@ -52,6 +52,10 @@ pub(super) fn run(
         .env("PWD", workshop.folder())
         .env("TMPDIR", workshop.folder())
         .stdin(Stdio::null());
+    // What a program prints can end up in an asset's file.
+    for secret in ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"] {
+        command.env_remove(secret);
+    }
     command.stderr(output.try_clone().map_err(failed)?).stdout(output);
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);

@@ -1,7 +1,12 @@
 //! The buffers that imported data names.
 
+use std::sync::Arc;
+
 use asset_registry::__private::{Blobs, buffers_in};
 use asset_registry::{Database, Result, Value};
+
+#[cfg(feature = "team-cache")]
+use crate::team_cache::Team;
 
 /// How sure a caller must be that a buffer is there.
 #[derive(Clone, Copy, PartialEq)]
@@ -12,15 +17,63 @@ pub(crate) enum Proof {
     Content,
 }
 
+/// When a result goes to the team's cache.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Sharing {
+    /// It has just been built.
+    Always,
+    /// It was in the local cache.
+    IfMissing,
+}
+
 pub(crate) struct Store {
-    pub(crate) blobs: Blobs,
+    pub(crate) blobs: Arc<Blobs>,
+}
+
+#[cfg(feature = "team-cache")]
+impl Store {
+    pub(crate) fn team_record(&self, name: &str) -> Option<String> {
+        Team::get()?.record(name)
+    }
+
+    /// `text` is JSON, and the buffers that it names go with it.
+    pub(crate) fn share(&self, name: &str, text: impl FnOnce() -> String, sharing: Sharing) {
+        if let Some(team) = Team::get() {
+            team.share(&self.blobs, name, &text(), sharing);
+        }
+    }
+
+    pub(crate) fn resume_uploads(&self) {
+        if let Some(team) = Team::get() {
+            team.resume(&self.blobs);
+        }
+    }
+
+    fn fetch(&self, hash: blake3::Hash) -> bool {
+        Team::get().is_some_and(|team| team.fetch_buffer(hash, &self.blobs))
+    }
+}
+
+#[cfg(not(feature = "team-cache"))]
+impl Store {
+    pub(crate) fn team_record(&self, _: &str) -> Option<String> {
+        None
+    }
+
+    pub(crate) fn share(&self, _: &str, _: impl FnOnce() -> String, _: Sharing) {}
+
+    pub(crate) fn resume_uploads(&self) {}
+
+    fn fetch(&self, _: blake3::Hash) -> bool {
+        false
+    }
 }
 
 impl Store {
     pub(crate) fn of(database: &Database) -> Store {
         let packages =
             database.packages().into_iter().map(|package| database.path().join(package.folder));
-        Store { blobs: Blobs::new(database.cache_folder(), packages) }
+        Store { blobs: Blobs::new(database.cache_folder(), packages).into() }
     }
 
     /// Like `keep`, for the package with this name.
@@ -44,6 +97,15 @@ impl Store {
     /// `lookalikes` are texts in the data that only have the form of a buffer's name, in order.
     pub(crate) fn has_all(&self, data: &Value, lookalikes: &[String], proof: Proof) -> bool {
         self.lacking(data, proof).all(|name| lookalikes.binary_search(&name).is_ok())
+    }
+
+    /// Like `has_all`, once it has fetched what it can from the team's cache.
+    pub(crate) fn obtains_all(&self, data: &Value, lookalikes: &[String], proof: Proof) -> bool {
+        let hash_in = |name: &str| blake3::Hash::from_hex(name.split_once(':')?.1).ok();
+        self.lacking(data, proof).all(|name| {
+            lookalikes.binary_search(&name).is_ok()
+                || hash_in(&name).is_some_and(|hash| self.fetch(hash))
+        })
     }
 
     #[cfg(feature = "scenes")]

@@ -8,7 +8,7 @@ use asset_registry::{Asset, Database, Result, Value};
 
 use crate::digest::Digest;
 #[cfg(feature = "pipeline")]
-use crate::files::store::{Proof, Store};
+use crate::files::store::{Proof, Sharing, Store};
 use crate::outcome::lock;
 
 /// What a node gave.
@@ -74,9 +74,7 @@ impl Storage {
     pub(super) fn find(&self, key: Digest) -> Option<Made> {
         #[cfg(feature = "pipeline")]
         if let Some(disk) = self.disk.as_ref().filter(|_| !self.is_forced) {
-            let text = disk.blobs.record(&record_path(key))?;
-            let made: Made = asset_registry::reflect::from_value(&text.parse().ok()?).ok()?;
-            return disk.has_all(&made.value, &[], Proof::Content).then_some(made);
+            return find_in(disk, &record_path(key));
         }
         lock(&self.made).get(&key).cloned()
     }
@@ -86,6 +84,7 @@ impl Storage {
         if let Some(disk) = &self.disk {
             let text = asset_registry::reflect::to_value(made).unwrap_or_default().to_string();
             disk.blobs.put_record(&record_path(key), &text);
+            disk.share(&record_path(key), || text, Sharing::Always);
             if !self.is_forced {
                 return;
             }
@@ -97,4 +96,17 @@ impl Storage {
 #[cfg(feature = "pipeline")]
 fn record_path(key: Digest) -> String {
     format!("nodes/{key}")
+}
+
+#[cfg(feature = "pipeline")]
+fn find_in(disk: &Store, path: &str) -> Option<Made> {
+    let whole = |text: &str| {
+        let made: Made = asset_registry::reflect::from_value(&text.parse().ok()?).ok()?;
+        disk.obtains_all(&made.value, &[], Proof::Content).then_some(made)
+    };
+    if let Some(text) = disk.blobs.record(path) {
+        return whole(&text).inspect(|_| disk.share(path, || text, Sharing::IfMissing));
+    }
+    let text = disk.team_record(path)?;
+    whole(&text).inspect(|_| disk.blobs.put_record(path, &text))
 }

@@ -100,6 +100,8 @@ impl Building {
             }
         }
         let is_asked = |id: &AssetId| match &options.what {
+            // Such a graph may need what another share imports.
+            _ if options.share.is_some() => false,
             What::Files(_) => false,
             What::Assets(ids) => ids.contains(id),
             What::Everything => true,
@@ -146,7 +148,7 @@ impl Building {
     }
 
     fn is_whole(&self, stored: &Stored, proof: Proof) -> bool {
-        self.storage.disk.as_ref().is_none_or(|it| it.has_all(&stored.results(), &[], proof))
+        self.storage.disk.as_ref().is_none_or(|it| it.obtains_all(&stored.results(), &[], proof))
     }
 
     pub(super) fn count(&self) -> usize {

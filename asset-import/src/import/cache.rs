@@ -4,11 +4,11 @@
 //! only afterwards, so each filing holds one result for each content of those. The same goes for
 //! the encoding of text.
 
-use asset_registry::__private::Blobs;
 use asset_registry::{Asset, Value, reflect};
 
 use crate::Importer;
 use crate::digest::Digest;
+use crate::files::store::{Sharing, Store};
 
 /// What an importer made of a file.
 #[derive(Asset, Clone, Default)]
@@ -24,14 +24,24 @@ pub(super) struct Decoded {
     pub(super) data: Value,
 }
 
+impl Decoded {
+    fn read(text: &str) -> Option<Decoded> {
+        reflect::from_value(&text.parse().ok()?).ok()
+    }
+
+    fn text(&self) -> String {
+        reflect::to_value(self).unwrap_or_default().to_string()
+    }
+}
+
 pub(super) struct Filing<'a> {
-    cache: &'a Blobs,
+    store: &'a Store,
     key: Digest,
 }
 
 impl<'a> Filing<'a> {
     pub(super) fn new(
-        cache: &'a Blobs,
+        store: &'a Store,
         importer: &Importer,
         extension: &str,
         program: &str,
@@ -42,7 +52,7 @@ impl<'a> Filing<'a> {
         let key = Digest::of(format!(
             "{name}\n{version}\n{type_name}\n{extension}\n{settings}\n{source}{program}"
         ));
-        Filing { cache, key }
+        Filing { store, key }
     }
 
     /// Most sources have one result, so the first needs no listing and no folder.
@@ -52,10 +62,7 @@ impl<'a> Filing<'a> {
 
     /// The first result that `fits` with its number, or else the number under which to file a new one.
     pub(super) fn find(&self, fits: impl Fn(&Decoded) -> bool) -> Result<(usize, Decoded), usize> {
-        let read = |number: usize| {
-            let value = self.cache.record(&self.numbered(number))?.parse().ok()?;
-            reflect::from_value::<Decoded>(&value).ok()
-        };
+        let read = |number: usize| Decoded::read(&self.store.blobs.record(&self.numbered(number))?);
         let mut number = 0;
         while let Some(decoded) = read(number) {
             if fits(&decoded) {
@@ -68,8 +75,40 @@ impl<'a> Filing<'a> {
 
     /// If two processes take one number, or the disk is full, a result is only decoded again.
     pub(super) fn put(&self, number: usize, decoded: &Decoded) {
-        if let Ok(value) = reflect::to_value(decoded) {
-            self.cache.put_record(&self.numbered(number), &value.to_string());
+        self.store.blobs.put_record(&self.numbered(number), &decoded.text());
+    }
+
+    /// In the team's cache the latest result stands under the key alone. It says which files count,
+    /// and each content of those has a name of its own.
+    fn team_name(&self, files: &[(String, String)]) -> String {
+        if files.is_empty() {
+            return format!("imports/{}", self.key);
         }
+        let listing: Value =
+            files.iter().flat_map(|(reference, hash)| [&**reference, hash]).collect();
+        format!("imports/{}.{}", self.key, Digest::of(listing.to_string()))
+    }
+
+    /// `hash_of` gives the hash of what a reference leads to here.
+    pub(super) fn find_in_team(
+        &self,
+        fits: impl Fn(&Decoded) -> bool,
+        hash_of: impl Fn(&str) -> Option<String>,
+    ) -> Option<Decoded> {
+        let latest = Decoded::read(&self.store.team_record(&self.team_name(&[]))?)?;
+        if fits(&latest) {
+            return Some(latest);
+        }
+        let here =
+            |(reference, _): (String, String)| hash_of(&reference).map(|hash| (reference, hash));
+        let files: Vec<_> = latest.files.into_iter().map(here).collect::<Option<_>>()?;
+        Decoded::read(&self.store.team_record(&self.team_name(&files))?).filter(fits)
+    }
+
+    pub(super) fn share(&self, decoded: &Decoded, sharing: Sharing) {
+        if !decoded.files.is_empty() {
+            self.store.share(&self.team_name(&decoded.files), || decoded.text(), sharing);
+        }
+        self.store.share(&self.team_name(&[]), || decoded.text(), sharing);
     }
 }

@@ -65,6 +65,12 @@ impl Context {
             let message = "an import needs a project's folder, and a pack cannot be changed";
             return Err(Error::new(ErrorKind::ReadOnly, message).in_file(database.path()));
         }
+        if options.share.is_some_and(|(number, count)| !(1..=count).contains(&number)) {
+            return Err(Error::new(
+                ErrorKind::Invalid,
+                "a share's number is from 1 to the count of shares",
+            ));
+        }
         legacy_encoding(options.encoding.as_deref())?;
         let project = Project::of(database);
         let name = options
@@ -167,7 +173,9 @@ impl Context {
     }
 
     pub(super) fn work(&self) -> Vec<Done> {
-        let planned = plan(self);
+        self.store.resume_uploads();
+        let mut planned = plan(self);
+        planned.retain(|item| self.is_in_share(item));
         let had_task: HashSet<_> = planned.iter().flatten().filter_map(|it| it.asset).collect();
         let mut done = self.run_all(&planned);
 
@@ -185,6 +193,13 @@ impl Context {
         );
         self.disk.stamps.save();
         done
+    }
+
+    /// It goes by the name in `sources`, which is the same on every machine.
+    fn is_in_share(&self, item: &Planned) -> bool {
+        let Some((number, count)) = self.options.share else { return true };
+        let name = item.as_ref().map(|task| self.project.name_in(task.home, &task.main.copy));
+        name.map_or(0, |name| Digest::of(name).modulo(count)) + 1 == number
     }
 
     fn run_all(&self, planned: &[Planned]) -> Vec<Done> {

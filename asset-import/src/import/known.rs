@@ -55,6 +55,12 @@ pub(super) struct Project {
     pub(super) packages: Vec<Package>,
 }
 
+/// A hash of what its importer has given each asset.
+pub(crate) fn digests_of_imported(database: &Database) -> std::collections::HashSet<Digest> {
+    let known = Project::of(database).imported(database);
+    known.iter().map(|asset| Digest::of_value(&asset.imported)).collect()
+}
+
 pub(super) fn key_of(original: &Path) -> Digest {
     Digest::of(original.as_os_str().as_encoded_bytes())
 }

@@ -36,8 +36,10 @@ use std::path::{Path, PathBuf};
 use asset_registry::{AssetId, Database, Problem, Result};
 pub use input::Input;
 pub use job::{Job, Progress};
+pub(crate) use known::digests_of_imported;
 pub use known::find_by_source;
 pub use report::{Report, Status};
+pub(crate) use stamps::sources_seen_in;
 #[cfg(feature = "watch")]
 pub use watch::SourceWatcher;
 
@@ -54,6 +56,8 @@ pub struct Import {
     encoding: Option<String>,
     formats: Option<Formats>,
     threads: Option<usize>,
+    /// Its number from 1, and how many there are.
+    share: Option<(u32, u32)>,
     unpacks: bool,
     is_confirmed: bool,
     waits_if_edited: bool,
@@ -96,6 +100,7 @@ impl Import {
             encoding: None,
             formats: None,
             threads: None,
+            share: None,
             unpacks: false,
             is_confirmed: false,
             waits_if_edited: false,
@@ -154,6 +159,12 @@ impl Import {
     /// How many files are decoded at once. The default is one for each core.
     pub fn threads(self, count: usize) -> Import {
         Import { threads: Some(count.max(1)), ..self }
+    }
+
+    /// Takes only one of `count` shares of the files, numbered from 1, so that several machines can
+    /// fill the team's cache together. The graphs that belong to no scene are in none.
+    pub fn share(self, number: u32, count: u32) -> Import {
+        Import { share: Some((number, count)), ..self }
     }
 
     /// Starts it in the background. The database may be used meanwhile.

@@ -12,6 +12,7 @@ use asset_registry::__private::{Durability, write_file};
 use crate::digest::Digest;
 use crate::outcome::lock;
 
+const FOLDER: &str = "checkouts";
 const HEADING: &str = "stamps 1";
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -50,11 +51,23 @@ fn is_settled(facts: &Metadata) -> bool {
     })
 }
 
+/// The files that any checkout has imported into this cache.
+pub(crate) fn sources_seen_in(cache: &Path) -> Vec<PathBuf> {
+    let checkouts = std::fs::read_dir(cache.join(FOLDER)).into_iter().flatten().flatten();
+    checkouts
+        .flat_map(|file| Stamps::read(file.path()).old.into_keys())
+        .map(PathBuf::from)
+        .collect()
+}
+
 impl Stamps {
     pub(super) fn load(cache: &Path, root: &Path) -> Stamps {
-        let file = cache
-            .join("checkouts")
-            .join(Digest::of(root.as_os_str().as_encoded_bytes()).to_string());
+        Stamps::read(
+            cache.join(FOLDER).join(Digest::of(root.as_os_str().as_encoded_bytes()).to_string()),
+        )
+    }
+
+    fn read(file: PathBuf) -> Stamps {
         let text = std::fs::read_to_string(&file).unwrap_or_default();
         let entry = |line: &str| {
             let mut parts = line.splitn(4, ' ');

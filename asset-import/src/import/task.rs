@@ -15,7 +15,7 @@ use super::record::Record;
 use super::{Input, Report, Status, What, scene_keys};
 use crate::digest::Digest;
 use crate::files::paths::extension_of;
-use crate::files::store::Proof;
+use crate::files::store::{Proof, Sharing};
 use crate::formats::{SETTINGS, choose};
 use crate::outcome::guarded;
 use crate::{Importer, limits};
@@ -66,7 +66,7 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn run(self) -> Result<()> {
+    fn run(mut self) -> Result<()> {
         let Run { context, task, known, .. } = self;
         let Context { options, project, store, .. } = context;
         context.go_on()?;
@@ -76,7 +76,7 @@ impl Run<'_> {
         // A rebuild comes just before the buffers are used.
         let proof = if context.mode == Mode::Rebuild { Proof::Content } else { Proof::Name };
         let is_whole = known.is_some_and(|it| {
-            !it.imported.is_null() && store.has_all(&it.imported, &it.record.lookalikes, proof)
+            !it.imported.is_null() && store.obtains_all(&it.imported, &it.record.lookalikes, proof)
         });
         let Some(links) = Links::open(context, task)? else {
             // The users of such a package need no sources.
@@ -130,7 +130,7 @@ impl Run<'_> {
         let is_frozen = context.mode == Mode::Rebuild
             || (package.is_read_only && known.is_some() && !task.is_named);
         if !is_frozen {
-            record.program = self.program(&importer)?.version;
+            record.program = self.program(&importer, &links)?.version;
         }
         let encoding = Choice::of(context, old);
         let is_current = has_same_files && old == Some(&record) && encoding.fits(&record.read_as);
@@ -149,30 +149,7 @@ impl Run<'_> {
             record.files.iter().skip(1).map(|it| it.reference.clone()).collect();
         let mut data = None;
         if !is_current || !is_whole || options.is_forced {
-            let filing = Filing::new(
-                &store.blobs,
-                &importer,
-                &extension,
-                &self.program(&importer)?.cache_key,
-                [settings, links.main.source.hash],
-            );
-            let usable = |it: &Decoded| {
-                encoding.fits(&it.read_as)
-                    && it.files.iter().all(|(reference, hash)| fits(reference, hash))
-            };
-            let decoded = match filing.find(usable) {
-                Ok((_, decoded))
-                    if !options.is_forced
-                        && store.has_all(&decoded.data, &decoded.lookalikes, Proof::Content) =>
-                {
-                    decoded
-                }
-                Ok((number, _)) | Err(number) => {
-                    self.done.report.was_decoded = true;
-                    decode(&importer, &links, &extension, &encoding, &start)
-                        .inspect(|it| filing.put(number, it))?
-                }
-            };
+            let decoded = self.decoded(&importer, &links, &encoding, &start)?;
             references = decoded.files.into_iter().map(|(reference, _)| reference).collect();
             (record.facts, record.warnings, record.lookalikes) =
                 (decoded.facts, decoded.warnings, decoded.lookalikes);
@@ -229,9 +206,65 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn program(&self, importer: &Importer) -> Result<Program> {
-        let program =
-            Program::of(self.context, importer, self.known.map(|known| &*known.record.program));
+    /// From the local cache, from the team's, or else from the importer. `start` has the asset's settings.
+    fn decoded(
+        &mut self,
+        importer: &Importer,
+        links: &Links<'_>,
+        encoding: &Choice,
+        start: &Value,
+    ) -> Result<Decoded> {
+        let Context { options, store, .. } = self.context;
+        let extension = extension_of(&self.task.main.copy);
+        let program = self.program(importer, links)?;
+        let made_from = [self.context.settings_hash(importer, start)?, links.main.source.hash];
+        let filing = Filing::new(store, importer, &extension, &program.cache_key, made_from);
+        let hash_of = |reference: &str| links.hash_of(reference).ok();
+        let fits = |decoded: &Decoded| {
+            encoding.fits(&decoded.read_as)
+                && decoded
+                    .files
+                    .iter()
+                    .all(|(reference, hash)| hash_of(reference).as_ref() == Some(hash))
+        };
+        let is_whole = |decoded: &Decoded| {
+            store.obtains_all(&decoded.data, &decoded.lookalikes, Proof::Content)
+        };
+        let share = |decoded: &Decoded, sharing: Sharing| {
+            filing.share(decoded, sharing);
+            program.share(self.context, importer, links.main.source.hash, sharing);
+        };
+        let number = match filing.find(fits) {
+            Ok((_, decoded)) if !options.is_forced && is_whole(&decoded) => {
+                share(&decoded, Sharing::IfMissing);
+                return Ok(decoded);
+            }
+            Ok((number, _)) | Err(number) => number,
+        };
+        let fetched = (!options.is_forced).then(|| filing.find_in_team(fits, hash_of)).flatten();
+        let decoded = match fetched.filter(is_whole) {
+            Some(decoded) => decoded,
+            None => {
+                self.done.report.was_decoded = true;
+                decode(importer, links, &extension, encoding, start)
+                    .inspect(|decoded| share(decoded, Sharing::Always))?
+            }
+        };
+        filing.put(number, &decoded);
+        Ok(decoded)
+    }
+
+    fn program(&self, importer: &Importer, links: &Links<'_>) -> Result<Program> {
+        let recorded = self.known.map(|known| &known.record);
+        let stand_in = || {
+            let of_team =
+                || Program::version_in_team(self.context, importer, links.main.source.hash);
+            match recorded {
+                Some(record) if has_source(record, links) => Some(record.program.clone()),
+                _ => of_team().or_else(|| Some(recorded?.program.clone())),
+            }
+        };
+        let program = Program::of(self.context, importer, stand_in);
         let is_named = matches!(&self.context.options.what, What::Files(paths) if paths.contains(&self.task.label));
         // In a folder, a file whose program is missing is skipped, as one without an importer is.
         program.map_err(|error| match error.kind() {

@@ -14,11 +14,25 @@ pub(crate) struct Encoder {
     /// The keys that are written once, for all the values of a pack.
     pub(crate) keys: Vec<Box<str>>,
     /// How many of those there may be.
-    pub(crate) most_keys: usize,
+    most_keys: usize,
     places: HashMap<Key, usize>,
 }
 
 impl Encoder {
+    /// It shares the first so many keys that it meets.
+    #[cfg(feature = "packs")]
+    pub(crate) fn gathering_keys(most_keys: usize) -> Encoder {
+        Encoder { most_keys, ..Encoder::default() }
+    }
+
+    /// It shares these keys and no others.
+    #[cfg(feature = "packs")]
+    pub(crate) fn with_keys(keys: Vec<Box<str>>) -> Encoder {
+        let used = keys.iter().enumerate().filter(|(_, key)| !key.is_empty());
+        let places = used.map(|(place, key)| (Key::from_written(key), place)).collect();
+        Encoder { keys, places, ..Encoder::default() }
+    }
+
     pub(crate) fn length(&mut self, number: usize) {
         self.natural(number as u64);
     }

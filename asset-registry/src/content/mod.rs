@@ -19,6 +19,7 @@ mod snapshot;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tracker;
+pub(crate) mod tuned;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -74,7 +75,9 @@ impl Content {
 
     pub(crate) fn document(&self, id: &str) -> Result<Arc<Document>> {
         let mut tracker = self.lock();
-        if tracker.keeps_documents() {
+        if let Some(tuned) = tracker.snapshot().tuned().document(id) {
+            return tuned;
+        } else if tracker.keeps_documents() {
             return Ok(tracker.placed(id)?.document);
         }
         let snapshot = Arc::clone(tracker.snapshot());
@@ -94,7 +97,8 @@ impl Content {
             snapshot.contains(id)
                 || (!snapshot.is_listed && snapshot.document_as_listed(id).is_some())
         };
-        !snapshot.is_removed(id) && has_file()
+        !snapshot.is_removed(id)
+            && snapshot.tuned().document(id).map_or_else(has_file, |tuned| tuned.is_ok())
     }
 
     /// Takes another snapshot, and keeps only what spares it needless rescans.

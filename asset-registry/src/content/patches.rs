@@ -12,7 +12,7 @@ use crate::{AssetId, Error, ErrorKind, Problem};
 /// By target.
 pub(super) type Patches = HashMap<AssetId, Vec<PatchId>>;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct PatchId {
     pub(crate) id: AssetId,
     pub(crate) is_removal: bool,
@@ -27,7 +27,7 @@ pub(super) fn add_patch(patches: &mut Patches, id: AssetId, patch: &Patch) {
 
 impl Snapshot {
     pub(crate) fn is_patched(&self, id: &str) -> bool {
-        self.patches.contains_key(id)
+        self.patches.contains_key(id) || !self.tuned.patches_of(id).is_empty()
     }
 
     /// In the order of their packages and packs.
@@ -37,10 +37,16 @@ impl Snapshot {
         if !self.source.is_sealed() {
             patches.sort_by_cached_key(|patch| (self.rank(patch.id.as_str()), patch.id.clone()));
         }
+        patches.retain(|patch| self.tuned.keeps(patch, id));
+        for patch in self.tuned.patches_of(id) {
+            if !patches.contains(patch) {
+                patches.push(patch.clone());
+            }
+        }
         patches
     }
 
-    fn rank(&self, id: &str) -> Option<(Option<usize>, usize)> {
+    pub(crate) fn rank(&self, id: &str) -> Option<(Option<usize>, usize)> {
         let package = self.package(&self.entry(id)?.location);
         let place =
             self.settings.project.packages.iter().position(|named| named.is_same_place(package));
@@ -66,7 +72,9 @@ impl Snapshot {
     }
 
     fn remover_of(&self, id: &str) -> Option<&AssetId> {
-        self.patches.get(id)?.iter().find(|patch| patch.is_removal).map(|patch| &patch.id)
+        let own =
+            self.patches.get(id).into_iter().flatten().filter(|patch| self.tuned.keeps(patch, id));
+        own.chain(self.tuned.patches_of(id)).find(|patch| patch.is_removal).map(|patch| &patch.id)
     }
 
     /// The error for an asset that a patch has taken out.

@@ -2,8 +2,11 @@
 
 use std::path::PathBuf;
 
+use super::entry::{Location, State};
+use super::snapshot::Mount;
 use super::{Entry, Snapshot};
 use crate::AssetId;
+use crate::store::header::Header;
 use crate::store::header::{below, folder_path};
 
 /// What an asset is and where it lives.
@@ -146,6 +149,28 @@ impl Snapshot {
 
     fn stored_type_of<'a>(&'a self, entry: &'a Entry) -> &'a str {
         self.registry.stored_name(self.type_of(&entry.header).unwrap_or_default())
+    }
+
+    pub(crate) fn is_listed(&self) -> bool {
+        self.is_listed
+    }
+
+    /// Like `describe`, for an asset that the catalogue does not have. `type_name` may be a prototype's.
+    pub(crate) fn describe_unlisted(
+        &self,
+        header: &Header,
+        type_name: Option<smol_str::SmolStr>,
+    ) -> AssetInfo {
+        let package = self.source.package_of(header.id.as_str());
+        let is_its = |mount: &Mount| {
+            mount.is_connected && package.is_none_or(|name| name == mount.package.name)
+        };
+        let mount = self.mounts.iter().position(is_its).unwrap_or_default();
+        self.describe(&Entry {
+            header: Header { type_name, ..header.clone() },
+            location: Location { mount, file: header.id.as_str().into() },
+            state: State::Listed,
+        })
     }
 
     pub(crate) fn describe(&self, entry: &Entry) -> AssetInfo {

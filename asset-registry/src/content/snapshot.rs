@@ -40,6 +40,7 @@ pub(crate) struct Snapshot {
     pub(super) catalogue: SharedSet<Entry>,
     pub(super) is_listed: bool,
     pub(super) patches: Arc<super::patches::Patches>,
+    pub(super) tuned: Arc<super::tuned::Tuned>,
     pub(super) unsaved: SharedSet<Unsaved>,
     /// The files that are no asset in use, each with the reason: those without an id, and copies.
     pub(super) strays: Arc<Vec<(Location, Error)>>,
@@ -252,7 +253,7 @@ impl Snapshot {
     /// An asset's file undecoded, unless the snapshot has something else to say about it.
     #[cfg(feature = "resources")]
     pub(crate) fn encoded<'a>(&'a self, id: &str, reading: &'a mut Reading) -> Option<Encoded<'a>> {
-        if self.is_patched(id) {
+        if self.is_patched(id) || self.tuned.has(id) {
             return None;
         } else if !self.is_listed {
             return self.source.encoded(&self.mounts[0].package, id, &mut reading.cursor);

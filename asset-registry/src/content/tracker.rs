@@ -59,11 +59,15 @@ impl Tracker {
         settings: Settings,
         built_in: &[&str],
     ) -> Tracker {
+        if !source.is_sealed() {
+            source.expect_all_reads();
+        }
         let settings = Arc::new(settings);
         let mut patches = Patches::default();
         source.patches().into_iter().for_each(|(id, patch)| add_patch(&mut patches, id, &patch));
         let snapshot = Snapshot {
             patches: patches.into(),
+            tuned: Arc::default(),
             revision: 0,
             is_listed: !source.is_sealed(),
             source,
@@ -131,6 +135,7 @@ impl Tracker {
 
     pub(super) fn list_if_sealed(&mut self) {
         if !self.snapshot.is_listed {
+            self.snapshot.source.expect_all_reads();
             self.list_all(&[], Scan::NewFiles, &Default::default());
             self.next().is_listed = true;
         }

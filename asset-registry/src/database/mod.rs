@@ -75,7 +75,7 @@ impl Database {
     }
 
     #[inline]
-    fn resolver(&self) -> &Resolver {
+    pub(crate) fn resolver(&self) -> &Resolver {
         &self.workspace.resolver
     }
 

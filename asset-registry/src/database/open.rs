@@ -161,7 +161,7 @@ impl OpenOptions {
         Ok(Folder::new(root, cache_folder))
     }
 
-    fn open_project(self, source: Arc<dyn Source>) -> Result<Database> {
+    pub(crate) fn open_project(self, source: Arc<dyn Source>) -> Result<Database> {
         let mut registry = self.types()?;
         let settings = source.settings()?;
         let unusable_types = import_types(&mut registry, &*source).err().map(|error| {

@@ -79,6 +79,19 @@ impl Database {
         crate::tools::packing::pack(&self.workspace, file.as_ref(), options)
     }
 
+    /// What these assets, and all that they use, still need of packs that are
+    /// [elsewhere](crate::pack::PackReader::open_source).
+    ///
+    /// Only an asset's own data says what it uses, so that is fetched now. Buffers are only counted.
+    #[cfg(feature = "packs")]
+    pub fn download(
+        &self,
+        ids: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<crate::pack::Download> {
+        let ids = ids.into_iter().map(|id| id.as_ref().into()).collect();
+        crate::tools::download::download(&mut self.scratch().workspace.resolver, ids)
+    }
+
     /// Stores data in the default package, and returns its name for an asset's field.
     ///
     /// The file is written at once, and no undo removes it. Equal data is stored once.

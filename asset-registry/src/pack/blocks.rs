@@ -1,4 +1,4 @@
-//! A pack's assets and buffers are one stream of bytes, cut into blocks that are each sealed alone.
+//! Reads and checks the pieces of a pack, and keeps the blocks that were last used.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -8,16 +8,18 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Seals;
+use super::piece::Piece;
+use super::remote::Remote;
+use super::table::Table;
 use crate::{Error, Result};
 
-/// Small, because reading one asset means hashing and unpacking its whole block.
-pub(super) const BLOCK: u64 = 16 << 10;
-/// 8 MiB.
+/// About 8 MiB.
 const CACHED_BLOCKS: usize = 512;
 
 pub(super) enum Source {
     File(Mutex<File>),
     Memory(Box<dyn AsRef<[u8]> + Send + Sync>),
+    Remote(Remote),
 }
 
 impl Source {
@@ -34,16 +36,12 @@ impl Source {
                 file.seek(SeekFrom::Start(range.start))?;
                 file.read_exact(&mut bytes).map(|()| bytes)
             }
+            Source::Remote(remote) => remote.source.read(range),
         }
     }
 }
 
-pub(super) struct Block {
-    pub(super) stored: Range<u64>,
-    pub(super) hash: [u8; 32],
-}
-
-/// A block's bytes, and which it is.
+/// A block's number in its pack, and its bytes.
 type Unsealed = Arc<(usize, Vec<u8>)>;
 
 /// The block that a reader last used, and its pack's address. The next asset is likely in it too.
@@ -54,41 +52,50 @@ pub(super) struct Blocks {
     pub(super) path: PathBuf,
     source: Source,
     seals: Seals,
-    all: Vec<Block>,
-    /// Of the stream.
-    length: u64,
     cache: Box<[Mutex<Option<Unsealed>>]>,
 }
 
 impl Blocks {
-    pub(super) fn new(
-        path: PathBuf,
-        source: Source,
-        seals: Seals,
-        all: Vec<Block>,
-        length: u64,
-    ) -> Blocks {
-        let cache = (0..all.len().min(CACHED_BLOCKS)).map(|_| Mutex::default()).collect();
-        Blocks { path, source, seals, all, length, cache }
+    /// It has no cache yet.
+    pub(super) fn new(path: PathBuf, source: Source, seals: Seals) -> Blocks {
+        Blocks { path, source, seals, cache: Box::default() }
     }
 
-    pub(super) fn count(&self) -> usize {
-        self.all.len()
+    pub(super) fn with_cache_for(self, blocks: usize) -> Blocks {
+        let cache = (0..blocks.min(CACHED_BLOCKS)).map(|_| Mutex::default()).collect();
+        Blocks { cache, ..self }
     }
 
-    /// Reads and checks a block, past the cache.
-    pub(super) fn unsealed(&self, number: usize) -> Result<Vec<u8>> {
-        let Block { stored, hash } = &self.all[number];
-        let stored = self
-            .source
-            .read(stored.clone())
-            .map_err(|cause| Error::io("read the pack", &self.path, &cause))?;
-        let size = BLOCK.min(self.length - number as u64 * BLOCK) as usize;
-        self.seals.unsealed(stored, hash, size).map_err(|error| error.in_file(&self.path))
+    pub(super) fn remote(&self) -> Option<&Remote> {
+        if let Source::Remote(remote) = &self.source { Some(remote) } else { None }
     }
 
-    fn cached<'r>(&self, number: usize, recent: &'r mut Recent) -> Result<&'r [u8]> {
+    /// Gets pieces that are about to be read in few requests, if the pack is elsewhere.
+    pub(super) fn fetch<'a>(&self, pieces: impl Iterator<Item = &'a Piece>) -> Result<()> {
+        let Some(remote) = self.remote() else { return Ok(()) };
+        let mut missing = remote.missing(pieces);
+        while !missing.is_empty() {
+            remote.fetch_some(&mut missing).map_err(|error| error.in_file(&self.path))?;
+        }
+        Ok(())
+    }
+
+    /// Reads and checks a piece, past the cache in memory.
+    pub(super) fn unsealed(&self, piece: &Piece) -> Result<Vec<u8>> {
+        let stored = match &self.source {
+            Source::Remote(remote) => remote.stored(piece),
+            local => local
+                .read(piece.stored.clone())
+                .map_err(|cause| Error::io("read the pack", &self.path, &cause)),
+        };
+        let unsealed =
+            stored.and_then(|stored| self.seals.unsealed(stored, &piece.hash, piece.size));
+        unsealed.map_err(|error| error.in_file(&self.path))
+    }
+
+    fn cached<'r>(&self, table: &Table, index: usize, recent: &'r mut Recent) -> Result<&'r [u8]> {
         let address = std::ptr::from_ref(self).addr();
+        let number = table.first_block + index;
         let block = match recent.0.take() {
             Some((pack, block)) if pack == address && block.0 == number => block,
             _ => {
@@ -97,30 +104,37 @@ impl Blocks {
                     .unwrap_or_else(PoisonError::into_inner);
                 match place.as_ref().filter(|block| block.0 == number) {
                     Some(block) => Arc::clone(block),
-                    None => Arc::clone(place.insert(Arc::new((number, self.unsealed(number)?)))),
+                    None => {
+                        let bytes = self.unsealed(&table.blocks[index].piece)?;
+                        Arc::clone(place.insert(Arc::new((number, bytes))))
+                    }
                 }
             }
         };
         Ok(&recent.0.insert((address, block)).1.1)
     }
 
-    /// A part of the stream that is not empty. Memory grows only as its blocks prove sound.
+    /// A part of a table's stream that is not empty. Memory grows only as its blocks prove sound.
     pub(super) fn read<'r>(
         &self,
+        table: &Table,
         range: Range<u64>,
         recent: &'r mut Recent,
     ) -> Result<Cow<'r, [u8]>> {
-        let (first, last) = (range.start / BLOCK, (range.end - 1) / BLOCK);
-        let part = |number: u64| {
-            let start = number * BLOCK;
-            range.start.saturating_sub(start) as usize..(range.end - start).min(BLOCK) as usize
+        let first = table.block_at(range.start);
+        let part = |index: usize| {
+            let block = &table.blocks[index];
+            let end = range.end.min(block.end()) - block.start;
+            range.start.saturating_sub(block.start) as usize..end as usize
         };
-        if first == last {
-            return Ok(self.cached(first as usize, recent)?[part(first)].into());
+        if range.end <= table.blocks[first].end() {
+            return Ok(self.cached(table, first, recent)?[part(first)].into());
         }
+        let blocks = table.blocks_of(&range);
+        self.fetch(blocks.iter().map(|block| &block.piece))?;
         let mut bytes = Vec::new();
-        for number in first..=last {
-            bytes.extend_from_slice(&self.cached(number as usize, recent)?[part(number)]);
+        for index in first..first + blocks.len() {
+            bytes.extend_from_slice(&self.cached(table, index, recent)?[part(index)]);
         }
         Ok(bytes.into())
     }

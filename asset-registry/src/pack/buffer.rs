@@ -7,11 +7,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Pack;
-use super::blocks::BLOCK;
-use crate::Asset;
+use crate::{Asset, Error, ErrorKind};
 
 pub(crate) const BUFFER_TYPE: &str = "std.Buffer";
 const PREFIX: &str = "blake3:";
+/// How much of a buffer is fetched at once from a pack that is elsewhere.
+const READ_AHEAD: u64 = 1 << 20;
 
 /// Names large data by its hash. The default names no data.
 ///
@@ -62,12 +63,57 @@ pub struct BufferReader {
 enum Origin {
     File(File),
     Memory(io::Cursor<Arc<[u8]>>),
-    Pack { pack: Pack, start: u64, position: u64, block: Option<(u64, Vec<u8>)> },
+    Pack(Packed),
+}
+
+struct Packed {
+    pack: Pack,
+    page: usize,
+    /// In the stream of that page.
+    range: Range<u64>,
+    position: u64,
+    /// Where the block that was last read starts, and its bytes.
+    block: (u64, Vec<u8>),
+}
+
+impl Packed {
+    fn read(&mut self, out: &mut [u8]) -> crate::Result<usize> {
+        let place = self.range.start.saturating_add(self.position);
+        if place >= self.range.end {
+            return Ok(0);
+        }
+        if !(self.block.0..self.block.0 + self.block.1.len() as u64).contains(&place) {
+            self.block = self.block_at(place)?;
+        }
+        let rest = &self.block.1[(place - self.block.0) as usize..];
+        let count = ((self.range.end - place).min(rest.len() as u64) as usize).min(out.len());
+        out[..count].copy_from_slice(&rest[..count]);
+        self.position += count as u64;
+        Ok(count)
+    }
+
+    fn block_at(&self, place: u64) -> crate::Result<(u64, Vec<u8>)> {
+        let blocks = &self.pack.0.blocks;
+        let ahead =
+            self.pack.table(self.page)?.blocks_of(&(place..self.range.end.min(place + READ_AHEAD)));
+        if blocks.remote().is_some_and(|remote| !remote.has(&ahead[0].piece)) {
+            blocks.fetch(ahead.iter().map(|block| &block.piece))?;
+        }
+        Ok((ahead[0].start, blocks.unsealed(&ahead[0].piece)?))
+    }
+}
+
+fn as_io_error(error: Error) -> io::Error {
+    let is_busy = error.kind() == ErrorKind::Busy;
+    io::Error::new(
+        if is_busy { io::ErrorKind::WouldBlock } else { io::ErrorKind::InvalidData },
+        error,
+    )
 }
 
 impl BufferReader {
     pub(crate) fn is_packed(&self) -> bool {
-        matches!(self.origin, Origin::Pack { .. })
+        matches!(self.origin, Origin::Pack(_))
     }
 
     pub(crate) fn loose(file: File) -> io::Result<BufferReader> {
@@ -78,10 +124,11 @@ impl BufferReader {
         BufferReader { size: bytes.len() as u64, origin: Origin::Memory(io::Cursor::new(bytes)) }
     }
 
-    pub(super) fn packed(pack: &Pack, range: Range<u64>) -> BufferReader {
-        let origin =
-            Origin::Pack { pack: pack.clone(), start: range.start, position: 0, block: None };
-        BufferReader { origin, size: range.end - range.start }
+    pub(super) fn packed(pack: &Pack, page: usize, range: Range<u64>) -> BufferReader {
+        let size = range.end - range.start;
+        let packed =
+            Packed { pack: pack.clone(), page, range, position: 0, block: (0, Vec::new()) };
+        BufferReader { origin: Origin::Pack(packed), size }
     }
 
     /// How many bytes it has.
@@ -92,24 +139,11 @@ impl BufferReader {
 
 impl Read for BufferReader {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        let (pack, start, position, block) = match &mut self.origin {
-            Origin::File(file) => return file.read(out),
-            Origin::Memory(bytes) => return bytes.read(out),
-            Origin::Pack { position, .. } if *position >= self.size => return Ok(0),
-            Origin::Pack { pack, start, position, block } => (pack, *start, position, block),
-        };
-        let (number, offset) = ((start + *position) / BLOCK, (start + *position) % BLOCK);
-        let bytes = match block.take().filter(|(own, _)| *own == number) {
-            Some((_, bytes)) => bytes,
-            None => pack
-                .0
-                .blocks
-                .unsealed(number as usize)
-                .map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))?,
-        };
-        let count = (&bytes[offset as usize..]).take(self.size - *position).read(out)?;
-        (*position, *block) = (*position + count as u64, Some((number, bytes)));
-        Ok(count)
+        match &mut self.origin {
+            Origin::File(file) => file.read(out),
+            Origin::Memory(bytes) => bytes.read(out),
+            Origin::Pack(packed) => packed.read(out).map_err(as_io_error),
+        }
     }
 }
 
@@ -118,7 +152,7 @@ impl Seek for BufferReader {
         let position = match &mut self.origin {
             Origin::File(file) => return file.seek(to),
             Origin::Memory(bytes) => return bytes.seek(to),
-            Origin::Pack { position, .. } => position,
+            Origin::Pack(packed) => &mut packed.position,
         };
         let new = match to {
             SeekFrom::Start(offset) => Some(offset),

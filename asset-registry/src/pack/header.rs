@@ -1,9 +1,11 @@
 //! The start of a pack. After it come the blocks, and then the index.
 //!
-//! The header has the hash of the index, which has the hash of each block. So the header's own
+//! The header has the hash of the index, which leads to the hash of each piece. So the header's own
 //! hash covers every byte, and a signature of it does too.
 
 use super::damaged;
+use super::piece::Piece;
+use super::table::Layout;
 use crate::binary::Decoder;
 use crate::format::{FORMAT, check_format};
 use crate::{Error, ErrorKind, Result, Value};
@@ -11,6 +13,7 @@ use crate::{Error, ErrorKind, Result, Value};
 const MAGIC: [u8; 8] = *b"ASSETPAK";
 const SIGNED: u32 = 1;
 const ENCRYPTED: u32 = 2;
+const PAGED: u32 = 4;
 pub(super) const SIZE: usize = 8 + 4 + 4 + 3 * 8 + 32 + 64 + 32;
 /// For the index, stored or unpacked. That is some millions of assets.
 pub(super) const LARGEST_INDEX: u64 = 128 << 20;
@@ -18,6 +21,7 @@ pub(super) const LARGEST_INDEX: u64 = 128 << 20;
 #[derive(Clone)]
 pub(super) struct Header {
     pub(super) format: u32,
+    pub(super) layout: Layout,
     pub(super) is_signed: bool,
     pub(super) is_encrypted: bool,
     pub(super) index_offset: u64,
@@ -31,7 +35,9 @@ pub(super) struct Header {
 impl Header {
     /// The part that is signed.
     pub(super) fn claims(&self) -> Vec<u8> {
-        let flags = u32::from(self.is_signed) * SIGNED + u32::from(self.is_encrypted) * ENCRYPTED;
+        let flags = u32::from(self.is_signed) * SIGNED
+            + u32::from(self.is_encrypted) * ENCRYPTED
+            + u32::from(self.layout == Layout::Paged) * PAGED;
         let sizes =
             [self.index_offset, self.index_stored, self.index_unpacked].map(u64::to_le_bytes);
         [
@@ -52,8 +58,16 @@ impl Header {
         [&self.claims()[..], &self.signature, self.hash().as_bytes()].concat()
     }
 
-    /// `bytes` are the start of a file of `size` bytes.
-    pub(super) fn read(bytes: &[u8], size: u64) -> Result<Header> {
+    pub(super) fn index(&self) -> Piece {
+        Piece {
+            stored: self.index_offset..self.index_offset + self.index_stored,
+            size: self.index_unpacked as usize,
+            hash: self.index_hash,
+        }
+    }
+
+    /// `bytes` are the start of a file, whose `size` may be unknown.
+    pub(super) fn read(bytes: &[u8], size: Option<u64>) -> Result<Header> {
         let mut input = Decoder::new(bytes, &[]);
         if input.array() != Some(MAGIC) {
             return Err(Error::new(ErrorKind::Damaged, "this is no pack, or its start is damaged"));
@@ -64,6 +78,7 @@ impl Header {
             let flags = u32::from_le_bytes(input.array()?);
             Some(Header {
                 format,
+                layout: if flags & PAGED == 0 { Layout::Even } else { Layout::Paged },
                 is_signed: flags & SIGNED != 0,
                 is_encrypted: flags & ENCRYPTED != 0,
                 index_offset: u64::from_le_bytes(input.array()?),
@@ -75,11 +90,12 @@ impl Header {
         };
         let header =
             fields().filter(|_| bytes.len() == SIZE).ok_or_else(|| damaged("it is cut short"))?;
-        match header.index_offset.checked_add(header.index_stored) {
+        match (header.index_offset.checked_add(header.index_stored), size) {
             _ if header.to_bytes() != bytes => Err(damaged("its header was altered")),
-            Some(end) if end < size => Err(damaged("something was appended to it")),
-            Some(end) if end == size => Ok(header),
-            _ => Err(damaged(&format!("it is cut short, at {size} bytes"))),
+            (Some(end), Some(size)) if end < size => Err(damaged("something was appended to it")),
+            (Some(end), _) if size.is_none_or(|size| end == size) => Ok(header),
+            (_, Some(size)) => Err(damaged(&format!("it is cut short, at {size} bytes"))),
+            (_, None) => Err(damaged("it is cut short")),
         }
     }
 }

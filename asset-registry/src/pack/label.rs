@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::Pack;
+use super::{Pack, Place};
 use crate::store::header::Patch;
 use crate::{AssetId, Error, ErrorKind, Result, Value};
 
@@ -117,8 +117,11 @@ impl Pack {
 
     /// Only those that it really holds, so that it cannot make a patch of another pack's asset.
     pub(crate) fn patches(&self) -> impl Iterator<Item = (AssetId, Patch)> {
-        self.facts()[PATCHES].children().enumerate().filter_map(|(likely, row)| {
-            let id = row[0].as_str().filter(|id| self.find(id, likely).is_some())?;
+        self.facts()[PATCHES].children().enumerate().filter_map(|(number, row)| {
+            // If that cannot be told now, reading the patch will say why.
+            let is_held =
+                |id: &&str| !matches!(self.find(id, Place { page: 0, row: number }), Ok(None));
+            let id = row[0].as_str().filter(is_held)?;
             Some((
                 id.into(),
                 Patch { target: row[1].as_str()?.into(), is_removal: row[2].as_bool()? },

@@ -6,15 +6,23 @@
 mod blocks;
 mod buffer;
 mod contents;
+mod download;
 mod header;
 #[cfg(feature = "crypto")]
 mod keys;
 pub(crate) mod label;
 mod order;
+mod pages;
+mod piece;
 #[doc(hidden)]
 pub mod platform;
 mod read;
+mod remote;
 mod seal;
+mod shared_keys;
+mod table;
+#[cfg(feature = "http")]
+mod web;
 mod write;
 
 use std::panic::AssertUnwindSafe;
@@ -23,13 +31,16 @@ use std::sync::Arc;
 pub(crate) use blocks::Recent;
 pub(crate) use buffer::BUFFER_TYPE;
 pub use buffer::{Buffer, BufferReader};
+pub(crate) use contents::Place;
+pub use download::Download;
 #[cfg(feature = "crypto")]
 pub use keys::{EncryptionKey, PublicKey, SigningKey};
 pub use order::in_load_order;
 pub(crate) use order::unmet_in;
 pub use read::{Pack, PackReader};
+pub use remote::PackSource;
 pub(crate) use seal::Seals;
-pub(crate) use write::Writer;
+pub(crate) use write::{Writer, Written};
 
 use crate::{AssetId, Error, ErrorKind, Problem};
 
@@ -42,6 +53,8 @@ pub struct PackOptions {
     pub(crate) platform: String,
     pub(crate) seals: Seals,
     pub(crate) label: label::Label,
+    pub(crate) is_first_format: bool,
+    pub(crate) lists_assets: bool,
     /// A pack never changes, so a panic cannot leave it half done.
     pub(crate) since: Option<Arc<AssertUnwindSafe<Pack>>>,
 }
@@ -100,6 +113,16 @@ impl PackOptions {
         PackOptions { since: Some(Arc::new(AssertUnwindSafe(old))), ..self }
     }
 
+    /// Keeps to format 1, for a game that reads no other. A change then moves most of the pack's bytes.
+    pub fn first_format(self, is_first_format: bool) -> PackOptions {
+        PackOptions { is_first_format, ..self }
+    }
+
+    /// Fills [`PackReport::assets`].
+    pub fn list_assets(self, lists_assets: bool) -> PackOptions {
+        PackOptions { lists_assets, ..self }
+    }
+
     /// Signs the pack.
     #[cfg(feature = "crypto")]
     pub fn sign(mut self, key: SigningKey) -> PackOptions {
@@ -151,6 +174,30 @@ pub struct PackReport {
     pub info: PackInfo,
     /// The warnings that `check` has about the packed assets.
     pub warnings: Vec<Problem>,
+    /// What takes the space, the largest first. It is empty without [`PackOptions::list_assets`].
+    pub assets: Vec<PackedAsset>,
+}
+
+/// What one asset takes in a pack, and why it is there.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PackedAsset {
+    /// Its id.
+    pub id: AssetId,
+    /// Its type's name.
+    pub type_name: String,
+    /// Its share of the file in bytes, with its buffers. Assets that name the same buffer split its size.
+    pub size: u64,
+    /// How much of that is buffers.
+    pub buffer_size: u64,
+    /// The asset that leads to it on a shortest way from those that were asked for. It is `None` for one of those.
+    pub used_by: Option<AssetId>,
+}
+
+/// The levels of `packs`, in the order in which they are asked for a buffer. A pack only claims its
+/// buffers' hashes, so a mod must not be believed over the game.
+pub(crate) fn buffer_search_order(packs: &[Pack]) -> impl Iterator<Item = usize> {
+    (0..packs.len()).filter(|level| packs[*level].is_verified()).chain(0..packs.len())
 }
 
 fn damaged(cause: &str) -> Error {

@@ -2,21 +2,24 @@
 
 use std::fmt;
 use std::fs::File;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::blocks::{Blocks, Recent, Source};
-use super::contents::Contents;
+use super::contents::{Contents, Place};
 use super::header::{Header, LARGEST_INDEX, SIZE};
 use super::label::Label;
-use super::{BufferReader, PackInfo, Seals, damaged};
+use super::remote::Remote;
+use super::table::Table;
+use super::{BufferReader, PackInfo, PackSource, Seals, damaged};
 use crate::binary::Decoder;
 use crate::store::document::Document;
 use crate::{Error, ErrorKind, Result, Value};
 
 /// An open pack. Copies share it.
 ///
-/// Opening checks the header and the index. Each block is checked when it is read.
+/// Opening checks the header and the index. Each further part is checked when it is read.
 #[derive(Clone)]
 pub struct Pack(pub(super) Arc<Parts>);
 
@@ -32,6 +35,7 @@ pub(super) struct Parts {
 #[must_use]
 pub struct PackReader {
     seals: Seals,
+    cache_folder: Option<PathBuf>,
 }
 
 impl PackReader {
@@ -58,20 +62,46 @@ impl PackReader {
             false => Err(std::io::Error::other("it is no ordinary file")),
         });
         let (size, file) = opened.map_err(|cause| Error::io("read the pack", &path, &cause))?;
-        self.read(Source::File(file.into()), size, path.clone())
+        self.read_local(Source::File(file.into()), size, path.clone())
             .map_err(|error| error.in_file(&path))
     }
 
     /// Opens a pack in memory, such as a `Vec<u8>` or what `include_bytes!` gives.
     pub fn open_bytes(&self, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Pack> {
         let size = bytes.as_ref().len() as u64;
-        self.read(Source::Memory(Box::new(bytes)), size, "(pack in memory)".into())
+        self.read_local(Source::Memory(Box::new(bytes)), size, "(pack in memory)".into())
     }
 
-    fn read(&self, source: Source, size: u64, path: PathBuf) -> Result<Pack> {
-        let read =
-            |range| source.read(range).map_err(|cause| Error::io("read the pack", &path, &cause));
-        let header = Header::read(&read(0..size.min(SIZE as u64))?, size)?;
+    /// Keeps what is fetched of packs that are elsewhere in this folder, and not in memory.
+    ///
+    /// Parts are kept by their hash, so a new version of a pack needs only those that have changed.
+    pub fn cache_folder(self, folder: impl Into<PathBuf>) -> PackReader {
+        PackReader { cache_folder: Some(folder.into()), ..self }
+    }
+
+    /// Opens a pack on a web server that serves ranges. Its parts are fetched as they are used.
+    #[cfg(feature = "http")]
+    pub fn open_url(&self, url: &str) -> Result<Pack> {
+        let web = super::web::Web::new(url);
+        self.open_source(&web.shown_url(), web)
+    }
+
+    /// Opens a pack whose parts `source` gives as they are used. Messages call it by `name`.
+    pub fn open_source(&self, name: &str, source: impl PackSource) -> Result<Pack> {
+        let open = || {
+            let remote = Remote::open(Box::new(source), self.cache_folder.clone())?;
+            self.read(Header::read(&remote.header, None)?, Source::Remote(remote), name.into())
+        };
+        open().map_err(|error| error.in_file(Path::new(name)))
+    }
+
+    fn read_local(&self, source: Source, size: u64, path: PathBuf) -> Result<Pack> {
+        let start = source.read(0..size.min(SIZE as u64));
+        let start = start.map_err(|cause| Error::io("read the pack", &path, &cause))?;
+        self.read(Header::read(&start, Some(size))?, source, path)
+    }
+
+    fn read(&self, header: Header, source: Source, path: PathBuf) -> Result<Pack> {
         self.seals.check(&header)?;
         if header.index_stored.max(header.index_unpacked) > LARGEST_INDEX {
             return Err(Error::new(
@@ -79,20 +109,11 @@ impl PackReader {
                 format!("its index claims more than {} MiB", LARGEST_INDEX >> 20),
             ));
         }
-        let index = self.seals.unsealed(
-            read(header.index_offset..size)?,
-            &header.index_hash,
-            header.index_unpacked as usize,
-        )?;
-        let (contents, blocks) =
-            Contents::read(&index, &header).ok_or_else(|| damaged("its index makes no sense"))?;
-        let blocks = Blocks::new(path, source, self.seals.clone(), blocks, contents.length());
-        Ok(Pack(Arc::new(Parts {
-            header,
-            is_verified: self.seals.checks_signature(),
-            contents,
-            blocks,
-        })))
+        let blocks = Blocks::new(path, source, self.seals.clone());
+        let contents = Contents::read(&blocks.unsealed(&header.index())?, &header, &blocks)?;
+        let blocks = blocks.with_cache_for(contents.pages.last().map_or(0, |last| last.blocks.end));
+        let is_verified = self.seals.checks_signature();
+        Ok(Pack(Arc::new(Parts { header, is_verified, contents, blocks })))
     }
 }
 
@@ -102,7 +123,7 @@ impl Pack {
         Pack::reader().open(file)
     }
 
-    /// For a pack that is signed, encrypted or in memory.
+    /// For a pack that is signed, encrypted, in memory or elsewhere.
     pub fn reader() -> PackReader {
         PackReader::default()
     }
@@ -117,20 +138,22 @@ impl Pack {
         self.0.is_verified
     }
 
-    /// In order, so that an id's position is its asset's place.
-    pub(crate) fn ids(&self) -> impl ExactSizeIterator<Item = &str> {
-        (0..self.0.contents.assets.len()).map(|place| self.0.contents.id(place))
-    }
-
-    pub(crate) fn package_at(&self, place: usize) -> Option<&str> {
-        self.facts()["packages"][self.0.contents.assets[place].package as usize]["name"].as_str()
-    }
-
     /// Reads every byte and checks it against its hash, and checks that every asset decodes.
     pub fn verify(&self) -> Result<()> {
-        let (Parts { contents, blocks, .. }, mut recent) = (&*self.0, Recent::default());
-        (0..blocks.count()).try_for_each(|number| blocks.unsealed(number).map(drop))?;
-        (0..contents.assets.len()).try_for_each(|index| self.document(index, &mut recent).map(drop))
+        let Parts { contents, blocks, .. } = &*self.0;
+        blocks.fetch(contents.pages.iter().filter_map(|page| page.piece.as_ref()))?;
+        let tables: Vec<&Table> =
+            (0..contents.pages.len()).map(|page| self.table(page)).collect::<Result<_>>()?;
+        let pieces = || tables.iter().flat_map(|table| &table.blocks).map(|block| &block.piece);
+        blocks.fetch(pieces())?;
+        pieces().try_for_each(|piece| blocks.unsealed(piece).map(drop))?;
+        let mut recent = Recent::default();
+        for (page, table) in tables.iter().enumerate() {
+            for row in 0..table.assets.len() {
+                self.document(Place { page, row }, &mut recent)?;
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -141,34 +164,76 @@ impl Pack {
         &self.0.contents.facts
     }
 
-    /// An asset's place. `likely` is tried first.
-    pub(crate) fn find(&self, id: &str, likely: usize) -> Option<usize> {
-        self.0.contents.find(id, likely)
+    pub(crate) fn asset_count(&self) -> usize {
+        self.0.contents.pages.iter().map(|page| page.assets).sum()
     }
 
-    pub(crate) fn ids_in(&self, package: &str) -> impl Iterator<Item = &str> {
+    #[inline]
+    pub(super) fn table(&self, page: usize) -> Result<&Table> {
+        self.0.contents.table(page, &self.0.blocks)
+    }
+
+    /// In order.
+    pub(crate) fn ids(&self) -> Result<impl Iterator<Item = (&str, Place)>> {
+        let tables = self.0.contents.asset_tables(&self.0.blocks)?.into_iter().enumerate();
+        Ok(tables.flat_map(|(page, table)| {
+            (0..table.assets.len()).map(move |row| (table.id(row), Place { page, row }))
+        }))
+    }
+
+    /// Gets these assets in few requests, if the pack is elsewhere.
+    pub(crate) fn fetch_assets(&self, places: impl Iterator<Item = Place>) -> Result<()> {
+        let mut pieces = Vec::new();
+        for Place { page, row } in places {
+            let table = self.table(page)?;
+            pieces.extend(table.blocks_of(&table.record(row)).iter().map(|block| &block.piece));
+        }
+        self.0.blocks.fetch(pieces.into_iter())
+    }
+
+    pub(crate) fn is_elsewhere(&self) -> bool {
+        self.0.blocks.remote().is_some()
+    }
+
+    pub(crate) fn package_at(&self, Place { page, row }: Place) -> Option<&str> {
+        let number = self.table(page).ok()?.assets[row].package;
+        self.facts()["packages"][number as usize]["name"].as_str()
+    }
+
+    /// `likely` is tried first, because assets are often asked for in order.
+    #[inline]
+    pub(crate) fn find(&self, id: &str, likely: Place) -> Result<Option<Place>> {
         let contents = &self.0.contents;
-        let packages = contents.facts["packages"].as_list().unwrap_or_default();
-        let is_in_it = move |place: &usize| {
-            packages[contents.assets[*place].package as usize]["name"].as_str() == Some(package)
-        };
-        (0..contents.assets.len()).filter(is_in_it).map(|place| contents.id(place))
+        let table = contents.pages.get(likely.page).and_then(|page| page.table.get());
+        if table.is_some_and(|table| table.has_at(likely.row, id)) {
+            return Ok(Some(likely));
+        }
+        let Some(page) = contents.page_of_asset(id) else { return Ok(None) };
+        Ok(self.table(page)?.find(id).map(|row| Place { page, row }))
     }
 
-    pub(crate) fn buffer(&self, hash: blake3::Hash) -> Option<BufferReader> {
-        Some(BufferReader::packed(self, self.0.contents.buffer(hash.as_bytes())?))
+    pub(super) fn find_buffer(&self, hash: blake3::Hash) -> Result<Option<(&Table, Range<u64>)>> {
+        let Some(page) = self.0.contents.page_of_buffer(hash.as_bytes()) else { return Ok(None) };
+        let table = self.table(page)?;
+        Ok(table.buffer(hash.as_bytes()).map(|range| (table, range)))
+    }
+
+    pub(crate) fn buffer(&self, hash: blake3::Hash) -> Result<Option<BufferReader>> {
+        let found = self.0.contents.page_of_buffer(hash.as_bytes()).zip(self.find_buffer(hash)?);
+        Ok(found.map(|(page, (_, range))| BufferReader::packed(self, page, range)))
     }
 
     /// An asset's encoding. One that spans blocks is put together in `spare`.
     #[cfg(feature = "resources")]
     pub(crate) fn decoder<'a>(
         &'a self,
-        place: usize,
+        Place { page, row }: Place,
         recent: &'a mut Recent,
         spare: &'a mut Vec<u8>,
     ) -> Option<Decoder<'a>> {
         let Parts { contents, blocks, .. } = &*self.0;
-        let bytes = match blocks.read(contents.record(place), recent).ok()? {
+        let table = contents.pages[page].table.get()?;
+        let bytes = match blocks.read(table, table.record(row), recent).ok()? {
             std::borrow::Cow::Borrowed(bytes) => bytes,
             std::borrow::Cow::Owned(bytes) => {
                 *spare = bytes;
@@ -178,16 +243,20 @@ impl Pack {
         Some(Decoder::new(bytes, &contents.keys))
     }
 
-    pub(crate) fn document(&self, index: usize, recent: &mut Recent) -> Result<Document> {
+    pub(crate) fn document(
+        &self,
+        Place { page, row }: Place,
+        recent: &mut Recent,
+    ) -> Result<Document> {
         let Parts { contents, blocks, .. } = &*self.0;
+        let table = self.table(page)?;
+        let id = table.id(row);
         let file =
-            Decoder::new(&blocks.read(contents.record(index), recent)?, &contents.keys).whole();
+            Decoder::new(&blocks.read(table, table.record(row), recent)?, &contents.keys).whole();
         let header = file.as_ref().and_then(|file| crate::store::header::Header::read(file).ok());
         let (header, file) =
-            header.filter(|it| it.id == contents.id(index)).zip(file).ok_or_else(|| {
-                damaged("an asset does not decode")
-                    .in_asset(&contents.id(index).into())
-                    .in_file(&blocks.path)
+            header.filter(|header| header.id == id).zip(file).ok_or_else(|| {
+                damaged("an asset does not decode").in_asset(&id.into()).in_file(&blocks.path)
             })?;
         Ok(Document { header, file, origin: None, attached: None, found_attached: None })
     }
@@ -200,8 +269,8 @@ pub(super) fn info(header: &Header, contents: &Contents) -> PackInfo {
         version,
         requires,
         after,
-        assets: contents.assets.len(),
-        buffers: contents.buffers.len(),
+        assets: contents.pages.iter().map(|page| page.assets).sum(),
+        buffers: contents.pages.iter().map(|page| page.buffers).sum(),
         size: header.index_offset + header.index_stored,
         platform: contents.facts["platform"].as_str().unwrap_or_default().to_owned(),
         hash: header.hash().to_string(),

@@ -7,7 +7,7 @@ use super::keys::{EncryptionKey, PublicKey, SigningKey};
 use crate::{Error, ErrorKind, Result};
 
 /// LZ4 makes nothing smaller than by this factor.
-const BEST_RATIO: usize = 256;
+pub(super) const BEST_RATIO: usize = 256;
 /// The most that encryption adds to a piece.
 pub(super) const OVERHEAD: usize = 24 + 16;
 

@@ -1,10 +1,10 @@
 //! Actions and clicks on a live value.
 
-use asset_core::__private::{View, ViewMut, hint};
+use asset_core::__private::{self as core, PartMut, View, ViewMut, hint};
 
 use crate::metadata::{ActionInfo, describe};
 use crate::registry::inherited;
-use crate::{Error, ErrorKind, Reflect, Result};
+use crate::{Error, ErrorKind, FieldPath, Reflect, Result};
 
 /// A kind of click.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,6 +40,20 @@ pub fn invoke(value: &mut dyn Reflect, action: &str) -> Result<()> {
         return Err(Error::new(ErrorKind::NotFound, message));
     };
     inherited::call(value, owner, &format!("the action `{action}`"), found.run)
+}
+
+/// Like `invoke`, for a part of `value`.
+pub fn invoke_at(value: &mut dyn Reflect, path: &FieldPath, action: &str) -> Result<()> {
+    let mut part = core::get_mut(value, path.steps())?;
+    // A newtype may have actions of its own, and otherwise stands for its content.
+    let has_it = |value: &dyn Reflect| actions(value).iter().any(|known| known.name == action);
+    if !matches!(&part, PartMut::Reflect(value) if has_it(&**value)) && !path.is_empty() {
+        part = core::unwrapped(part)?;
+    }
+    match part {
+        PartMut::Reflect(value) => invoke(value, action),
+        _ => Err(Error::new(ErrorKind::NotFound, "this value has no actions").under(path.steps())),
+    }
 }
 
 /// Runs the nearest `#[click_support]` method for this kind of click, and says whether there was

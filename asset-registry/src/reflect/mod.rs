@@ -26,7 +26,7 @@
 //! # Ok::<(), asset_registry::ValueError>(())
 //! ```
 
-mod actions;
+pub(crate) mod actions;
 mod edit;
 mod live;
 mod patch;

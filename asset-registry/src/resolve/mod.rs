@@ -33,7 +33,7 @@ use cache::Cache;
 pub(crate) use combine::MAX_VALUES;
 pub(crate) use resolved::Resolved;
 
-use crate::content::{Content, Placed, Role, Snapshot, Tracker};
+use crate::content::{Content, MAX_ANCESTORS, Placed, Role, Snapshot, Tracker};
 use crate::store::document::Document;
 use crate::store::project::Settings;
 use crate::{AssetInfo, Registry, Result};
@@ -87,9 +87,28 @@ impl Resolver {
     }
 
     pub(crate) fn info(&self, id: impl AsRef<str>) -> Result<AssetInfo> {
+        let snapshot = self.content.unlisted();
+        let is_only_tuned = snapshot.tuned().has(id.as_ref()) && !snapshot.contains(id.as_ref());
+        if !snapshot.is_listed() || is_only_tuned {
+            return self.unlisted_info(id.as_ref());
+        }
+        drop(snapshot);
         let placed = self.placed(id.as_ref())?;
         self.snapshot().removal_of(id.as_ref()).map_or(Ok(()), Err)?;
         Ok(self.snapshot().describe(&placed.into()))
+    }
+
+    /// Spares a pack its listing, which reads all of its assets.
+    fn unlisted_info(&self, id: &str) -> Result<AssetInfo> {
+        let document = self.document(id)?;
+        let base =
+            |child: &Arc<Document>| self.document(child.header.bases().next()?.as_str()).ok();
+        let mut chain =
+            std::iter::successors(Some(Arc::clone(&document)), base).take(MAX_ANCESTORS + 1);
+        let type_name = chain.find_map(|document| document.header.type_name.clone());
+        let snapshot = self.content.unlisted();
+        snapshot.removal_of(id).map_or(Ok(()), Err)?;
+        Ok(snapshot.describe_unlisted(&document.header, type_name))
     }
 
     #[inline]

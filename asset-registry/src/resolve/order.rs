@@ -123,9 +123,17 @@ impl Resolver {
                     combined.map(|resolved| _ = self.cache.insert(resolved))
                 }
             };
-            step.or_else(|cause| way.give_up_source(cause))
-                .map_err(|error| self.blame(error, id))?;
+            let Err(cause) = step else { continue };
+            let outcome =
+                if self.may_pass(&cause) { Err(cause) } else { way.give_up_source(cause) };
+            outcome.map_err(|error| self.blame(error, id))?;
         }
+    }
+
+    /// Whether a pack is only out of reach. No result must be kept that lacks a source for that.
+    pub(crate) fn may_pass(&self, error: &Error) -> bool {
+        matches!(error.kind(), ErrorKind::Io | ErrorKind::Busy | ErrorKind::Conflict)
+            && self.content.unlisted().source().is_sealed()
     }
 
     fn waiting(&self, id: &str) -> Result<Waiting> {

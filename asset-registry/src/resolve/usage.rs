@@ -71,7 +71,7 @@ impl Resolver {
         users
     }
 
-    fn uses(&mut self, id: &AssetId, purpose: Purpose) -> Vec<AssetId> {
+    pub(crate) fn uses(&mut self, id: &AssetId, purpose: Purpose) -> Vec<AssetId> {
         self.uses_among(id, purpose, &BTreeSet::new())
     }
 

@@ -28,6 +28,8 @@ mod readiness;
 mod reload;
 mod slot;
 mod table;
+#[cfg(feature = "live")]
+pub(crate) mod tuning;
 mod turn;
 mod unloading;
 mod work;
@@ -88,7 +90,14 @@ impl ResourceOptions {
         manager.lock().untold_problems =
             database.interrupted_saves().into_iter().map(|problem| problem.error).collect();
         let changes = Mutex::new(database.observe());
-        Resources(Arc::new(Owner { manager, threads, database: RwLock::new(database), changes }))
+        Resources(Arc::new(Owner {
+            #[cfg(feature = "live")]
+            tuning: Arc::new(tuning::Tuning::new(database.workspace.published())),
+            manager,
+            threads,
+            database: RwLock::new(database),
+            changes,
+        }))
     }
 }
 
@@ -105,6 +114,8 @@ struct Owner {
     database: RwLock<Database>,
     /// Held during an update, so that there is one at a time.
     changes: Mutex<Receiver<Vec<Change>>>,
+    #[cfg(feature = "live")]
+    tuning: Arc<tuning::Tuning>,
 }
 
 impl Drop for Owner {

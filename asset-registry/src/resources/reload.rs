@@ -76,7 +76,11 @@ impl Resources {
     fn apply(&self, problem: Option<Error>, is_everything: bool) -> Vec<Event> {
         let receiver = self.0.changes.lock().unwrap_or_else(PoisonError::into_inner);
         let manager = &self.0.manager;
+        #[cfg(feature = "live")]
+        self.take_tunings();
         let changes = Changes::of(receiver.try_iter().flatten());
+        #[cfg(feature = "live")]
+        self.end_saved_tunings(changes.ids());
         let mut events = Vec::from_iter(problem.map(Event::Problem));
         // What has loaded is told first, since it may be reloaded below.
         manager.lock().tell_settled(&mut events);

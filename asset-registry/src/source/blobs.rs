@@ -29,6 +29,10 @@ impl Blobs {
         Blobs { cache: cache.to_owned(), kept }
     }
 
+    pub fn cache(&self) -> &Path {
+        &self.cache
+    }
+
     fn cached_file(&self, hash: Hash) -> PathBuf {
         file_in(&self.cache.join(BUFFERS), hash)
     }

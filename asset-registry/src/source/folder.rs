@@ -82,6 +82,15 @@ impl Source for Folder {
         Some(Arc::new(Folder { packs: Arc::clone(&self.packs), ..folder }))
     }
 
+    #[cfg(feature = "packs")]
+    fn packs(&self) -> &[crate::pack::Pack] {
+        self.packs.given.as_ref().map_or(&[], |given| given.packs())
+    }
+
+    fn expect_all_reads(&self) {
+        self.packs.given.iter().for_each(|given| given.expect_all_reads());
+    }
+
     fn connected(&self, named: &[Package]) -> Vec<Package> {
         self.packs.connected(named)
     }

@@ -24,6 +24,12 @@ impl Memory {
         Ok(Memory(Arc::new(Mutex::new(HashMap::from([project_file])))))
     }
 
+    /// A project with these files, by their paths.
+    #[cfg(feature = "live")]
+    pub(crate) fn with_files(files: Files) -> Memory {
+        Memory(Arc::new(Mutex::new(files)))
+    }
+
     fn files(&self) -> MutexGuard<'_, Files> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

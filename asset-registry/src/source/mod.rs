@@ -66,6 +66,20 @@ pub(crate) trait Source: Send + Sync {
         false
     }
 
+    /// Lets a source that is far away get all its assets in few requests.
+    fn expect_all_reads(&self) {}
+
+    /// The package of a sealed source that has this asset.
+    fn package_of(&self, _id: &str) -> Option<&str> {
+        None
+    }
+
+    /// The packs that it was opened with, the lowest first.
+    #[cfg(feature = "packs")]
+    fn packs(&self) -> &[crate::pack::Pack] {
+        &[]
+    }
+
     /// The folder in which other programs may change it.
     fn folder(&self) -> Option<&Path> {
         None
@@ -222,7 +236,7 @@ pub(crate) struct Cursor {
     path: PathBuf,
     /// The place in a pack at which the next asset is likely to be.
     #[cfg(feature = "packs")]
-    next: usize,
+    next: crate::pack::Place,
     #[cfg(feature = "packs")]
     recent: crate::pack::Recent,
 }

@@ -9,7 +9,7 @@ use smol_str::SmolStr;
 #[cfg(feature = "resources")]
 use super::{Cursor, Encoded};
 use super::{FileNames, Layer, Save, Source};
-use crate::pack::{BufferReader, Pack, Recent};
+use crate::pack::{BufferReader, Pack, Place, Recent, buffer_search_order};
 use crate::store::document::Document;
 use crate::store::header::Patch;
 use crate::store::journal::Disk;
@@ -23,7 +23,7 @@ pub(crate) struct Layers {
     /// What each is called in messages.
     names: Vec<String>,
     /// The level and the place of each id that a pack above the first gives. `None` if one removes it.
-    above: HashMap<SmolStr, Option<(usize, usize)>>,
+    above: HashMap<SmolStr, Option<(usize, Place)>>,
 }
 
 impl Layers {
@@ -34,9 +34,7 @@ impl Layers {
         let mut above = HashMap::default();
         for (level, pack) in packs.iter().enumerate().skip(1) {
             above.extend(pack.removed().map(|id| (id.into(), None)));
-            above.extend(
-                pack.ids().enumerate().map(|(place, id)| (id.into(), Some((level, place)))),
-            );
+            above.extend(pack.ids()?.map(|(id, place)| (id.into(), Some((level, place)))));
         }
         Ok(Layers { names: packs.iter().map(Pack::shown_name).collect(), packs, above })
     }
@@ -47,23 +45,25 @@ impl Layers {
     }
 
     pub(crate) fn asset_count(&self) -> usize {
-        self.packs.iter().map(|pack| pack.ids().len()).sum()
+        self.packs.iter().map(Pack::asset_count).sum()
     }
 
-    /// The level of the topmost pack that has the id, and the asset's place in it. `likely` is tried first.
-    fn locate(&self, id: &str, likely: usize) -> Option<(usize, usize)> {
-        match self.above.get(id) {
-            Some(found) => *found,
-            None => Some((0, self.packs[0].find(id, likely)?)),
-        }
+    /// The level of the topmost pack that has the id, if any has. It reads nothing.
+    fn level_of(&self, id: &str) -> Option<usize> {
+        self.above.get(id).map_or(Some(0), |found| found.map(|(level, _)| level))
     }
 
-    fn find(&self, id: &str, likely: usize) -> Option<(&Pack, usize)> {
-        self.locate(id, likely).map(|(level, place)| (&self.packs[level], place))
+    /// That pack, and the asset's place in it. `likely` is tried first.
+    #[inline]
+    fn find(&self, id: &str, likely: Place) -> Result<Option<(&Pack, Place)>> {
+        Ok(match self.above.get(id) {
+            Some(found) => found.map(|(level, place)| (&self.packs[level], place)),
+            None => self.packs[0].find(id, likely)?.map(|place| (&self.packs[0], place)),
+        })
     }
 
     fn counts_at(&self, id: &str, level: usize) -> bool {
-        self.above.get(id).is_none_or(|found| found.is_some_and(|(top, _)| top == level))
+        self.level_of(id) == Some(level)
     }
 
     /// The items of a list in all layers. Of two with one name, the upper counts.
@@ -112,18 +112,34 @@ impl Source for Layers {
         Settings::parse(Text::canonical(&project), self.root())
     }
 
-    fn list(&self, package: &Package, _: &mut Vec<Problem>) -> FileNames {
+    fn list(&self, package: &Package, problems: &mut Vec<Problem>) -> FileNames {
         let mut files = FileNames::default();
         for (level, pack) in self.packs.iter().enumerate() {
-            // As a package of a project, it has the assets of all its own packages.
-            let ids: Vec<&str> = if package.pack.is_some() {
-                pack.ids().collect()
-            } else {
-                pack.ids_in(&package.name).collect()
+            let ids = pack.ids().map_err(|error| problems.push(Problem::error(error)));
+            let counts = |(id, place): &(&str, Place)| {
+                // As a package of a project, it has the assets of all its own packages.
+                (package.pack.is_some() || pack.package_at(*place) == Some(&package.name))
+                    && self.counts_at(id, level)
             };
-            files.extend(ids.into_iter().filter(|id| self.counts_at(id, level)).map(Into::into));
+            files.extend(ids.into_iter().flatten().filter(counts).map(|(id, _)| id.into()));
         }
         files
+    }
+
+    fn expect_all_reads(&self) {
+        for pack in self.packs.iter().filter(|pack| pack.is_elsewhere()) {
+            // A failure is met again by the reads.
+            let _ = pack.ids().and_then(|ids| pack.fetch_assets(ids.map(|(_, place)| place)));
+        }
+    }
+
+    fn package_of(&self, id: &str) -> Option<&str> {
+        let (pack, place) = self.find(id, Place::default()).ok()??;
+        pack.package_at(place)
+    }
+
+    fn packs(&self) -> &[Pack] {
+        &self.packs
     }
 
     fn packed_types(&self, _: &[Package]) -> Vec<Value> {
@@ -138,7 +154,7 @@ impl Source for Layers {
     }
 
     fn layer_of<'a>(&'a self, package: &'a Package, id: &str) -> Layer<'a> {
-        self.locate(id, 0).map_or(Layer::of(package), |(level, _)| Layer {
+        self.level_of(id).map_or(Layer::of(package), |level| Layer {
             name: &self.names[level],
             level,
             is_verified: self.packs[level].is_verified(),
@@ -151,9 +167,9 @@ impl Source for Layers {
             self.packs.iter().zip(&self.names).skip(1).filter(|(pack, _)| !pack.is_update())
         {
             // Each pack brings the built-in assets that it uses.
-            pack.ids()
-                .filter(|id| !id.starts_with("std."))
-                .for_each(|id| givers.entry(id).or_default().push(name.clone()));
+            (pack.ids().into_iter().flatten())
+                .filter(|(id, _)| !id.starts_with("std."))
+                .for_each(|(id, _)| givers.entry(id).or_default().push(name.clone()));
         }
         givers
             .into_iter()
@@ -167,19 +183,27 @@ impl Source for Layers {
     }
 
     fn path(&self, _: &Package, id: &str) -> PathBuf {
-        self.find(id, 0).map_or(self.root(), |(pack, _)| pack.path()).to_owned()
+        // For a missing id the topmost pack is named, but it is not worth a request to know that.
+        let is_there = |level: &usize| {
+            self.packs[*level].is_elsewhere()
+                || matches!(self.find(id, Place::default()), Ok(Some(_)))
+        };
+        self.level_of(id)
+            .filter(is_there)
+            .map_or(self.root(), |level| self.packs[level].path())
+            .to_owned()
     }
 
     fn document(&self, _: &Package, id: &str) -> Result<Option<Document>> {
-        self.find(id, 0)
+        self.find(id, Place::default())?
             .map(|(pack, place)| pack.document(place, &mut Recent::default()))
             .transpose()
     }
 
     #[cfg(feature = "resources")]
     fn encoded<'a>(&'a self, _: &Package, id: &str, cursor: &'a mut Cursor) -> Option<Encoded<'a>> {
-        let (pack, place) = self.find(id, cursor.next)?;
-        cursor.next = place + 1;
+        let (pack, place) = self.find(id, cursor.next).ok()??;
+        cursor.next = place.next();
         pack.decoder(place, &mut cursor.recent, &mut cursor.bytes).map(Encoded::Binary)
     }
 
@@ -193,9 +217,9 @@ impl Source for Layers {
     }
 
     fn open_buffer(&self, _: &[Package], hash: blake3::Hash) -> Result<Option<BufferReader>> {
-        // A pack only claims its buffers' hashes, so a mod must not be believed over the game.
-        let verified = self.packs.iter().filter(|pack| pack.is_verified());
-        Ok(verified.chain(&self.packs).find_map(|pack| pack.buffer(hash)))
+        let mut found =
+            buffer_search_order(&self.packs).map(|level| self.packs[level].buffer(hash));
+        found.find_map(Result::transpose).transpose()
     }
 
     fn add_buffer(&self, _: &Package, _: &mut dyn std::io::Read) -> Result<blake3::Hash> {

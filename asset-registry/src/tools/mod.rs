@@ -3,6 +3,8 @@
 #[cfg(feature = "adopt")]
 pub(crate) mod adopt;
 pub(crate) mod check;
+#[cfg(feature = "packs")]
+pub(crate) mod download;
 #[cfg(feature = "git")]
 pub(crate) mod git_drivers;
 #[cfg(feature = "packs")]

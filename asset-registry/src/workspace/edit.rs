@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use asset_core::__private::{self as core, PartMut, TypeLookup};
+use asset_core::__private::TypeLookup;
 
 use super::Workspace;
 use crate::FieldPath;
@@ -65,20 +65,7 @@ impl Workspace {
     ) -> Result<()> {
         let label = crate::metadata::words::in_words(action);
         let path = path.as_path()?;
-        let invoke = |asset: &mut dyn Asset| {
-            let mut part = core::get_mut(asset, path.steps())?;
-            // A newtype may have actions of its own, and otherwise stands for its content.
-            if !matches!(&part, PartMut::Reflect(it) if reflect::actions(&**it).iter().any(|known| known.name == action))
-                && !path.is_empty()
-            {
-                part = core::unwrapped(part)?;
-            }
-            match part {
-                PartMut::Reflect(value) => reflect::invoke(value, action),
-                _ => Err(Error::new(ErrorKind::NotFound, "this value has no actions")
-                    .under(path.steps())),
-            }
-        };
+        let invoke = |asset: &mut dyn Asset| reflect::actions::invoke_at(asset, &path, action);
         self.transaction(&label, |workspace| workspace.edit_typed(id.as_ref(), invoke))
     }
 

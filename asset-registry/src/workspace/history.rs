@@ -251,6 +251,11 @@ impl Workspace {
 
     /// Adds, replaces or removes an asset.
     pub(super) fn put(&mut self, id: &AssetId, new: Option<Placed>) -> Result<()> {
+        // Its tuned values would end up in its file.
+        if self.snapshot().tuned().has(id.as_str()) {
+            let message = "a tool is tuning it, so the game cannot edit it; revert that first";
+            return Err(Error::new(ErrorKind::Busy, message).in_asset(id));
+        }
         let is_there = self.snapshot().contains(id.as_str());
         let old = is_there.then(|| self.resolver.placed(id.as_str()).ok()).flatten();
         if let Some((old, new)) = old.as_ref().zip(new.as_ref())

@@ -33,6 +33,8 @@ mod settings;
 mod source_files;
 pub(crate) mod survey;
 mod swapping;
+#[cfg(feature = "live")]
+mod tuning;
 mod unsaved;
 #[cfg(feature = "watch")]
 mod watch;

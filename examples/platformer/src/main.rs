@@ -14,6 +14,8 @@ fn main() -> AppExit {
     let content = ContentPlugin::open_layers(layers);
     #[cfg(feature = "import")]
     let content = content.importing();
+    #[cfg(feature = "live")]
+    let content = content.listen("127.0.0.1:0");
 
     let window = Window { title: "Platformer".into(), ..default() };
     App::new()

@@ -3,6 +3,7 @@
 mod build;
 mod files;
 mod selection;
+mod sizes;
 mod update;
 
 use std::collections::BTreeSet;
@@ -10,12 +11,13 @@ use std::path::{Path, PathBuf};
 
 use files::{packed_file, saved_types, types_in};
 use selection::Selection;
+use sizes::Sizes;
 use update::Since;
 
 use crate::content::buffers::named_in;
 use crate::content::{BUILT_IN, Snapshot};
 use crate::pack::label::PATCHES;
-use crate::pack::{Buffer, PackInfo, PackOptions, PackReport, Writer, platform};
+use crate::pack::{Buffer, PackOptions, PackReport, Writer, Written, platform};
 use crate::resolve::Resolver;
 use crate::store::document::Document;
 use crate::tools::check;
@@ -53,7 +55,10 @@ pub(crate) fn pack(
     if let Some(built) = build::built(content, &selection, &options.platform)? {
         *content = Resolver::pinned(built);
     }
-    Ok(PackReport { info: write(content, patched, &selection, file, options)?, warnings })
+    let mut sizes = options.lists_assets.then(Sizes::default);
+    let written = write(content, patched, &selection, file, options, sizes.as_mut())?;
+    let assets = sizes.map(|sizes| sizes.listed(&written, content, &selection)).unwrap_or_default();
+    Ok(PackReport { info: written.info, warnings, assets })
 }
 
 /// Returns the warnings about what is packed, and fails with the errors.
@@ -83,11 +88,12 @@ fn write(
     selection: &Selection,
     file: &Path,
     options: &PackOptions,
-) -> Result<PackInfo> {
+    mut sizes: Option<&mut Sizes>,
+) -> Result<Written> {
     let snapshot = content.snapshot();
     let packages = packed_packages(&snapshot, selection, options);
-    let mut writer = Writer::create(file, &options.seals)?;
-    let mut buffers = BTreeSet::new();
+    let mut writer = Writer::create(file, options)?;
+    let mut buffers = BTreeSet::<[u8; 32]>::new();
     let mut types = BTreeSet::new();
     let mut since = Since::of(options)?;
     let mut patches = Vec::new();
@@ -114,20 +120,27 @@ fn write(
                 patch.is_removal.into(),
             ])
         }));
-        buffers.extend(named_in(&packed).into_iter().map(|(hash, _)| *hash.as_bytes()));
+        let named: BTreeSet<[u8; 32]> =
+            named_in(&packed).into_iter().map(|(hash, _)| hash.into()).collect();
+        buffers.extend(&named);
+        if let Some(sizes) = &mut sizes {
+            sizes.note(id, named);
+        }
         let number = packages.iter().position(|(name, _)| name == package);
         writer.asset(id, number.unwrap_or_default(), &packed)?;
     }
-    for hash in buffers.into_iter().map(blake3::Hash::from).filter(|hash| !since.has_buffer(*hash))
-    {
+    let buffers: Vec<blake3::Hash> = buffers.into_iter().map(Into::into).collect();
+    let open_buffer = |hash: blake3::Hash| {
+        if since.has_buffer(hash)? {
+            return Ok(None);
+        }
         match snapshot.open_buffer(&Buffer::of(hash)) {
             // Text that only looks like a buffer has no data. `check` has seen to the real ones.
-            Err(error) if error.kind() == ErrorKind::NotFound => {}
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             // That of a pack in the project comes with that pack.
-            Ok(reader) if reader.is_packed() => {}
-            opened => writer.buffer(hash, opened?)?,
+            opened => opened.map(|reader| Some(reader).filter(|reader| !reader.is_packed())),
         }
-    }
+    };
     let project = &snapshot.settings().project;
     let describe = |(name, is_hidden): &(String, bool)| {
         Value::object([("name", name.as_str().into()), ("hidden", (*is_hidden).into())])
@@ -145,7 +158,8 @@ fn write(
     let strict = project.strict.then(|| ("strict", true.into()));
     let patches = (!patches.is_empty()).then(|| (PATCHES, patches.into()));
     let label = since.facts(&options.label, selection)?;
-    writer.finish(Value::object(facts.into_iter().chain(strict).chain(patches).chain(label)))
+    let facts = Value::object(facts.into_iter().chain(strict).chain(patches).chain(label));
+    writer.finish(facts, &buffers, &open_buffer)
 }
 
 /// The name of each, and whether it is hidden.

@@ -8,7 +8,11 @@ use crate::{AssetId, Error, ErrorKind, Result};
 
 /// All that the chosen assets use, in order of id, each with whether it goes into the pack. The
 /// others come from another layer.
-pub(super) struct Selection(Vec<(AssetId, bool)>);
+pub(super) struct Selection {
+    reached: Vec<(AssetId, bool)>,
+    /// Those that were asked for.
+    pub(super) roots: Vec<AssetId>,
+}
 
 impl Selection {
     pub(super) fn of(content: &mut Resolver, options: &PackOptions) -> Result<Selection> {
@@ -54,30 +58,25 @@ impl Selection {
             let entry = snapshot.entry(id.as_str())?;
             Some((id, is_built_in(entry) || is_chosen(entry)))
         };
-        Ok(Selection(
-            content
-                .reached_from(roots, Purpose::Pack)
-                .into_iter()
-                .filter_map(with_its_fate)
-                .collect(),
-        ))
+        let reached = content.reached_from(roots.clone(), Purpose::Pack);
+        Ok(Selection { reached: reached.into_iter().filter_map(with_its_fate).collect(), roots })
     }
 
     pub(super) fn reached(&self) -> impl DoubleEndedIterator<Item = &AssetId> {
-        self.0.iter().map(|(id, _)| id)
+        self.reached.iter().map(|(id, _)| id)
     }
 
     pub(super) fn packed(&self) -> impl Iterator<Item = &AssetId> {
-        self.0.iter().filter(|(_, is_packed)| *is_packed).map(|(id, _)| id)
+        self.reached.iter().filter(|(_, is_packed)| *is_packed).map(|(id, _)| id)
     }
 
     /// Its place among the reached.
     pub(super) fn position(&self, id: &AssetId) -> Option<usize> {
-        self.0.binary_search_by(|(own, _)| own.cmp(id)).ok()
+        self.reached.binary_search_by(|(own, _)| own.cmp(id)).ok()
     }
 
     pub(super) fn packs(&self, id: &AssetId) -> bool {
-        self.position(id).is_some_and(|place| self.0[place].1)
+        self.position(id).is_some_and(|place| self.reached[place].1)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::selection::Selection;
 use crate::pack::label::{Label, REMOVED, SINCE};
-use crate::pack::{Pack, PackOptions, Recent};
+use crate::pack::{Pack, PackOptions, Place, Recent};
 use crate::{AssetId, Error, ErrorKind, Result, Value};
 
 /// The older pack, if there is one.
@@ -34,16 +34,14 @@ impl<'a> Since<'a> {
     }
 
     pub(super) fn has_asset(&mut self, id: &AssetId, package: &str, file: &Value) -> Result<bool> {
-        let Some((old, place)) = self.old.and_then(|old| Some((old, old.find(id.as_str(), 0)?)))
-        else {
-            return Ok(false);
-        };
+        let Some(old) = self.old else { return Ok(false) };
+        let Some(place) = old.find(id.as_str(), Place::default())? else { return Ok(false) };
         Ok(old.package_at(place) == Some(package)
             && old.document(place, &mut self.recent)?.file == *file)
     }
 
-    pub(super) fn has_buffer(&self, hash: blake3::Hash) -> bool {
-        self.old.is_some_and(|old| old.buffer(hash).is_some())
+    pub(super) fn has_buffer(&self, hash: blake3::Hash) -> Result<bool> {
+        self.old.map_or(Ok(false), |old| Ok(old.buffer(hash)?.is_some()))
     }
 
     /// The label's facts, and those that make it an update.
@@ -58,8 +56,12 @@ impl<'a> Since<'a> {
         let mut facts = Label { name, ..label.clone() }.facts()?;
         let version = (!info.version.is_empty()).then(|| ("version", info.version.into()));
         facts.push((SINCE, Value::object([("hash", info.hash.into())].into_iter().chain(version))));
-        let removed: Vec<Value> =
-            old.ids().filter(|id| !selection.packs(&(*id).into())).map(Value::from).collect();
+        let removed: Vec<Value> = old
+            .ids()?
+            .map(|(id, _)| id)
+            .filter(|id| !selection.packs(&(*id).into()))
+            .map(Value::from)
+            .collect();
         facts.extend((!removed.is_empty()).then(|| (REMOVED, removed.into())));
         Ok(facts)
     }

@@ -76,7 +76,7 @@ pub(crate) fn fingerprint(workspace: &Workspace) -> Result<Fingerprint> {
     Ok(Fingerprint { types: shortened(types), content: shortened(content) })
 }
 
-fn structure(info: &TypeInfo) -> Value {
+pub(crate) fn structure(info: &TypeInfo) -> Value {
     let fields = |all: &[FieldInfo]| {
         let describe = |field: &FieldInfo| {
             vec![

@@ -1,14 +1,16 @@
 //! Measures asset-registry beside serde, bevy_reflect, facet and typetag, in one run.
 //!
-//! `cargo run --release --manifest-path benches/Cargo.toml [-- runtime | database | loading | scenes | changes | mods [PROJECT] | importing | rigging | editor | table PROJECT QUERY | spawning | scale | builds [PEER..]]`
+//! `cargo run --release --manifest-path benches/Cargo.toml [-- runtime | database | loading | scenes | changes | mods [PROJECT] | delivery [PROJECT] | live | team | importing | rigging | editor | table PROJECT QUERY | spawning | scale | builds [PEER..]]`
 
 #![forbid(unsafe_code)]
 
 mod builds;
 mod changes;
 mod database;
+mod delivery;
 mod editor;
 mod importing;
+mod live;
 mod loading;
 mod mods;
 mod report;
@@ -19,6 +21,7 @@ mod scenes;
 mod shapes;
 #[cfg(feature = "spawning")]
 mod spawning;
+mod team;
 mod timing;
 mod workload;
 
@@ -44,6 +47,8 @@ fn run() -> Outcome {
                 .and_then(|()| scenes::run())
                 .and_then(|()| changes::run())
                 .and_then(|()| mods::run(None))
+                .and_then(|()| delivery::run(None))
+                .and_then(|()| live::run())
                 .and_then(|()| importing::run())
                 .and_then(|()| rigging::run())
                 .and_then(|()| editor::run())?;
@@ -55,6 +60,10 @@ fn run() -> Outcome {
         Some((part, [])) if part == "scenes" => scenes::run(),
         Some((part, [])) if part == "changes" => changes::run(),
         Some((part, project)) if part == "mods" => mods::run(project.first()),
+        Some((part, project)) if part == "delivery" => delivery::run(project.first()),
+        Some((part, [])) if part == "live" => live::run(),
+        Some((part, [])) if part == "team" => team::run(),
+        Some((part, [project])) if part == team::TRIAL => team::trial(project),
         Some((part, [job])) if part == scenes::TRIAL => scenes::trial(job),
         Some((part, [])) if part == "importing" => importing::run(),
         Some((part, [])) if part == "rigging" => rigging::run(),
@@ -72,7 +81,7 @@ fn run() -> Outcome {
                 ("runtime", []) => runtime::run(),
                 ("builds", peers) => builds::run(peers),
                 _ => Err(
-                    "expected `runtime`, `database`, `loading`, `scenes`, `changes`, `mods`, `importing`, `rigging`, `editor`, `table` with a project and a query, `spawning`, `scale`, or `builds` and the names of peers"
+                    "expected `runtime`, `database`, `loading`, `scenes`, `changes`, `mods`, `delivery`, `live`, `team`, `importing`, `rigging`, `editor`, `table` with a project and a query, `spawning`, `scale`, or `builds` and the names of peers"
                         .into(),
                 ),
             }

@@ -26,6 +26,14 @@ pub struct Blade {
     pub edge: u32,
 }
 
+#[asset_actions]
+impl Blade {
+    #[action]
+    fn sharpen(&mut self) {
+        self.edge = 3;
+    }
+}
+
 #[derive(ContentAsset, Component, Clone, Debug, Default, PartialEq)]
 #[bevy_component]
 pub struct Guard {

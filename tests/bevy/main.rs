@@ -2,6 +2,7 @@
 
 mod fields;
 mod game;
+mod live;
 mod loading;
 mod reloading;
 mod saving;

@@ -6,6 +6,7 @@ mod explorer;
 mod field_types;
 mod game;
 mod graphs;
+mod live;
 mod media;
 mod properties;
 mod recovery;

@@ -204,7 +204,7 @@ fn a_pack_outlives_added_reordered_and_aliased_fields_and_variants() {
 
 #[derive(Asset, Clone, Default)]
 #[asset(build = "compile")]
-struct Shader {
+pub struct Shader {
     source: String,
     compiled: String,
     quality: u8,

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use asset_registry::__private::http::{self, Failure, ureq};
 use rusty_s3::S3Action;
-use rusty_s3::actions::CreateMultipartUpload;
 use ureq::http::{Method, Request, StatusCode};
 
 use super::health::Health;
@@ -65,11 +64,15 @@ impl Reply {
     }
 }
 
+/// The text of the first element with this name. Servers differ in the namespaces that they state, so those are not read.
+fn element<'a>(body: &'a [u8], name: &str) -> Option<&'a str> {
+    let (_, rest) = str::from_utf8(body).ok()?.split_once(&format!("<{name}>"))?;
+    Some(rest.split_once('<')?.0)
+}
+
 fn error_code(body: &[u8]) -> String {
-    let text = String::from_utf8_lossy(&body[..body.len().min(4096)]).into_owned();
-    let code = text.split_once("<Error").and_then(|(_, error)| error.split_once("<Code>"));
-    let letters = code.into_iter().flat_map(|(_, code)| code.chars());
-    letters.take_while(char::is_ascii_alphabetic).take(60).collect()
+    let letters = element(body, "Code").unwrap_or_default().chars();
+    letters.take_while(char::is_ascii_alphanumeric).take(60).collect()
 }
 
 impl Bucket {
@@ -204,17 +207,14 @@ impl Bucket {
         }
         let action = bucket.create_multipart_upload(credentials.as_ref(), &key);
         let begun = self.write(Method::POST, &action, &[])?;
-        let Ok(begun) =
-            CreateMultipartUpload::parse_response(&String::from_utf8_lossy(&begun.body))
-        else {
+        let Some(upload) = element(&begun.body, "UploadId") else {
             self.health.note_failure("the server does not take uploads in parts");
             return None;
         };
-        let outcome = self.put_parts(&key, begun.upload_id(), data, size);
+        let outcome = self.put_parts(&key, upload, data, size);
         if outcome.is_none() {
             // Parts are billed until then. It is tried once, although the server may be gone.
-            let action =
-                bucket.abort_multipart_upload(credentials.as_ref(), &key, begun.upload_id());
+            let action = bucket.abort_multipart_upload(credentials.as_ref(), &key, upload);
             let _ = self.send_once(&Method::DELETE, action.sign(SIGNED_FOR).as_str(), &[], None);
         }
         outcome

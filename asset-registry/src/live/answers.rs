@@ -178,6 +178,13 @@ fn refusal_of(trial: &Resolver, id: &AssetId) -> Option<Error> {
 fn problems_of(trial: &Resolver, id: &AssetId) -> Vec<Problem> {
     let check = || {
         let asset = trial.resolve(id.as_str())?;
+        if !trial.registry.is_linked(&asset.type_name) {
+            let message =
+                format!("the game lacks the type `{}`, and so has only its data", asset.type_name);
+            return Ok(vec![Problem::warning(
+                Error::new(ErrorKind::UnknownType, message).in_asset(id),
+            )]);
+        }
         trial.check_may_load(asset)?;
         trial.build(asset, &asset.data, <dyn Asset>::describe())?;
         Ok(trial.flaws(asset, &asset.data))

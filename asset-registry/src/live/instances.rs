@@ -215,10 +215,12 @@ fn report<T: Asset>(resolver: &Resolver, instance: &Instance<T>) -> Result<Repor
     let overrides = resolver.instance_overrides(instance)?.into_iter();
     let differences = overrides
         .filter(|found| found.kind != OverrideKind::Stale)
-        .take(MOST_LISTED)
         .map(|found| {
             (found.path.to_string(), text_at(&old, &found.path), text_at(&new, &found.path))
-        });
+        })
+        // An override stays one when the prototype comes to have its value.
+        .filter(|(_, old, new)| old != new)
+        .take(MOST_LISTED);
     let mut actions = Vec::new();
     walk(&new, None, guide, &mut |node| {
         let own = node

@@ -155,6 +155,7 @@ impl Workspace {
     ) -> Result<()> {
         let id = resolved.id();
         self.resolver.check_up_to_date(resolved)?;
+        self.check_is_not_tuned(id)?;
         let Placed { location, document } = self.resolver.placed(id.as_str())?;
         // The file was moved and changed while this edit was worked out.
         if document.file != resolved.document.file {

@@ -12,7 +12,7 @@ use crate::format::is_second_format;
 use crate::inherit::layer_paths::{Reach, descend};
 use crate::inherit::live_keys::written_key_in;
 use crate::store::document::Document;
-use crate::store::stated::{added_in, put_added};
+use crate::store::stated::{ADDED, added_in, put_added};
 use crate::{AssetId, FieldPath, Key, Result, Step, Value};
 use foldhash::HashSet;
 
@@ -62,7 +62,12 @@ impl Workspace {
             return None;
         }
         let mut narrowed = Document::clone(&whole.document);
-        let mut added = added_in(&narrowed.file);
+        let is_elsewhere = sibling_test(&way[1..]);
+        let listed = narrowed.file[ADDED].children().filter_map(Value::as_str);
+        let mut added: Vec<FieldPath> = listed
+            .filter(|text| !is_elsewhere(text))
+            .filter_map(|text| text.parse().ok())
+            .collect();
         added.retain(|path| descend(&mut data, path.steps(), Reach::All).is_some());
         put_added(narrowed.keys_mut(), &added);
         *narrowed.file.get_mut("data")? = data;
@@ -94,10 +99,12 @@ impl Focus {
             && versions.all(|(name, version)| expected.versions().get(name) == Some(version));
         let mut document =
             self.with_entity(&self.whole.document, entity).filter(|_| stays_within)?;
-        let in_draft: HashSet<FieldPath> = added_in(&self.narrowed.file).into_iter().collect();
-        let mut added = added_in(&document.file);
-        added.retain(|path| !in_draft.contains(path));
-        put_added(document.keys_mut(), &[added, added_in(&edited.file)].concat());
+        if edited.file[ADDED] != self.narrowed.file[ADDED] {
+            let in_draft: HashSet<FieldPath> = added_in(&self.narrowed.file).into_iter().collect();
+            let mut added = added_in(&document.file);
+            added.retain(|path| !in_draft.contains(path));
+            put_added(document.keys_mut(), &[added, added_in(&edited.file)].concat());
+        }
         Some(Placed { location: self.whole.location, document: document.into() })
     }
 
@@ -134,4 +141,18 @@ fn narrowed(entity: &Value, steps: &[Step], way: &mut Vec<Key>) -> (Value, usize
         *place = Value::object(kept);
     }
     (entity, children.len() - 1 + left_out_below)
+}
+
+/// Tells by its text alone that a path leads into a child beside `way`, since parsing them all is slow.
+fn sibling_test(way: &[Key]) -> impl Fn(&str) -> bool + use<> {
+    let level = |end: usize| {
+        let children: FieldPath = way[..end].iter().map(Step::from).collect();
+        let is_escaped = |letter: char| letter.is_control() || ['"', '\\'].contains(&letter);
+        let name = way[end].text().filter(|name| !name.contains(is_escaped))?;
+        Some((children.to_string(), name.to_owned()))
+    };
+    let levels: Vec<(String, String)> = (1..way.len()).step_by(2).filter_map(level).collect();
+    move |text| {
+        levels.iter().any(|(children, name)| text.starts_with(children) && !text.contains(name))
+    }
 }

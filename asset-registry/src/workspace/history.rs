@@ -249,13 +249,18 @@ impl Workspace {
         self.history.open.as_mut().expect("edits are made in transactions").push(old);
     }
 
-    /// Adds, replaces or removes an asset.
-    pub(super) fn put(&mut self, id: &AssetId, new: Option<Placed>) -> Result<()> {
-        // Its tuned values would end up in its file.
+    /// The tuned values would end up in its file.
+    pub(super) fn check_is_not_tuned(&self, id: &AssetId) -> Result<()> {
         if self.snapshot().tuned().has(id.as_str()) {
             let message = "a tool is tuning it, so the game cannot edit it; revert that first";
             return Err(Error::new(ErrorKind::Busy, message).in_asset(id));
         }
+        Ok(())
+    }
+
+    /// Adds, replaces or removes an asset.
+    pub(super) fn put(&mut self, id: &AssetId, new: Option<Placed>) -> Result<()> {
+        self.check_is_not_tuned(id)?;
         let is_there = self.snapshot().contains(id.as_str());
         let old = is_there.then(|| self.resolver.placed(id.as_str()).ok()).flatten();
         if let Some((old, new)) = old.as_ref().zip(new.as_ref())

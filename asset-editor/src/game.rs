@@ -1,7 +1,6 @@
 //! A running game's instances, and how they differ from their prototypes.
 
 use asset_registry::live::{InstanceInfo, InstanceState};
-use asset_registry::merge::Difference;
 use asset_registry::{Database, FieldPath, Severity, Value};
 use egui::{Button, Frame, Grid, Key, Label, Panel, ScrollArea, TextEdit, Ui};
 
@@ -17,6 +16,8 @@ const MOST_SHOWN: usize = 200;
 pub struct GameView {
     search: String,
     selected: Option<String>,
+    /// While the pointer is over the differences, so that no other row slips under a click.
+    held_rows: Option<Vec<FieldPath>>,
 }
 
 impl GameView {
@@ -91,7 +92,11 @@ impl GameView {
                 ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                     Frame::NONE.inner_margin(8).show(ui, |ui| {
                         actions(ui, session, name, state);
-                        differences(ui, database, session, state);
+                        let rows = self.held_rows.take().unwrap_or_else(|| rows_of(state));
+                        let table = ui.scope(|ui| differences(ui, database, session, state, &rows));
+                        self.held_rows = Some(rows).filter(|rows| {
+                            !rows.is_empty() && ui.rect_contains_pointer(table.response.rect)
+                        });
                     })
                 });
             }
@@ -152,7 +157,17 @@ fn actions(ui: &mut Ui, session: &Session, name: &str, state: &InstanceState) {
     });
 }
 
-fn differences(ui: &mut Ui, database: &mut Database, session: &mut Session, state: &InstanceState) {
+fn rows_of(state: &InstanceState) -> Vec<FieldPath> {
+    state.differences.iter().take(MOST_SHOWN).map(|difference| difference.path.clone()).collect()
+}
+
+fn differences(
+    ui: &mut Ui,
+    database: &mut Database,
+    session: &mut Session,
+    state: &InstanceState,
+    rows: &[FieldPath],
+) {
     let prototype = &state.prototype;
     let name = session.catalogue(database).name_of(prototype).to_owned();
     if state.differences.is_empty() {
@@ -166,11 +181,13 @@ fn differences(ui: &mut Ui, database: &mut Database, session: &mut Session, stat
                 ui.strong(heading);
             }
             ui.end_row();
-            for Difference { path, old, new, .. } in state.differences.iter().take(MOST_SHOWN) {
+            for path in rows {
+                let difference = state.differences.iter().find(|found| found.path == *path);
+                let new = difference.and_then(|difference| difference.new.as_ref());
                 let keep = ui
                     .add_enabled(new.is_some(), Button::new("Keep"))
                     .accessible_name(format!("Keep {path}"));
-                if let Some(value) = new.as_ref().filter(|_| {
+                if let Some(value) = new.filter(|_| {
                     keep.on_hover_text(format!("Make this the value of {name}")).clicked()
                 }) {
                     session.edit(database, "Keep Value", |database| {
@@ -178,8 +195,9 @@ fn differences(ui: &mut Ui, database: &mut Database, session: &mut Session, stat
                     });
                 }
                 ui.add(Label::new(in_short(path)).wrap());
-                for value in [new, old] {
-                    let text = value.as_ref().map_or("none".to_owned(), Value::to_string);
+                for value in [new, difference.and_then(|difference| difference.old.as_ref())] {
+                    let absent = if difference.is_some() { "none" } else { "the same" };
+                    let text = value.map_or(absent.to_owned(), Value::to_string);
                     ui.add(Label::new(text.chars().take(200).collect::<String>()).truncate());
                 }
                 ui.end_row();

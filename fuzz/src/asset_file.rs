@@ -8,7 +8,8 @@ use crate::shown;
 pub fn seeds() -> Vec<Vec<u8>> {
     let wide = [0xFEFF].into_iter().chain(garage::RALLY.encode_utf16()).flat_map(u16::to_le_bytes);
     let others = [wide.collect(), garage::RALLY.replace('\n', "\r\n").into()];
-    ASSETS.map(|(_, text)| Vec::from(text)).into_iter().chain(others).collect()
+    let texts = ASSETS.map(|(_, text)| text).into_iter().chain(garage::SECOND_FORMAT);
+    texts.map(Vec::from).chain(others).collect()
 }
 
 pub fn run(input: &[u8]) {

@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::Duration;
 
-use asset_registry::pack::Buffer;
+use asset_registry::pack::{Buffer, PackOptions};
 use asset_registry::prelude::*;
 use asset_registry::{Bytes, Entity, Migration, Value};
+use serde::{Deserialize, Serialize};
 
 #[derive(Asset, Clone, Default)]
 #[asset(version = 2, migrate_from(1, "rename_speed"))]
@@ -35,6 +37,28 @@ pub struct Car {
     notes: Value,
     badge: Bytes,
     manual: Option<Buffer>,
+    horn: Horn,
+    #[asset(serde)]
+    radio: Option<Radio>,
+}
+
+#[derive(Asset, Clone, Default, Deserialize, Serialize)]
+#[serde(tag = "kind")]
+enum Horn {
+    #[default]
+    Silent,
+    Air {
+        litres: f32,
+        tunes: Vec<u8>,
+    },
+}
+
+/// Its shape is traced.
+#[derive(Clone, Deserialize, Serialize)]
+enum Radio {
+    Off,
+    Station(String, Option<Box<Radio>>),
+    Tape { songs: BTreeMap<u8, f32>, from: AssetRef<Car> },
 }
 
 impl Car {
@@ -72,7 +96,8 @@ pub const BASE: &str = r#"{"format": 1, "id": "base", "type": "Car", "versions":
   "grid": {"[1,2]": {"corner": "c", "radius": 1}}, "tags": [1, 2],
   "spare": {"corner": "boot", "radius": 0.25}, "seat": {"$some": null},
   "cargo": {"$type": "Hub", "corner": "x", "radius": 2}, "notes": {"a": [1, {"$float": "inf"}]},
-  "badge": "AAEC"
+  "badge": "AAEC", "horn": {"kind": "Air", "litres": 2, "tunes": [1]},
+  "radio": {"Station": ["one", {"Tape": {"songs": {"1": 2.5}, "from": {"$asset": "base"}}}]}
 }}"#;
 
 pub const RALLY: &str = r#"{"id": "rally", "name": "Rally", "group": "Cars", "prototype": "base", "data": {
@@ -99,6 +124,21 @@ pub const TOWN: &str = r#"{"id": "town", "type": "std.Entity", "data": {"childre
   "north": {"$prototype": "street", "components": {"Hub": {"$patch": true, "radius": 3}}},
   "south": {"$prototype": "street", "children": {"$remove": ["kerb"]}}
 }}}"#;
+
+/// What format 2 adds, in place of `rally`, `street` and `town`.
+pub const SECOND_FORMAT: [&str; 3] = [
+    r#"{"format": 2, "id": "rally", "prototype": "base", "added": ["extras.c"], "data": {
+  "mass": {"$multiply": 1.5, "$add": -3}, "speed": {"$add": 1}, "price": {"$multiply": 0.5},
+  "gears": {"$append": [1.5]}, "extras": {"a": {"$add": 1}, "c": 3},
+  "horn": {"$variant": "Air", "$patch": true, "litres": {"$add": 1}, "tunes": {"$append": [2]}}
+}}"#,
+    r#"{"id": "street", "type": "std.Entity", "data": {"children": {"edge": {"children": {"post": {}}}}},
+"moved": [{"from": "children.kerb", "to": "children.edge"}, {"from": "children.pole", "to": "children.edge.children.post"}]}"#,
+    r#"{"format": 2, "id": "town", "prototype": "street", "added": ["children.north"], "data": {"children": {
+  "kerb": {"$patch": true, "$prototype": "street", "components": {"Hub": {"$patch": true, "radius": {"$add": 1}}}},
+  "north": {"$prototype": "street", "components": {"Hub": {"$patch": true, "radius": {"$multiply": 3}}}}
+}}}"#,
+];
 
 pub const ASSETS: [(&str, &str); 4] =
     [("base", BASE), ("rally", RALLY), ("street", STREET), ("town", TOWN)];
@@ -149,4 +189,17 @@ pub fn compare_loaders(open: impl Fn() -> Database) {
             assert_eq!(loaded.as_deref(), Some(&*shared));
         }
     }
+}
+
+pub fn packed(folder: &Path, options: &PackOptions) -> PathBuf {
+    let file = folder.join("game.pack");
+    self::options().open(folder).unwrap().pack(&file, options).unwrap();
+    file
+}
+
+/// The bytes of the project's pack.
+pub fn pack() -> &'static [u8] {
+    static PACK: LazyLock<Vec<u8>> =
+        LazyLock::new(|| std::fs::read(packed(create().path(), &PackOptions::default())).unwrap());
+    &PACK
 }

@@ -1,15 +1,23 @@
 //! What the fuzz targets check. Each module has `seeds`, and `run` for one input.
 
+pub mod adopt;
 pub mod asset_file;
 mod garage;
+pub mod graph;
 pub mod import;
+pub mod link;
 pub mod merge;
 pub mod pack;
+pub mod paged_pack;
+pub mod patch;
 pub mod path;
+pub mod query;
 pub mod save_game;
 pub mod table;
 pub mod tokens;
+pub mod types;
 pub mod value;
+pub mod workbook;
 
 use std::path::Path;
 use std::{fs, panic};

@@ -19,7 +19,8 @@ pub fn seeds() -> Vec<Vec<u8>> {
         joined(&[base.as_bytes(), ours.as_bytes(), theirs.as_bytes()])
     };
     let small = "{\n\"id\": \"a\", // wider\n\"data\": {\"rear\": [1, {\"b\": 1}]}\n}";
-    [garage::BASE, RALLY, garage::TOWN, &manifest, project, small].map(sides).into()
+    let texts = [garage::BASE, RALLY, garage::TOWN, &manifest, project, small];
+    texts.into_iter().chain(garage::SECOND_FORMAT).map(sides).collect()
 }
 
 pub fn run(input: &[u8]) {

@@ -11,7 +11,7 @@ use asset_registry::{Value, reflect};
 use crate::garage::{self, Car};
 use crate::{joined, parts, shown};
 
-const HEADER: usize = 168;
+pub const HEADER: usize = 168;
 const BLOCK: usize = 16 << 10;
 
 pub fn seeds() -> Vec<Vec<u8>> {
@@ -40,6 +40,10 @@ pub fn run(input: &[u8]) {
         _ => input.to_vec(),
     };
     let Some(pack) = shown(Pack::reader().open_bytes(bytes)) else { return };
+    read_all(&pack);
+}
+
+pub fn read_all(pack: &Pack) {
     let _ = (pack.info(), shown(pack.verify()));
     // Without the game's types, those that the pack describes are used.
     let tool = asset_registry::Database::options().registry(asset_registry::Registry::new());
@@ -48,6 +52,9 @@ pub fn run(input: &[u8]) {
         garage::read_all(&db);
         garage::compare_loaders(|| options.clone().open_packs([pack.clone()]).unwrap());
         shown(db.instantiate::<Car>("rally"));
+        if let Some(mut download) = shown(db.download(["rally", "town"])) {
+            while shown(download.fetch_next()) == Some(true) {}
+        }
         let data: Value = db.data("base").unwrap_or_default();
         let manual = shown(reflect::from_value(&data["manual"]));
         if let Some(mut reader) = manual.and_then(|it| shown(db.open_buffer(&it))) {
@@ -57,15 +64,16 @@ pub fn run(input: &[u8]) {
     }
 }
 
+pub fn natural(mut number: usize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    while number >= 0x80 {
+        bytes.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    [bytes, vec![number as u8]].concat()
+}
+
 fn table_of(blocks: &[&[u8]]) -> Vec<u8> {
-    let natural = |mut number: usize| {
-        let mut bytes = Vec::new();
-        while number >= 0x80 {
-            bytes.push(number as u8 | 0x80);
-            number >>= 7;
-        }
-        [bytes, vec![number as u8]].concat()
-    };
     let row = |block: &&[u8]| [&natural(block.len())[..], blake3::hash(block).as_bytes()].concat();
     natural(blocks.len()).into_iter().chain(blocks.iter().flat_map(row)).collect()
 }
@@ -73,13 +81,19 @@ fn table_of(blocks: &[&[u8]]) -> Vec<u8> {
 /// Nothing is compressed. A stream that is shorter than the index says is taken for LZ4.
 fn sealed(before: &[u8], after: &[u8], stream: &[u8]) -> Vec<u8> {
     let index = [before, &table_of(&stream.chunks(BLOCK).collect::<Vec<_>>()), after].concat();
-    let sizes = [HEADER + stream.len(), index.len(), index.len()].map(|it| it as u64);
+    [&header(1, 0, stream.len(), &index, index.len()), stream, &index].concat()
+}
+
+/// `index` is as it is stored, after `offset` bytes of other pieces.
+pub fn header(format: u32, flags: u32, offset: usize, index: &[u8], unpacked: usize) -> Vec<u8> {
+    let sizes = [HEADER + offset, index.len(), unpacked].map(|it| it as u64);
     let header = [
-        &b"ASSETPAK\x01\0\0\0\0\0\0\0"[..],
+        &b"ASSETPAK"[..],
+        [format, flags].map(u32::to_le_bytes).as_flattened(),
         sizes.map(u64::to_le_bytes).as_flattened(),
-        blake3::hash(&index).as_bytes(),
+        blake3::hash(index).as_bytes(),
         &[0; 64],
     ]
     .concat();
-    [&header[..], blake3::hash(&header).as_bytes(), stream, &index].concat()
+    [&header[..], blake3::hash(&header).as_bytes()].concat()
 }

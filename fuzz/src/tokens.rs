@@ -8,9 +8,10 @@ const NUMBERS: &str = "0 1 2 3 4 5 16 -1 -0 0.5 255 256 65535 65536 1000000 2147
     -2147483648 4294967295 4294967296 9223372036854775807 18446744073709551615 \
     340282366920938463463374607431768211456 1e-40 3e38 -3e38 1e39 1e308 1e999 1e99999999999 NaN inf";
 const WORDS: &str = "$asset $variant $type $value $float $some $replace $remove $patch $prototype \
-    $key $items $order $$ 0 é nan";
+    $key $items $order $add $multiply $append $$ 0 é nan";
 const VALUES: &str = r#"null true 0 "" [] {} [[]] [null] {"$patch":true} {"$replace":null}
-    {"$asset":"rally"} {"$some":null} {"$float":"nan"} {"$prototype":"street"} {"$remove":["a"]}"#;
+    {"$asset":"rally"} {"$some":null} {"$float":"nan"} {"$prototype":"street"} {"$remove":["a"]}
+    {"$add":1} {"$multiply":2} {"$append":[1]}"#;
 
 /// Changes the first `size` bytes of `data`, and returns their new number.
 pub fn mutate(data: &mut [u8], size: usize, most: usize, seed: u32) -> usize {

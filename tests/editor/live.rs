@@ -33,8 +33,14 @@ fn edits_reach_the_game_unsaved_and_a_value_from_play_is_kept() {
 
     desk.until(|desk| frame() > 0.0 && desk.has("Instance player")).click("Instance player");
     desk.until(|desk| frame() > 0.0 && desk.has("Run Lighten")).click("Run Lighten");
-    desk.until(|desk| frame() == 400.0 && desk.has("Keep mass")).click("Keep mass");
+    player.borrow_mut().debt += 1;
+    desk.until(|desk| frame() == 400.0 && desk.has("Keep mass") && desk.has("Keep debt"));
+    let place = desk.node("Keep debt").rect();
+    desk.click("Keep mass");
     assert_eq!(desk.saved("rally"), json!({"mass": 400.0}));
+    desk.until(|desk| frame() == 400.0 && !desk.is_enabled("Keep mass"));
+    assert_eq!(desk.node("Keep debt").rect(), place, "rows stay while the pointer is over them");
+    player.borrow_mut().debt -= 1;
     desk.until(|desk| frame() == 400.0 && desk.mentions("It is just like Rally"));
 
     drop(listener);

@@ -4,7 +4,7 @@
 
 #[allow(dead_code)]
 #[path = "../../../tests/media/samples.rs"]
-mod samples;
+pub(crate) mod samples;
 mod seeds;
 #[allow(dead_code)]
 #[path = "../../../tests/media/sheets/writer.rs"]

@@ -29,7 +29,7 @@ fn run_git(command: &mut Command, folder: &Path, arguments: &[&str]) -> (bool, S
     (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
 
-fn git(folder: &Path, arguments: &[&str]) -> String {
+pub fn git(folder: &Path, arguments: &[&str]) -> String {
     let (succeeded, printed) = try_git(folder, arguments);
     assert!(succeeded, "{printed}");
     printed

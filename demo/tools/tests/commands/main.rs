@@ -2,6 +2,7 @@
 
 mod adopting;
 mod assets;
+mod crossing;
 mod git;
 mod graphs;
 mod levels;

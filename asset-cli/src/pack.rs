@@ -11,7 +11,7 @@ use clap::error::ErrorKind::MissingRequiredArgument;
 use crate::arguments::{Packing, Purpose};
 use crate::help;
 use crate::output::{Output, with_slashes};
-use crate::project::Source;
+use crate::project::{Source, shown_pack};
 
 pub fn write(source: &Source, packing: &Packing, output: &mut Output) -> Result<()> {
     let database = source.read(output)?;
@@ -69,8 +69,8 @@ pub fn verify(source: &Source, files: &[PathBuf], output: &mut Output) -> Result
         help::command().error(MissingRequiredArgument, "`verify` needs a pack").exit();
     }
     for (file, pack) in files.iter().zip(source.verified(&files)?) {
-        let info = pack.info();
-        describe("verified", file, &info, output);
+        let (file, info) = (shown_pack(file), pack.info());
+        describe("verified", &file, &info, output);
         if info.is_signed && source.packs.signed_by.is_none() {
             output.report(
                 Severity::Warning,

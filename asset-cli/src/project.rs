@@ -100,6 +100,15 @@ fn url_in(file: &Path) -> Option<&str> {
     file.to_str().filter(|text| text.starts_with("http://") || text.starts_with("https://"))
 }
 
+/// What messages call a pack. A URL may have secrets.
+pub fn shown_pack(file: &Path) -> PathBuf {
+    #[cfg(feature = "http")]
+    if let Some(url) = url_in(file) {
+        return asset_registry::__private::http::shown_url(url).into();
+    }
+    file.to_owned()
+}
+
 fn open_pack(reader: &PackReader, file: &Path) -> Result<Pack> {
     url_in(file).map_or_else(|| reader.open(file), |url| open_url(reader, url))
 }

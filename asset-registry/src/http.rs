@@ -90,3 +90,12 @@ pub fn body_of(response: ureq::http::Response<ureq::Body>, most: u64) -> Result<
     // The limit must leave room to find the end.
     Ok(response.into_body().with_config().limit(most + 1).read_to_vec()?)
 }
+
+/// Without a password or a query, either of which may be secret.
+pub fn shown_url(url: &str) -> String {
+    let url = url.split(['?', '#']).next().unwrap_or_default();
+    let Some((scheme, rest)) = url.split_once("://") else { return url.to_owned() };
+    let host_end = rest.find('/').unwrap_or(rest.len());
+    let host_start = rest[..host_end].rfind('@').map_or(0, |at| at + 1);
+    format!("{scheme}://{}", &rest[host_start..])
+}

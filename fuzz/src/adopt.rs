@@ -17,7 +17,7 @@ radio: Some(Station("a", Some(Tape(songs: {1: 2.5}, from: "base")))), warm_up: (
     ),
     (
         "toml",
-        "mass = 1\ntint = [1, 2, 3]\n[[hubs]]\ncorner = 'a'\n[horn]\nkind = 'Silent'\n[extras]\na = 1\n",
+        "mass = 1\ntint = [1, 2, 3]\n[[hubs]]\ncorner = 'a'\nradius = 1\n[horn]\nkind = 'Silent'\n[extras]\na = 1\n",
     ),
     (
         "json",

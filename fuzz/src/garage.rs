@@ -11,6 +11,7 @@ use asset_registry::{Bytes, Entity, Migration, Value};
 use serde::{Deserialize, Serialize};
 
 #[derive(Asset, Clone, Default)]
+#[serde(default)]
 #[asset(version = 2, migrate_from(1, "rename_speed"))]
 pub struct Car {
     #[asset(range = 0.0..=5000.0, unit = "kg", alias = "weight")]

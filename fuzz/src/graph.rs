@@ -16,10 +16,10 @@ const GRAPHS: [&str; 3] = [
 "small": {"$type": "std.Quantise", "enabled": true}, "draw": {"$type": "std.Draw"}},
 "wires": {"shape.size[1]": "height", "normals.mesh": "shape", "tangents.mesh": "normals", "less.mesh": "tangents",
 "tidy.mesh": "less", "small.mesh": "tidy", "draw.mesh": "small"}, "outputs": {"model": "draw"}}"#,
-    r#"{"nodes": {"from": {"$type": "std.FromTexture", "texture": {"$asset": "TEXTURE"}},
+    r#"{"nodes": {"source": {"$type": "std.FromAsset", "asset": {"$asset": "TEXTURE"}}, "from": {"$type": "std.FromTexture"},
 "resize": {"$type": "std.Resize", "size": [8, 4], "max_size": 16}, "mipmaps": {"$type": "std.Mipmaps"},
 "compress": {"$type": "std.Compress", "format": "Bc1", "platforms": {"ios": "Astc"}}},
-"wires": {"resize.bitmap": "from", "mipmaps.bitmap": "resize", "compress.bitmap": "mipmaps"},
+"wires": {"from.texture": "source", "resize.bitmap": "from", "mipmaps.bitmap": "resize", "compress.bitmap": "mipmaps"},
 "outputs": {"bitmap": "compress"}}"#,
     r#"{"nodes": {"inner": {"$type": "std.Subgraph", "graph": {"$asset": "inner"}},
 "source": {"$type": "std.FromAsset", "asset": {"$asset": "TEXTURE"}}, "look": {"$type": "std.PbrMaterial"}},
@@ -44,6 +44,8 @@ pub fn run(input: &[u8]) {
         write(&path(&format!("content/main/assets/{id}.asset.json")), file);
     }
     shown(db.reload());
-    db.check_asset("outer").into_iter().for_each(|problem| drop(shown(Err::<(), _>(problem))));
+    for problem in db.check_asset("outer") {
+        shown(Err::<(), _>(problem));
+    }
     shown(Evaluator::new(&db).threads(1).run(&db, "outer"));
 }

@@ -15,7 +15,7 @@ const PARTS: [(&str, &str); 6] = [
 <row r="2" hidden="1"><c r="A2" t="inlineStr"><is><t>rally</t></is></c><c r="B2" s="1"><f>1/4</f><v>0.25</v></c>
 <c r="C2" t="str"><v>a_x000D_b</v></c><c r="D2" t="b"><v>0</v></c></row>
 <row r="3"><c r="A3" t="str"><v>new</v></c><c r="C3" s="0"><v>45000.5</v></c></row>
-</sheetData><mergeCells><mergeCell ref="C3:D3"/></mergeCells></worksheet>"#,
+</sheetData><mergeCells><mergeCell ref="C3:C4"/></mergeCells></worksheet>"#,
     ),
     (
         "xl/sharedStrings.xml",

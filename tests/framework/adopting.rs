@@ -232,3 +232,24 @@ fn copies_become_a_hierarchy() {
         Ogre { speed: 2.0, ..serde_json::from_str(&chief).unwrap() }
     );
 }
+
+#[test]
+fn a_map_with_tuples_as_keys_is_adopted_and_a_misspelt_field_is_still_named() {
+    #[derive(Asset, Clone)]
+    struct Plot {
+        crops: BTreeMap<(i8, i8), String>,
+    }
+    let project = Project::new(registry![Plot]);
+    let files = [
+        ("a.ron", "(crops: {(1, -2): \"rye\"}, crows: 2)"),
+        ("b.yaml", "crops:\n  [1, -2]: rye\ncrows: 2\n"),
+    ];
+    for (name, text) in files {
+        project.write(name, text);
+        let mut db = project.open();
+        let report =
+            db.adopt("Plot", &[project.root().join(name)], &AdoptOptions::default()).unwrap();
+        assert_eq!(db.get::<Plot>(&report.assets[0].0).unwrap().crops[&(1, -2)], "rye");
+        assert_mentions(lines(report.problems), &["no field `crows`"]);
+    }
+}

@@ -18,6 +18,7 @@ struct Leaper {
     height: u32,
     speed: u32,
     steps: Vec<u8>,
+    prey: Option<AssetRef<Leaper>>,
 }
 
 #[asset_actions]
@@ -132,6 +133,40 @@ fn an_editors_unsaved_assets_come_and_go_and_a_saved_edit_no_longer_hides_its_fi
 }
 
 #[test]
+fn a_file_that_changes_under_a_live_edit_counts_for_its_other_values() {
+    let project = project();
+    let mut colleague = project.open();
+    let (resources, _listener, mut game) = play(project.open());
+    let frog = resources.load_now::<Leaper>("frog").unwrap();
+    let seen = || {
+        resources.reload();
+        resources.update();
+        frog.wait().map(|frog| (frog.height, frog.speed)).unwrap()
+    };
+    game.set("frog", "height", 9).unwrap();
+    assert_eq!(seen(), (9, 1));
+    colleague.set("frog", "speed", 5).and_then(|()| colleague.save()).unwrap();
+    assert_eq!(seen(), (9, 5));
+    colleague.set("frog", "height", 4).and_then(|()| colleague.save()).unwrap();
+    assert_eq!(seen(), (9, 5));
+    game.revert("frog", "height").unwrap();
+    assert_eq!(seen(), (4, 5));
+    colleague.set("frog", "speed", 6).and_then(|()| colleague.save()).unwrap();
+    assert_eq!(seen(), (4, 6));
+}
+
+#[test]
+fn a_live_reference_to_nothing_gets_a_warning() {
+    let project = project();
+    for db in [project.open(), from_pack(&project)] {
+        let (_resources, _listener, mut game) = play(db);
+        assert_eq!(game.set("frog", "prey", json(r#"{"$asset": "toad"}"#)).unwrap(), []);
+        let warnings = game.set("frog", "prey", json(r#"{"$asset": "fly"}"#)).unwrap();
+        assert_mentions(lines(warnings), &["no asset has the id `fly`"]);
+    }
+}
+
+#[test]
 fn a_modders_patch_is_tuned_over_the_shipped_pack() {
     let project = project();
     let folder = tempfile::tempdir().unwrap();
@@ -160,12 +195,6 @@ fn a_modders_patch_is_tuned_over_the_shipped_pack() {
 
 #[test]
 fn other_types_and_what_a_pack_cannot_take_are_reported() {
-    #[derive(Asset, Clone, Default)]
-    #[asset(name = "Leaper")]
-    struct Newer {
-        height: u32,
-        bounce: u32,
-    }
     let project = project();
     project.asset(
         "glow",
@@ -173,13 +202,15 @@ fn other_types_and_what_a_pack_cannot_take_are_reported() {
     );
     let (resources, _listener, mut game) = play(from_pack(&project));
     assert_eq!(game.compare_types(project.open().registry()).unwrap(), []);
-    let newer = registry![Newer];
+    let file = project.root().join("asset-types.json");
+    let types = std::fs::read_to_string(&file).unwrap();
+    std::fs::write(file, types.replace("speed", "bounce").replace("Shader", "Shadow")).unwrap();
+    let mut editor = project.open_with(Registry::new());
     assert_mentions(
-        lines(game.compare_types(&newer).unwrap()),
+        lines(game.compare_types(editor.registry()).unwrap()),
         &["`Leaper` is not the same", "`Shader` is in the game"],
     );
 
-    let mut editor = project.open_with(newer);
     editor.set("frog", "bounce", 1).and_then(|()| editor.set("glow", "quality", 2)).unwrap();
     assert_mentions(
         lines(game.send(&Edits::of(&editor, ["frog", "glow"])).unwrap()),

@@ -102,10 +102,12 @@ impl Store {
     /// Like `has_all`, once it has fetched what it can from the team's cache.
     pub(crate) fn obtains_all(&self, data: &Value, lookalikes: &[String], proof: Proof) -> bool {
         let hash_in = |name: &str| blake3::Hash::from_hex(name.split_once(':')?.1).ok();
-        self.lacking(data, proof).all(|name| {
-            lookalikes.binary_search(&name).is_ok()
-                || hash_in(&name).is_some_and(|hash| self.fetch(hash))
-        })
+        let is_unobtainable = |name: &String| {
+            lookalikes.binary_search(name).is_err()
+                && !hash_in(name).is_some_and(|hash| self.fetch(hash))
+        };
+        // It goes on after a failure, so that every damaged object is found and then replaced.
+        self.lacking(data, proof).filter(is_unobtainable).count() == 0
     }
 
     #[cfg(feature = "scenes")]

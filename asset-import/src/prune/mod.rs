@@ -17,13 +17,13 @@ use crate::files::store::Store;
 /// What can go from a project's cache and from its packages' `buffers`.
 ///
 /// A buffer is in use if any file among the assets names it, even a broken one, or an unsaved edit,
-/// an editor's backup, or another project that imports into the same cache.
+/// an editor's backup, or another project that imports from its own folder into the same cache.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Pruning {
     /// The files that [`remove`](Self::remove) deletes.
     pub removable: Vec<UnusedFile>,
-    /// Unused buffers of packages that no importer has made here and that git does not have. They stay.
+    /// Unused buffers of packages that git's last commit lacks. They stay.
     pub only_copies: Vec<UnusedFile>,
 }
 
@@ -48,23 +48,21 @@ impl Pruning {
             return Err(problem.error);
         }
         let used = used_buffers(database)?;
-        let cache = database.cache_folder();
         let mut pruning = Pruning::default();
-        let cached = buffers_in(&cache.join("buffers"))?;
-        let is_rebuilt: HashSet<Hash> = cached.iter().map(|(hash, _)| *hash).collect();
         for package in database.packages().iter().filter(|package| !package.is_read_only) {
             let folder = database.path().join(&package.folder).join("buffers");
             let committed = committed_in(&folder);
             for (hash, file) in
                 buffers_in(&folder)?.into_iter().filter(|(hash, _)| !used.contains(hash))
             {
-                let is_elsewhere = is_rebuilt.contains(&hash) || committed.contains(&hash);
+                // A copy in the cache is no proof, since its source may be gone.
+                let is_elsewhere = committed.contains(&hash);
                 if is_elsewhere { &mut pruning.removable } else { &mut pruning.only_copies }
                     .push(file);
             }
         }
-        // The cache comes last, since it is what shows that a package's buffer was imported.
         pruning.removable.extend(unused_records(database, &used)?);
+        let cached = buffers_in(&database.cache_folder().join("buffers"))?;
         let unused = cached.into_iter().filter(|(hash, _)| !used.contains(hash));
         pruning.removable.extend(unused.map(|(_, file)| file));
         Ok(pruning)

@@ -2,12 +2,13 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::instances::{Wish, ask};
+use super::instances::ask;
 use super::messages::{Fault, File, ListedFile, Page, Request};
 use crate::content::tuned::Tunings;
 use crate::content::{Entry, Snapshot};
 use crate::resolve::Resolver;
-use crate::resources::tuning::Tuning;
+use crate::resources::tuning::{Tuning, Wish};
+use crate::tools::check;
 use crate::workspace::Workspace;
 use crate::{
     Asset, AssetId, Change, Described, Error, ErrorKind, FieldPath, Problem, Result, Severity,
@@ -107,6 +108,20 @@ impl Answerer {
         if if_broken == IfBroken::Refuse {
             let errors = problems.iter().filter(|problem| problem.severity == Severity::Error);
             Error::unless_empty(errors.map(|problem| problem.error.clone()))?;
+        }
+        let untuned = Resolver::pinned(self.tuning.content().with_tuned(Arc::default()));
+        for id in edits.keys() {
+            if let Ok(base) = untuned.document(id.as_str()) {
+                self.tuning.set_base(id, base);
+            }
+        }
+        // An editor finds these by itself: a missing reference, or a graph that must be run again.
+        if if_broken == IfBroken::Refuse {
+            for found in edits.keys().flat_map(|id| check::asset(&trial, id.as_str())) {
+                if problems.iter().all(|known| known.error.message() != found.error.message()) {
+                    problems.push(Problem::warning(found.error));
+                }
+            }
         }
         self.tuning.change(|tunings| tunings.append(&mut edits));
         Ok(reflect::to_value(&problems.into_iter().map(Fault::from).collect::<Vec<_>>())?)

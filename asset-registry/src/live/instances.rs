@@ -1,8 +1,8 @@
 //! The game's live instances. Only its own thread can reach them, so questions wait for that.
 
 use std::fmt;
-use std::sync::mpsc::{Sender, channel};
-use std::sync::{Arc, PoisonError, Weak};
+use std::sync::mpsc::channel;
+use std::sync::{Arc, PoisonError};
 use std::time::Duration;
 
 use crate::inherit::{Route, walk};
@@ -12,7 +12,7 @@ use crate::reflect::actions::invoke_at;
 use crate::resolve::Resolver;
 use crate::resolve::typed::saved_form;
 use crate::resources::Resources;
-use crate::resources::tuning::Tuning;
+use crate::resources::tuning::{Answer, Question, Tuning, Wish};
 use crate::{
     Asset, AssetId, Error, ErrorKind, FieldPath, Instance, OverrideKind, Result, Value, reflect,
 };
@@ -88,21 +88,6 @@ impl TryFrom<Report> for InstanceState {
         }
         Ok(state)
     }
-}
-
-pub(super) enum Wish {
-    List,
-    Inspect { name: String },
-    Run { name: String, path: FieldPath, action: String },
-}
-
-/// What is slow about an answer is left for the connection's thread to do.
-type Answer = Box<dyn FnOnce(&Resolver) -> Result<Value> + Send>;
-
-pub(crate) struct Question {
-    /// It is gone once the tool has given up, so that no action runs late.
-    wish: Weak<Wish>,
-    answer: Sender<Answer>,
 }
 
 pub(super) fn ask(tuning: &Tuning, wish: Wish) -> Result<Value> {

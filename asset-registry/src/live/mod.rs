@@ -34,6 +34,5 @@ mod messages;
 mod wire;
 
 pub use game::{Edits, Game};
-pub(crate) use instances::Question;
 pub use instances::{InstanceInfo, InstanceState, Instances};
 pub use listener::Listener;

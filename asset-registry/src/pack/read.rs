@@ -82,8 +82,7 @@ impl PackReader {
     /// Opens a pack on a web server that serves ranges. Its parts are fetched as they are used.
     #[cfg(feature = "http")]
     pub fn open_url(&self, url: &str) -> Result<Pack> {
-        let web = super::web::Web::new(url);
-        self.open_source(&web.shown_url(), web)
+        self.open_source(&crate::http::shown_url(url), super::web::Web::new(url))
     }
 
     /// Opens a pack whose parts `source` gives as they are used. Messages call it by `name`.

@@ -26,15 +26,6 @@ impl Web {
         Web { agent: config.build().new_agent(), url: url.to_owned() }
     }
 
-    /// Without a password or a query, either of which may be secret.
-    pub(super) fn shown_url(&self) -> String {
-        let url = self.url.split(['?', '#']).next().unwrap_or_default();
-        let Some((scheme, rest)) = url.split_once("://") else { return url.to_owned() };
-        let host_end = rest.find('/').unwrap_or(rest.len());
-        let host_start = rest[..host_end].rfind('@').map_or(0, |at| at + 1);
-        format!("{scheme}://{}", &rest[host_start..])
-    }
-
     fn request(&self, range: &Range<u64>) -> Result<Vec<u8>, Failure> {
         let length = range.end - range.start;
         let time = PATIENCE + Duration::from_secs(length / SLOWEST);
@@ -46,6 +37,11 @@ impl Web {
                 http::body_of(response, length)
             }
             StatusCode::RANGE_NOT_SATISFIABLE => Ok(Vec::new()),
+            StatusCode::OK
+                if response.headers().get("content-length").is_some_and(|size| size == "0") =>
+            {
+                Ok(Vec::new())
+            }
             StatusCode::OK | StatusCode::PARTIAL_CONTENT => Err(Failure::lasting(
                 "the server does not serve the ranges of bytes that are asked for",
             )),

@@ -80,7 +80,7 @@ impl Resources {
         self.take_tunings();
         let changes = Changes::of(receiver.try_iter().flatten());
         #[cfg(feature = "live")]
-        self.end_saved_tunings(changes.ids());
+        self.merge_files_into_tunings(changes.ids());
         let mut events = Vec::from_iter(problem.map(Event::Problem));
         // What has loaded is told first, since it may be reloaded below.
         manager.lock().tell_settled(&mut events);

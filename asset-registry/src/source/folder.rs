@@ -280,6 +280,22 @@ impl Source for Folder {
         crate::store::git_attributes::keep_bytes_in_git(&folder)?;
         super::blobs::Blobs::new(&self.cache_folder, [folder]).add_to_package(0, data)
     }
+
+    #[cfg(feature = "packs")]
+    fn keep_buffer(
+        &self,
+        packages: &[Package],
+        package: &Package,
+        hash: blake3::Hash,
+    ) -> Result<()> {
+        let folders = [package].into_iter().chain(packages).map(|package| self.folder_of(package));
+        let blobs = super::blobs::Blobs::new(&self.cache_folder, folders);
+        if blobs.lists(hash) {
+            crate::store::git_attributes::keep_bytes_in_git(&self.folder_of(package))?;
+            blobs.keep_in_package(0, hash)?;
+        }
+        Ok(())
+    }
 }
 
 impl Save for Writer<'_> {

@@ -60,6 +60,17 @@ pub(crate) trait Source: Send + Sync {
     #[cfg(feature = "packs")]
     fn add_buffer(&self, package: &Package, data: &mut dyn std::io::Read) -> Result<blake3::Hash>;
 
+    /// Copies a buffer into `package`, if it is in the cache or in another of `packages`.
+    #[cfg(feature = "packs")]
+    fn keep_buffer(
+        &self,
+        _packages: &[Package],
+        _package: &Package,
+        _: blake3::Hash,
+    ) -> Result<()> {
+        Ok(())
+    }
+
     /// Whether it never changes and names each file by its asset's id. Such a source needs no
     /// listing until a call asks for more than single assets.
     fn is_sealed(&self) -> bool {

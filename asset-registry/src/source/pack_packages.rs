@@ -50,7 +50,16 @@ impl PackPackages {
         }
         let mut opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
         if !opened.contains_key(file) {
-            opened.insert(file.clone(), open(&root.join(file.replace('\\', "/"))));
+            let pack = if file.starts_with("http://") || file.starts_with("https://") {
+                let message = format!(
+                    "the package `{}` names a URL; download its pack, and name that file",
+                    package.name
+                );
+                Err(crate::Error::new(crate::ErrorKind::Invalid, message))
+            } else {
+                open(&root.join(file.replace('\\', "/")))
+            };
+            opened.insert(file.clone(), pack);
         }
         opened.get(file).cloned()
     }

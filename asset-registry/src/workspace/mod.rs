@@ -5,6 +5,8 @@
 
 pub(crate) mod add;
 mod backup;
+#[cfg(feature = "packs")]
+mod buffers;
 mod carrying;
 pub(crate) mod children;
 mod conflicts;

@@ -92,6 +92,8 @@ impl Workspace {
             plan.add_derived(TYPES_FILE, types::text(&snapshot)?)?;
         }
         let leftovers = self.bring_sources()?;
+        #[cfg(feature = "packs")]
+        self.bring_buffers();
         save.commit(plan.into_changes(), &mut self.problems)?;
         drop(snapshot);
 

@@ -7,6 +7,7 @@ use super::Workspace;
 use crate::content::tuned::{Tuned, Tunings};
 use crate::content::{Placed, Snapshot};
 use crate::inherit::Route;
+use crate::store::document::Document;
 use crate::{AssetId, Change, Error, ErrorKind, FieldPath, Result, Step};
 
 impl Workspace {
@@ -44,22 +45,16 @@ impl Workspace {
         self.announce(changes);
     }
 
-    /// Whether an asset's own file has come to say what its tuning does.
-    pub(crate) fn has_caught_up_with_tuning(&self, id: &AssetId) -> bool {
+    /// What an asset's own file says, if it has one. `None` if that is not known.
+    pub(crate) fn under_tuning(&self, id: &AssetId) -> Option<Option<Arc<Document>>> {
         let snapshot = self.resolver.content().unlisted();
-        let Some(tuned) =
-            snapshot.tuned().documents.get(id).filter(|_| snapshot.is_listed()).cloned()
-        else {
-            return false;
-        };
-        match tuned {
-            _ if !snapshot.contains(id.as_str()) => tuned.is_none(),
-            Some(tuned) => {
-                drop(snapshot);
-                self.resolver.placed(id.as_str()).is_ok_and(|own| own.document.agrees_with(&tuned))
-            }
-            None => false,
+        if !snapshot.is_listed() {
+            return None;
+        } else if !snapshot.contains(id.as_str()) {
+            return Some(None);
         }
+        drop(snapshot);
+        self.resolver.placed(id.as_str()).ok().map(|own| Some(own.document))
     }
 
     /// A draft of `content` in which `tunings` are unsaved edits.

@@ -18,6 +18,8 @@ pub(super) struct Reading<'a> {
     descriptor: &'static Descriptor,
     registry: &'a Registry,
     is_each: bool,
+    /// Whether it notes the path of what serde passes over. Otherwise it has only the names of fields.
+    pub(super) follows_paths: bool,
     dropped: RefCell<Vec<Dropped>>,
     ignored: RefCell<Vec<FieldPath>>,
     /// Where the error was.
@@ -41,7 +43,7 @@ impl<'a> Reading<'a> {
         is_each: bool,
     ) -> Reading<'a> {
         let (dropped, ignored, failed_at) = Default::default();
-        Reading { descriptor, registry, is_each, dropped, ignored, failed_at }
+        Reading { descriptor, registry, is_each, follows_paths: true, dropped, ignored, failed_at }
     }
 
     /// `K` is what the format reads any key as, and `id_of` turns that into text.
@@ -110,9 +112,13 @@ impl<'de> DeserializeSeed<'de> for One<'_> {
             reading.ignored.borrow_mut().push(ignored_path(&path, &start))
         };
         let mut track = serde_path_to_error::Track::new();
-        let input = serde_ignored::Deserializer::new(input, &mut note);
         let seed = Seed { descriptor: reading.descriptor, types: reading };
-        let read = seed.deserialize(serde_path_to_error::Deserializer::new(input, &mut track));
+        let read = if reading.follows_paths {
+            let input = serde_ignored::Deserializer::new(input, &mut note);
+            seed.deserialize(serde_path_to_error::Deserializer::new(input, &mut track))
+        } else {
+            seed.deserialize(serde_path_to_error::Deserializer::new(input, &mut track))
+        };
         read.map(|value| Entry { key, value }).inspect_err(|_| {
             let path = track.path();
             reading.failed_at.replace(

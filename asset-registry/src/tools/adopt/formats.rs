@@ -33,10 +33,17 @@ pub(super) fn read(
         }
     };
     let text = Text::decode(existing(file)?)?.content;
-    let reading = Reading::new(descriptor, registry, is_each);
-    let entries = guarded(descriptor, "`Default` or `Deserialize`", || parse(&text, &reading))?;
-    let entries = entries.map_err(|error| error.under(reading.failed_at.borrow().steps()))?;
-    Ok(Read { entries, dropped: reading.into_dropped() })
+    let read = |follows_paths: bool| {
+        let mut reading = Reading::new(descriptor, registry, is_each);
+        reading.follows_paths = follows_paths;
+        let entries = guarded(descriptor, "`Default` or `Deserialize`", || parse(&text, &reading))?;
+        let entries = entries.map_err(|error| error.under(reading.failed_at.borrow().steps()))?;
+        Ok(Read { entries, dropped: reading.into_dropped() })
+    };
+    // serde_ignored refuses a map whose keys are tuples or structs.
+    read(true).or_else(|error: Error| {
+        if error.message().contains("non-string key") { read(false) } else { Err(error) }
+    })
 }
 
 fn from_ron(text: &str, reading: &Reading<'_>) -> Result<Vec<Entry>> {

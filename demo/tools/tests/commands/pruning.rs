@@ -41,13 +41,10 @@ fn old_results_go_and_what_is_used_or_has_no_other_copy_stays() {
             .collect::<Vec<_>>()
             .join(",")
     };
-    assert_eq!(
-        statuses(&["prune", "--dry-run"]),
-        r#""would remove","would remove","would remove","kept""#
-    );
+    assert_eq!(statuses(&["prune", "--dry-run"]), r#""would remove","would remove","kept","kept""#);
     assert_eq!(counts(), [4, 3]);
     rows(folder, &["prune"]);
-    assert_eq!((counts(), &*statuses(&["prune"])), ([3, 2], r#""kept""#));
+    assert_eq!((counts(), &*statuses(&["prune"])), ([4, 2], r#""kept","kept""#));
     fs::write(&floor, text).unwrap();
     assert!(rows(folder, &["reimport"]).iter().all(|row| row["decoded"] == false));
 
@@ -63,7 +60,7 @@ fn old_results_go_and_what_is_used_or_has_no_other_copy_stays() {
         )
     };
     [&["init"][..], &["add", "content"], &["commit", "-m", "All"]].into_iter().for_each(git);
-    assert_eq!((&*statuses(&["prune"]), counts()), (r#""removed""#, [2, 2]));
+    assert_eq!((&*statuses(&["prune"]), counts()), (r#""removed","removed""#, [2, 2]));
     assert_eq!(asset(folder, &["pack", "game.pack"]).0, 0);
 }
 
@@ -92,4 +89,27 @@ fn a_cache_keeps_what_another_project_or_an_editors_backup_uses() {
     assert_eq!(with_cache(ours.path(), &["prune"]), 1);
     drop(theirs);
     assert_eq!(with_cache(ours.path(), &["prune"]), 0);
+}
+
+#[test]
+fn data_that_no_importer_makes_again_is_kept_in_the_package_of_its_asset() {
+    let folder = project();
+    let (folder, content) = (folder.path(), folder.path().join("content"));
+    let packages = r#"{"packages": [{"name": "main"}, {"name": "extra", "keep_buffers": true}]}"#;
+    fs::write(content.join("asset-project.json"), packages).unwrap();
+    fs::create_dir_all(content.join("extra/assets")).unwrap();
+    rows(folder, &["sync"]);
+    draw(folder, "floor.tga", 8, 1);
+    draw(folder, "wall.tga", 8, 2);
+    let imported = ids(folder, &["import", "art"]);
+    rows(folder, &["derive", &imported[0], "--id", "mine"]);
+    assert!(!content.join("main/buffers").exists());
+    rows(folder, &["reparent", "mine", "--none"]);
+    rows(folder, &["remove", &imported[0]]);
+    rows(folder, &["move", &imported[1], "--package", "extra"]);
+
+    fs::remove_dir_all(content.join(".cache")).unwrap();
+    fs::remove_dir_all(content.join("extra/sources")).unwrap();
+    assert_eq!(["main", "extra"].map(|it| count(&content.join(it).join("buffers"))), [1, 1]);
+    assert_eq!(rows(folder, &["pack", "game.pack"])[0]["buffers"], 2);
 }

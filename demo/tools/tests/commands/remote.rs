@@ -33,9 +33,11 @@ fn a_pack_on_a_web_server_is_read_in_parts_with_retries_and_kept_on_disk() {
     assert!(server.state().bytes_sent < bytes.len() - 255 * 255);
     server.misbehave(|_, _| None);
     assert_eq!((run(&["show", "BulletVehicle"]).1, server.state().methods.len()), (shown, 1));
-    assert_eq!(run(&["verify"]).0, 0);
+    let (status, verified, _) = run(&["verify"]);
+    assert!(status == 0 && verified.contains("/game.pack: ") && !verified.contains("secret"));
 
-    let refusals: [(crate::server::Mischief, &str); 3] = [
+    let refusals: [(crate::server::Mischief, &str); 4] = [
+        (|_, _| Some((200, "")), "no pack"),
         (|_, _| Some((200, "all of it")), "does not serve the ranges"),
         (|_, _| Some((404, "")), "404"),
         (|_, _| Some((500, "")), "500"),

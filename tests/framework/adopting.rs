@@ -245,7 +245,7 @@ fn a_map_with_tuples_as_keys_is_adopted_and_a_misspelt_field_is_still_named() {
         ("b.yaml", "crops:\n  [1, -2]: rye\ncrows: 2\n"),
     ];
     for (name, text) in files {
-        project.write(name, text);
+        fs::write(project.root().join(name), text).unwrap();
         let mut db = project.open();
         let report =
             db.adopt("Plot", &[project.root().join(name)], &AdoptOptions::default()).unwrap();

@@ -135,3 +135,21 @@ fn a_mod_in_format_2_opens_whole() {
         assert_eq!(camp.child("captain").unwrap().find::<Health>().unwrap().now, 9);
     }
 }
+
+/// It is signed and encrypted, and has several pages.
+#[test]
+fn a_paged_pack_in_format_2_opens_whole() {
+    let reader = Pack::reader()
+        .signed_by(PublicKey::read(stored("../format-2/signer.pub")).unwrap())
+        .decrypt(EncryptionKey::read(stored("test.key")).unwrap());
+    let pack = reader.open(stored("../format-2/paged.pack")).unwrap();
+    pack.verify().unwrap();
+    let db = Database::options().open_packs([pack]).unwrap();
+    for depth in 0..1500 {
+        let tomb = db.data(format!("tomb-{depth:04}")).unwrap();
+        assert_eq!((&tomb["depth"], &tomb["words"]), (&depth.into(), &"rest ".repeat(10).into()));
+    }
+    let wall = db.data(&db.query(&"wall".parse().unwrap()).unwrap()[0].id).unwrap();
+    let pixels = db.read_buffer(&reflect::from_value(&wall["image"]["pixels"]).unwrap()).unwrap();
+    assert_eq!(pixels, (0..200).collect::<Vec<u8>>().repeat(200));
+}

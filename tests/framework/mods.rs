@@ -196,6 +196,24 @@ fn a_patch_of_a_field_that_is_gone_is_reported_and_the_rest_applies_even_in_a_st
 }
 
 #[test]
+fn an_old_mod_does_not_give_a_tool_the_games_old_types() {
+    let game = game();
+    let modded = mod_of(&game, "mod", &[("orc", "speed", "4")]);
+    let types = game.root().join("asset-types.json");
+    for file in [types, game.asset_path("orc"), game.asset_path("goblin")] {
+        fs::write(&file, fs::read_to_string(&file).unwrap().replace("health", "vigour")).unwrap();
+    }
+    let tool = || Database::options().registry(Registry::new());
+    let file = game.root().join("later.pack");
+    let options = PackOptions::default().roots(["orc"]);
+    tool().open(game.root()).unwrap().pack(&file, &options).unwrap();
+    let db = tool().open_packs([Pack::open(file).unwrap(), modded]).unwrap();
+    assert_eq!(db.data("orc").unwrap()["speed"].as_f64(), Some(4.0));
+    let problems = lines(db.check());
+    assert!(!problems.contains("vigour") && !problems.contains("health"), "{problems}");
+}
+
+#[test]
 fn a_type_with_a_build_step_is_not_patched_or_built_twice() {
     let game = game();
     let mut db = modder(&game, "mod");

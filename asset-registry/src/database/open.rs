@@ -7,7 +7,7 @@ use super::Database;
 use crate::content::{Content, Tracker};
 use crate::resolve::Resolver;
 use crate::source::{Folder, Memory, Source};
-use crate::store::project::{PROJECT_FILE, Package, Settings, TYPES_FILE};
+use crate::store::project::{ARE_BORROWED, PROJECT_FILE, Package, Settings, TYPES_FILE};
 use crate::workspace::Workspace;
 use crate::{Entity, Error, ErrorKind, Problem, Registry, Result};
 
@@ -198,6 +198,7 @@ fn import_packed_types(
     packages: &[Package],
 ) -> Result<()> {
     let mut all = source.packed_types(packages);
+    all.sort_by_key(|types| types.get(ARE_BORROWED).is_some());
     // Mods mostly describe the same types.
     all.dedup();
     all.iter().try_for_each(|types| {

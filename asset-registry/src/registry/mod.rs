@@ -214,11 +214,16 @@ impl Registry {
     }
 
     pub(crate) fn unknown(&self, name: &str) -> ValueError {
+        let links_game_types =
+            || self.descriptors().any(|linked| !linked.name().starts_with("std."));
         let message = match (self.0.find(name), self.0.most_like(name)) {
             (Some(_), _) => format!(
                 "the type `{name}` is not linked into this program; use the game's own binary"
             ),
             (None, Some(nearest)) => format!("unknown type `{name}`; did you mean `{nearest}`?"),
+            (None, None) if self.has_game_types() && !links_game_types() => format!(
+                "unknown type `{name}`; neither `asset-types.json` nor a pack describes it, so use the game's own binary"
+            ),
             (None, None) => format!(
                 "unknown type `{name}`; if it derives `Asset`, the linker may have dropped its crate \
                  (add `use its_crate as _;`), or it needs `Registry::register`, as generic types do"

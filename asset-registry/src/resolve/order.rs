@@ -61,7 +61,9 @@ impl Way {
         while self.assets.last().is_some_and(Waiting::waits_for_parent) {
             let child = self.pop();
             explained.get_or_insert_with(|| {
-                cause.leading_to(&format!("the prototype of `{}` cannot be used: ", child.id()))
+                let base =
+                    if child.document.header.patch.is_some() { "target" } else { "prototype" };
+                cause.leading_to(&format!("the {base} of `{}` cannot be used: ", child.id()))
             });
         }
         let failure = explained.unwrap_or(cause);

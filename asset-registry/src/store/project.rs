@@ -14,6 +14,8 @@ use crate::{Asset, Error, ErrorKind, Problem, Registry, Result, Value, ValueErro
 
 pub(crate) const PROJECT_FILE: &str = "asset-project.json";
 pub(crate) const TYPES_FILE: &str = "asset-types.json";
+/// Marks the types in a mod's pack. They are the game's as they once were, so the game's own count first.
+pub(crate) const ARE_BORROWED: &str = "borrowed";
 const FIRST_PACKAGE: &str = "main";
 const IGNORED_BY_GIT: &str = ".cache/\n.*.tmp\n.save.*\n";
 

@@ -20,6 +20,7 @@ use crate::pack::label::PATCHES;
 use crate::pack::{Buffer, PackOptions, PackReport, Writer, Written, platform};
 use crate::resolve::Resolver;
 use crate::store::document::Document;
+use crate::store::project::ARE_BORROWED;
 use crate::tools::check;
 use crate::workspace::Workspace;
 use crate::{AssetId, Error, ErrorKind, Problem, Result, Severity, Value, reflect};
@@ -145,6 +146,12 @@ fn write(
     let describe = |(name, is_hidden): &(String, bool)| {
         Value::object([("name", name.as_str().into()), ("hidden", (*is_hidden).into())])
     };
+    let mut types = saved_types(content, types)?;
+    if project.packages.iter().any(|package| package.pack.is_some())
+        && let Some(types) = types.as_object_mut()
+    {
+        types.insert(ARE_BORROWED, true);
+    }
     let facts = [
         ("platform", options.platform.as_str().into()),
         ("packages", packages.iter().map(describe).collect()),
@@ -153,7 +160,7 @@ fn write(
             "roots",
             snapshot.roots().iter().filter(|id| selection.packs(id)).map(AssetId::as_str).collect(),
         ),
-        ("types", saved_types(content, types)?),
+        ("types", types),
     ];
     let strict = project.strict.then(|| ("strict", true.into()));
     let patches = (!patches.is_empty()).then(|| (PATCHES, patches.into()));

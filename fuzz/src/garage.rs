@@ -11,7 +11,6 @@ use asset_registry::{Bytes, Entity, Migration, Value};
 use serde::{Deserialize, Serialize};
 
 #[derive(Asset, Clone, Default)]
-#[serde(default)]
 #[asset(version = 2, migrate_from(1, "rename_speed"))]
 pub struct Car {
     #[asset(range = 0.0..=5000.0, unit = "kg", alias = "weight")]
@@ -45,7 +44,7 @@ pub struct Car {
 
 #[derive(Asset, Clone, Default, Deserialize, Serialize)]
 #[serde(tag = "kind")]
-enum Horn {
+pub enum Horn {
     #[default]
     Silent,
     Air {
@@ -56,7 +55,7 @@ enum Horn {
 
 /// Its shape is traced.
 #[derive(Clone, Deserialize, Serialize)]
-enum Radio {
+pub enum Radio {
     Off,
     Station(String, Option<Box<Radio>>),
     Tape { songs: BTreeMap<u8, f32>, from: AssetRef<Car> },
@@ -69,13 +68,13 @@ impl Car {
 }
 
 #[derive(Asset, Clone, Default)]
-struct Hub {
+pub struct Hub {
     corner: String,
     radius: f32,
 }
 
 #[derive(Asset, Clone, Default)]
-enum Motor {
+pub enum Motor {
     #[default]
     Pedals,
     Petrol {

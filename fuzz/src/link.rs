@@ -52,7 +52,7 @@ pub fn run(input: &[u8]) {
     });
     frame();
     handles.iter().for_each(|handle| drop(shown(handle.wait())));
-    resources.with_database(|db| garage::read_all(db));
+    resources.with_database(garage::read_all);
 }
 
 fn ask(url: &str, input: &[u8]) {

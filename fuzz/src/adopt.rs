@@ -41,7 +41,7 @@ const FILES: [(&str, &str); 4] = [
         r#"#![enable(implicit_some)]
 (mass: 1.5, letter: 'a', motor: Twin(Petrol(power: 1, litres: 2), 3), seat: Some(None),
 grid: {(1, 2): (corner: "c", radius: 1)}, horn: (kind: "Air", litres: 1, tunes: [1]), tows: Some("base"),
-radio: Some(Station("a", Some(Tape(songs: {1: 2.5}, from: "base")))), warm_up: (secs: 1, nanos: 2))"#,
+radio: Some(Station("a", Some(Tape(songs: {1: 2.5}, from: ("base"))))), warm_up: (secs: 1, nanos: 2))"#,
     ),
     (
         "yaml",

@@ -12,6 +12,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from expectation import expect
+
 LIBRARY = """
 bpy.ops.wm.read_factory_settings(use_empty=True)
 bpy.ops.mesh.primitive_plane_add()
@@ -67,11 +69,6 @@ end_header
 0 1 0
 4 0 1 2 3
 """
-
-
-def expect(what: str, found: object, wanted: object) -> None:
-    if found != wanted:
-        sys.exit(f"{what}: expected {wanted!r}, found {found!r}")
 
 
 def wait_until(what: str, has_happened: Callable[[], bool]) -> None:

@@ -17,6 +17,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from expectation import expect
+
 BINARY, RCLONE = (str(Path(path).resolve()) for path in sys.argv[1:3])
 KEY, SECRET = "key-of-the-test", "secret-of-the-test"
 IMAGES = 40
@@ -34,11 +36,6 @@ bpy.ops.file.make_paths_relative()
 bpy.context.preferences.filepaths.save_version = 0
 bpy.ops.wm.save_mainfile()
 """
-
-
-def expect(what: str, found: object, wanted: object) -> None:
-    if found != wanted:
-        sys.exit(f"{what}: expected {wanted!r}, found {found!r}")
 
 
 def wait_until(what: str, has_happened: Callable[[], bool]) -> None:

@@ -7,9 +7,10 @@ use crate::header::header;
 use crate::output::{Output, aligned};
 use crate::project::Source;
 
-pub fn list(database: &Database, filter: &Filter, output: &mut Output) -> Result<()> {
-    table(&found_by(database, filter, output)?, output);
-    output.problems(database, Severity::Warning);
+pub fn list(source: &Source, filter: &Filter, output: &mut Output) -> Result<()> {
+    let database = source.read(output)?;
+    table(&found_by(&database, filter, output)?, output);
+    output.problems(&database, Severity::Warning);
     Ok(())
 }
 

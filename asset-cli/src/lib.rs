@@ -61,9 +61,7 @@ pub fn main() -> ExitCode {
         Verb::Sync => project::sync(&source, false, &mut output),
         Verb::Recover(choice) => recover::run(&source, choice, &mut output),
         Verb::Types { name } => types::show(&source, name.as_deref(), &mut output),
-        Verb::List(filter) => source
-            .read(&mut output)
-            .and_then(|database| assets::list(&database, filter, &mut output)),
+        Verb::List(filter) => assets::list(&source, filter, &mut output),
         Verb::Edit(edit) => edit::run(&source, edit, &mut output),
         Verb::Structure(verb) => structure::run(&source, verb, &mut output),
         Verb::Mods(verb) => mods::run(&source, verb, &mut output),

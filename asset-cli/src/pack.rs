@@ -21,7 +21,8 @@ pub fn write(source: &Source, packing: &Packing, output: &mut Output) -> Result<
         .first_format(packing.first_format)
         .list_assets(packing.report);
     options = packing.packages.iter().fold(options, |options, name| options.package(name));
-    if packing.used || !packing.roots.is_empty() {
+    let has_roots = packing.used || !packing.roots.is_empty();
+    if has_roots {
         let mut roots = if packing.used { database.roots() } else { Vec::new() };
         roots.extend(packing.roots.iter().map(|id| AssetId::new(id)));
         if roots.is_empty() {
@@ -55,8 +56,7 @@ pub fn write(source: &Source, packing: &Packing, output: &mut Output) -> Result<
     let report = database.pack(&packing.file, &options)?;
     report.warnings.iter().for_each(|problem| output.report(problem.severity, &problem.error));
     if packing.report {
-        let asked =
-            if packing.used || !packing.roots.is_empty() { "a root" } else { "not excluded" };
+        let asked = if has_roots { "a root" } else { "not excluded" };
         crate::pack_report::print(&report, asked, output);
     }
     describe("wrote", &packing.file, &report.info, output);

@@ -6,8 +6,7 @@ use super::entry::{Location, State};
 use super::snapshot::Mount;
 use super::{Entry, Snapshot};
 use crate::AssetId;
-use crate::store::header::Header;
-use crate::store::header::{below, folder_path};
+use crate::store::header::{Header, below, folder_path};
 
 /// What an asset is and where it lives.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -54,7 +54,7 @@ impl Answerer {
                 self.edit(|draft| draft.set(&id, &path, value.parse::<Value>()?))
             }
             Request::Revert { id, path } => {
-                let untuned = Resolver::pinned(self.tuning.content().with_tuned(Arc::default()));
+                let untuned = self.untuned();
                 self.edit(|draft| draft.untune(&AssetId::new(&id), &path.parse()?, &untuned))
             }
             Request::Instances => ask(&self.tuning, Wish::List),
@@ -63,6 +63,10 @@ impl Answerer {
                 ask(&self.tuning, Wish::Run { name, path: path.parse()?, action })
             }
         }
+    }
+
+    fn untuned(&self) -> Resolver {
+        Resolver::pinned(self.tuning.content().with_tuned(Arc::default()))
     }
 
     fn draft(&self) -> Result<Workspace> {
@@ -109,7 +113,7 @@ impl Answerer {
             let errors = problems.iter().filter(|problem| problem.severity == Severity::Error);
             Error::unless_empty(errors.map(|problem| problem.error.clone()))?;
         }
-        let untuned = Resolver::pinned(self.tuning.content().with_tuned(Arc::default()));
+        let untuned = self.untuned();
         for id in edits.keys() {
             if let Ok(base) = untuned.document(id.as_str()) {
                 self.tuning.set_base(id, base);

@@ -3,16 +3,15 @@
 use std::fmt;
 use std::io;
 use std::net::{TcpStream, ToSocketAddrs};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::instances::{InstanceInfo, InstanceState, Listing, Report};
 use super::messages::{Fault, File, Page, Request, read_reply};
 use super::wire::{LONGEST_SILENCE, MAGIC, PATIENCE, TOKEN_LENGTH, Timed};
-use crate::store::document::Document;
+use crate::content::tuned::Tunings;
 use crate::tools::saves::fingerprint::structure;
 use crate::{
-    AsPath, AssetId, Database, Error, ErrorKind, Problem, Reflect, Registry, Result, Value, reflect,
+    AsPath, Database, Error, ErrorKind, Problem, Reflect, Registry, Result, Value, reflect,
 };
 
 const TIME_TO_CONNECT: Duration = Duration::from_secs(5);
@@ -29,7 +28,7 @@ pub struct Game {
 
 /// Some assets as a database has them, for [`Game::send`]. It is quick to make, and can go to another thread.
 #[derive(Clone, Default)]
-pub struct Edits(std::collections::BTreeMap<AssetId, Option<Arc<Document>>>);
+pub struct Edits(Tunings);
 
 impl Edits {
     /// Those that the database does not have are taken out of the game. A broken file is left out.

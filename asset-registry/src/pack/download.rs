@@ -17,10 +17,6 @@ pub struct Download {
     remaining: u64,
 }
 
-fn size_of(pieces: &VecDeque<Piece>) -> u64 {
-    pieces.iter().map(Piece::stored_size).sum()
-}
-
 impl Download {
     /// Of those of these buffers that the packs have.
     pub(crate) fn of(packs: &[Pack], buffers: &[blake3::Hash]) -> Result<Download> {
@@ -37,7 +33,7 @@ impl Download {
             Some((pack.clone(), pack.0.blocks.remote()?.missing(pieces.into_iter())))
         };
         let missing: Vec<_> = packs.iter().zip(wanted).filter_map(lacking).collect();
-        let total = missing.iter().map(|(_, pieces)| size_of(pieces)).sum();
+        let total = missing.iter().flat_map(|(_, pieces)| pieces).map(Piece::stored_size).sum();
         Ok(Download { missing, total, remaining: total })
     }
 
@@ -56,9 +52,8 @@ impl Download {
         if let Some((pack, pieces)) = self.missing.iter_mut().find(|(_, pieces)| !pieces.is_empty())
             && let Some(remote) = pack.0.blocks.remote()
         {
-            let before = size_of(pieces);
-            remote.fetch_some(pieces).map_err(|error| error.in_file(pack.path()))?;
-            self.remaining -= before - size_of(pieces);
+            self.remaining -=
+                remote.fetch_some(pieces).map_err(|error| error.in_file(pack.path()))?;
         }
         Ok(self.remaining > 0)
     }

@@ -88,18 +88,17 @@ impl Remote {
         }
     }
 
-    /// Makes one request, and takes what that has brought out of `missing`.
-    pub(super) fn fetch_some(&self, missing: &mut VecDeque<Piece>) -> Result<()> {
+    /// Makes one request, and takes what that has brought out of `missing`. Returns their stored size.
+    pub(super) fn fetch_some(&self, missing: &mut VecDeque<Piece>) -> Result<u64> {
         let pieces = missing.make_contiguous();
-        let Some(first) = pieces.first() else { return Ok(()) };
+        let Some(first) = pieces.first() else { return Ok(0) };
         let follows = |pair: &&[Piece]| {
             pair[0].stored.end == pair[1].stored.start
                 && pair[1].stored.end - first.stored.start <= LARGEST_REQUEST
         };
         let count = 1 + pieces.windows(2).take_while(follows).count();
         self.fetch(&pieces[..count])?;
-        missing.drain(..count);
-        Ok(())
+        Ok(missing.drain(..count).map(|piece| piece.stored_size()).sum())
     }
 
     /// `pieces` lie one after the other.

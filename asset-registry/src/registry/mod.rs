@@ -197,6 +197,10 @@ impl Registry {
         self.0.entries.iter().any(|entry| !entry.name.starts_with("std."))
     }
 
+    pub(crate) fn links_game_types(&self) -> bool {
+        self.descriptors().any(|linked| !linked.name().starts_with("std."))
+    }
+
     pub(crate) fn has_required_fields(&self) -> bool {
         self.0.has_required_fields()
     }
@@ -214,14 +218,12 @@ impl Registry {
     }
 
     pub(crate) fn unknown(&self, name: &str) -> ValueError {
-        let links_game_types =
-            || self.descriptors().any(|linked| !linked.name().starts_with("std."));
         let message = match (self.0.find(name), self.0.most_like(name)) {
             (Some(_), _) => format!(
                 "the type `{name}` is not linked into this program; use the game's own binary"
             ),
             (None, Some(nearest)) => format!("unknown type `{name}`; did you mean `{nearest}`?"),
-            (None, None) if self.has_game_types() && !links_game_types() => format!(
+            (None, None) if self.has_game_types() && !self.links_game_types() => format!(
                 "unknown type `{name}`; neither `asset-types.json` nor a pack describes it, so use the game's own binary"
             ),
             (None, None) => format!(

@@ -9,7 +9,7 @@ use crate::{Error, ErrorKind, Problem, Result};
 /// What the file should hold. `None` if the game has no types here.
 pub(super) fn text(snapshot: &Snapshot) -> Result<Option<Text>> {
     let registry = snapshot.registry();
-    if registry.descriptors().all(|descriptor| descriptor.name().starts_with("std.")) {
+    if !registry.links_game_types() {
         return Ok(None);
     }
     // A damaged file is written anew, since it holds nothing that the game cannot say again.

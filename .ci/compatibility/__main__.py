@@ -1,40 +1,48 @@
 """Fails if something that a release offered has gone or changed.
 
-usage: python3 .ci/compatibility check DEMO_BINARY
-       python3 .ci/compatibility record DEMO_BINARY [CHECKOUT]
+usage: python3 .ci/compatibility check|record PART...
 
-DEMO_BINARY is the command line with the demo's types. `record` adds the facts of a checkout to the
-files in `released`, and is run once for each release.
+A part is `api`, `command-line`, `asset-bevy` or `asset-macroquad`. `command-line` runs `demo-asset`
+from the target folder, so build that first. `record` adds today's facts to the files in `released`,
+and is run once for each release.
 """
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import command_line
 import crates
 
 HERE = Path(__file__).resolve().parent
+CHECKOUT = HERE.parent.parent
+PARTS = ["api", "command-line", *crates.ADAPTERS]
 
 
-def main(verb: str, binary: str, checkout: str = str(HERE.parent.parent)) -> int:
+def facts(part: str, released: set[str], is_recording: bool) -> Iterator[str]:
+    if part == "api":
+        return crates.framework_facts(CHECKOUT, released, is_recording)
+    if part == "command-line":
+        return command_line.facts(crates.Workspace.at(CHECKOUT).target / "debug" / "demo-asset")
+    return crates.adapter_facts(CHECKOUT, part, released, is_recording)
+
+
+def main(verb: str, parts: list[str]) -> int:
     broken = 0
-    for name in ["command-line", "api"]:
-        file = HERE / "released" / f"{name}.txt"
+    for part in parts:
+        file = HERE / "released" / f"{part}.txt"
         released = set(file.read_text().splitlines())
-        if name == "api":
-            current = set(crates.facts(Path(checkout), released, is_recording=verb == "record"))
-        else:
-            current = set(command_line.facts(Path(binary).resolve()))
+        current = set(facts(part, released, is_recording=verb == "record"))
         lost = sorted(released - current)
         for fact in lost:
             print(f"no longer true: {fact}")
-        print(f"{name}: {len(released) - len(lost)} of {len(released)} released facts hold")
+        print(f"{part}: {len(released) - len(lost)} of {len(released)} released facts hold")
         broken += len(lost)
         if verb == "record":
             file.write_text("".join(f"{fact}\n" for fact in sorted(released | current)))
     return 1 if broken else 0
 
 
-if len(sys.argv) < 3 or sys.argv[1] not in ("check", "record"):
+if len(sys.argv) < 3 or sys.argv[1] not in ("check", "record") or not set(sys.argv[2:]) <= set(PARTS):
     sys.exit(__doc__)
-sys.exit(main(*sys.argv[1:]))
+sys.exit(main(sys.argv[1], sys.argv[2:]))

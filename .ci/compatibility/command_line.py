@@ -1,5 +1,6 @@
 """The facts about the command line: its verbs and flags, and the keys that `--json` prints."""
 
+import copy
 import json
 import re
 import subprocess
@@ -18,7 +19,7 @@ def facts(binary: Path) -> Iterator[str]:
     yield from usage(binary, [])
     with tempfile.TemporaryDirectory() as folder:
         tour = Tour(binary, Path(folder))
-        for part in [edit_assets, follow_references, work_as_a_team, import_media, ship, watch]:
+        for part in [edit_assets, follow_references, work_as_a_team, import_media, restructure, ship, mod, watch]:
             part(tour)
         yield from tour.facts
 
@@ -66,6 +67,12 @@ class Tour:
         self.command = [str(binary), "--project", "content", "--json"]
         self.folder = folder
         self.facts: set[str] = set()
+
+    def reading(self, *source: str) -> "Tour":
+        """The same tour, on another project or on packs."""
+        other = copy.copy(self)
+        other.command = [self.command[0], *source, "--json"]
+        return other
 
     def run(self, verb: str, *arguments: str, status: int = 0) -> list[Json]:
         command = [*self.command, *verb.split(), *arguments]
@@ -162,10 +169,49 @@ def import_media(tour: Tour) -> None:
     tour.run("reimport", "--yes")
 
 
+def restructure(tour: Tour) -> None:
+    tour.write("fjord.yaml", "{laps: 2, weather: Clear, briefing: '', pickups: []}")
+    tour.run("adopt", "Track", "fjord.yaml")
+    tour.run("derive", "fjord", "--id", "ice")
+    tour.run("origin", "ice", "laps")
+    tour.run("derive", "ice", "--id", "thaw")
+    tour.run("replace-references", "ice", "fjord")
+    tour.run("set", "rally", "wheels[spare]", '{"name": "spare", "radius": 1}')
+    tour.run("rename-item", "rally", "wheels[spare]", "fifth")
+    for name in ["hut", "tent"]:
+        tour.run("new", "std.Entity", "--id", name)
+    tour.run("set", "hut", "children.door", '{"$prototype": "tent"}')
+    tour.run("child duplicate", "hut", "children.door")
+    tour.run("child rename", "hut", "children.door", "gate")
+    tour.run("child replace", "hut", "children.gate", "tent")
+    tour.run("child unpack", "hut", "children.gate")
+    tour.run("set", "hut", "children.wall", "{}")
+    tour.run("child move", "hut", "children.gate", "children.wall")
+    tour.run("render", "hut", "hut.png")
+    tour.run("recover")
+    tour.run("prune", "--dry-run")
+
+
 def ship(tour: Tour) -> None:
     tour.run("keygen", "sign", "studio.key")
     tour.run("pack", "game.pack")
     tour.run("verify", "game.pack")
+    tour.run("pack", "game.pack", "--report", "--name", "game", "--version", "1")
+
+
+def mod(tour: Tour) -> None:
+    packages = [{"name": "game", "pack": "../game.pack"}, {"name": "main"}]
+    for name, laps in [("long", "9"), ("short", "1")]:
+        (tour.folder / name / "main/assets").mkdir(parents=True)
+        tour.write(f"{name}/asset-project.json", json.dumps({"packages": packages}))
+        modder = tour.reading("--project", name)
+        modder.run("patch", "fjord")
+        modder.run("set", "fjord", "laps", laps)
+        modder.run("list", "--patches")
+        modder.run("pack", f"{name}.pack", "--requires", "game", "--after", "game")
+    player = tour.reading("--pack", "game.pack", "--pack", "long.pack", "--pack", "short.pack")
+    player.run("conflicts")
+    player.run("origin", "fjord", "laps")
 
 
 def watch(tour: Tour) -> None:

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from api import Api
@@ -11,15 +12,40 @@ from signatures import Json
 
 # What a shipped game builds, where an item must not move behind a feature.
 LIGHT = ["asset-core", "asset-registry-derive", "asset-registry", "asset-import"]
+# These build an engine, so the script of each checks it.
+ADAPTERS = ["asset-bevy", "asset-macroquad"]
 
 
-def facts(checkout: Path, released: set[str], is_recording: bool) -> Iterator[str]:
-    listing = subprocess.check_output(["cargo", "metadata", "--no-deps", "--format-version", "1"], cwd=checkout)
-    workspace = json.loads(listing)
-    packages = {package["name"]: package for package in workspace["packages"] if package["publish"] is None}
-    if not is_recording:
-        # A new crate has nothing to keep, and would turn on features of the others.
-        packages = {name: package for name, package in packages.items() if is_released(name, released)}
+@dataclass
+class Workspace:
+    folder: Path
+    target: Path
+    published: dict[str, Json]
+
+    @staticmethod
+    def at(folder: Path) -> "Workspace":
+        command = ["cargo", "metadata", "--no-deps", "--format-version", "1"]
+        metadata = json.loads(subprocess.check_output(command, cwd=folder))
+        published = {package["name"]: package for package in metadata["packages"] if package["publish"] is None}
+        return Workspace(Path(metadata["workspace_root"]), Path(metadata["target_directory"]), published)
+
+
+def framework_facts(checkout: Path, released: set[str], is_recording: bool) -> Iterator[str]:
+    workspace = Workspace.at(checkout)
+    # A new crate has nothing to keep, and would turn on features of the others.
+    names = [name for name in workspace.published if is_recording or is_released(name, released)]
+    names = [name for name in names if name not in ADAPTERS]
+    return facts(workspace, names, LIGHT, released, is_recording)
+
+
+def adapter_facts(checkout: Path, name: str, released: set[str], is_recording: bool) -> Iterator[str]:
+    return facts(Workspace.at(checkout / name), [name], [name], released, is_recording)
+
+
+def facts(
+    workspace: Workspace, names: list[str], light_names: list[str], released: set[str], is_recording: bool
+) -> Iterator[str]:
+    packages = {name: workspace.published[name] for name in names}
     features = [f"{name}/{feature}" for name, package in packages.items() for feature in package["features"]]
     yield from (f"feature {feature}" for feature in features)
     for name, package in packages.items():
@@ -28,13 +54,12 @@ def facts(checkout: Path, released: set[str], is_recording: bool) -> Iterator[st
 
     # Only the released features are on, so that an item which moves behind a new one is missed.
     features = [feature for feature in features if is_recording or f"feature {feature}" in released]
-    output = Path(workspace["target_directory"]) / "doc"
     released_paths = {fact.split()[1] for fact in released if fact.startswith("path ")}
-    full = Api.read(document(checkout, output, list(packages), features), released_paths)
+    full = Api.read(document(workspace, names, features), released_paths)
     yield from full.facts()
     yield from named_versions(full, packages)
 
-    light = Api.read(document(checkout, output, LIGHT, []), released_paths)
+    light = Api.read(document(workspace, light_names, []), released_paths)
     yield from (f"without features: {fact}" for fact in light.facts() if fact.startswith(("path ", "fn ")))
 
 
@@ -47,17 +72,19 @@ def enabled_by(package: Json, feature: str) -> set[str]:
     return direct.union(*(enabled_by(package, other) for other in direct))
 
 
-def document(checkout: Path, output: Path, packages: list[str], features: list[str]) -> list[Path]:
+def document(workspace: Workspace, packages: list[str], features: list[str]) -> list[Path]:
     """Has rustdoc write JSON. Its warnings, such as a broken link, are errors when all features are on."""
-    files = [output / f"{package.replace('-', '_')}.json" for package in packages]
+    files = [workspace.target / "doc" / f"{package.replace('-', '_')}.json" for package in packages]
     for file in files:
         file.unlink(missing_ok=True)
     flags = "-Z unstable-options --output-format json " + ("-D warnings" if features else "-A warnings")
     environment = os.environ | {"RUSTDOC": str(Path(__file__).with_name("rustdoc")), "RUSTDOCFLAGS": flags}
     command = ["cargo", "doc", "--quiet", "--locked", "--lib", "--no-deps", "--no-default-features"]
+    # Bevy's renderer states a later Rust than it needs.
+    command += ["--ignore-rust-version"]
     command += [f"--package={package}" for package in packages]
     command += [f"--features={feature}" for feature in features]
-    subprocess.run(command, cwd=checkout, env=environment, check=True)
+    subprocess.run(command, cwd=workspace.folder, env=environment, check=True)
     return files
 
 
@@ -66,6 +93,7 @@ def named_versions(api: Api, packages: dict[str, Json]) -> Iterator[str]:
     for name, package in packages.items():
         for dependency in package["dependencies"]:
             used = (name.replace("-", "_"), dependency["name"].replace("-", "_"))
-            if dependency["kind"] is None and used in api.foreign_crates:
+            is_ours = "path" in dependency
+            if dependency["kind"] is None and not is_ours and used in api.foreign_crates:
                 major, minor, *_ = f"{dependency['req']}.0".lstrip("^=").split(".")
                 yield f"{name} names {dependency['name']} {f'0.{minor}' if major == '0' else major}"

@@ -59,12 +59,22 @@ fn texts(root: &Path, folder: &Path) -> BTreeMap<PathBuf, String> {
 }
 
 #[test]
-fn every_backend_and_profile_gives_the_same_registry_and_the_same_files() {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("linking");
+fn both_backends_give_the_same_registry_and_the_same_files() {
+    compare_builds("linking", &["dev"]);
+}
+
+#[test]
+#[ignore = "it takes minutes, so `.ci/release` runs it"]
+fn optimising_and_lto_drop_no_record() {
+    compare_builds("linking-optimised", &["dev", "release", "lto"]);
+}
+
+fn compare_builds(folder: &str, profiles: &[&str]) {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(folder);
     write_workspace(&folder);
     let mut projects = Vec::new();
     for backend in ["inventory", "linkme"] {
-        for profile in ["dev", "release", "lto"] {
+        for profile in profiles {
             let project = tempfile::tempdir().unwrap();
             let run = Command::new("cargo")
                 .args([

@@ -3,6 +3,7 @@
 use asset_bevy::prelude::*;
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
+use bevy_ecs::world::DeferredWorld;
 use bevy_transform::prelude::*;
 
 use crate::game::{Blade, Fighter, Game, Guard, Project};
@@ -153,6 +154,35 @@ fn a_preloaded_prefab_is_whole_in_the_frame_that_asks_for_it() {
     game.0.update();
     game.0.update();
     assert_eq!(game.world().resource::<Seen>().0, [(true, 1), (true, 2)]);
+}
+
+#[test]
+fn an_observer_or_a_hook_of_a_component_finds_the_basics_and_the_children() {
+    fn is_whole(root: EntityRef<'_>) -> bool {
+        root.contains::<Transform>() && root.get::<Children>().is_some_and(|own| own.len() == 1)
+    }
+    let ways: [fn(&mut World); 2] = [
+        |world| {
+            world.add_observer(|added: On<Add<Fighter>>, mut world: DeferredWorld<'_>| {
+                let is_whole = is_whole(world.entity(added.entity));
+                world.resource_mut::<Seen>().0.push((is_whole, 0));
+            });
+        },
+        |world| {
+            world.register_component_hooks::<Fighter>().on_insert(|mut world, context| {
+                let is_whole = is_whole(world.entity(context.entity));
+                world.resource_mut::<Seen>().0.push((is_whole, 0));
+            });
+        },
+    ];
+    for watch in ways {
+        let project = Project::new();
+        let mut game = project.play();
+        game.0.init_resource::<Seen>();
+        watch(game.world());
+        game.spawn(Prefab::new("orc"));
+        assert_eq!(game.world().resource::<Seen>().0, [(true, 0)]);
+    }
 }
 
 #[test]

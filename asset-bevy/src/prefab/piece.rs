@@ -4,6 +4,7 @@ use std::any::{Any, TypeId};
 
 use asset_registry::Result;
 use bevy_ecs::component::ComponentId;
+use bevy_ecs::lifecycle::{ADD, INSERT};
 use bevy_ecs::prelude::{Component, Entity, World};
 
 use super::plan::{Batch, Spot};
@@ -40,6 +41,8 @@ impl<C: Component + Clone> Piece<C> {
 pub(super) trait AnyPiece: Any + Send + Sync {
     fn component(&self) -> TypeId;
     fn insert(&self, world: &mut World, batch: Batch<'_>);
+    /// Whether it needs no other entity or component, and no code runs when it is inserted.
+    fn is_inert(&self, world: &mut World) -> bool;
     /// `old` is the piece for the same component in the plan before.
     fn follow(&self, old: &dyn AnyPiece, world: &mut World, spot: Spot<'_>) -> Result<()>;
     fn remove(&self, world: &mut World, entity: Entity);
@@ -60,6 +63,11 @@ impl<C: Component + Clone> AnyPiece for Piece<C> {
         });
         // An observer may have despawned some, and the others get theirs all the same.
         world.try_insert_batch(values).ok();
+    }
+
+    fn is_inert(&self, world: &mut World) -> bool {
+        let component = world.register_component::<C>();
+        self.bind.is_none() && is_inert(world, component)
     }
 
     fn follow(&self, old: &dyn AnyPiece, world: &mut World, spot: Spot<'_>) -> Result<()> {
@@ -89,4 +97,20 @@ impl<C: Component + Clone> AnyPiece for Piece<C> {
             world.entity_mut(entity).insert(live);
         }
     }
+}
+
+fn is_inert(world: &World, component: ComponentId) -> bool {
+    let Some(info) = world.components().get_info(component) else { return false };
+    // Bevy shows a hook only by refusing a second one, so that is tried on a copy.
+    let mut hooks = info.hooks().clone();
+    let has_hook =
+        hooks.try_on_add(|_, _| {}).is_none() || hooks.try_on_insert(|_, _| {}).is_none();
+    let mut observers =
+        [ADD, INSERT].into_iter().filter_map(|event| world.observers().try_get_observers(event));
+    let is_observed = observers.any(|observers| {
+        !observers.global_observers().is_empty()
+            || !observers.entity_observers().is_empty()
+            || observers.component_observers().contains_key(&component)
+    });
+    !has_hook && !is_observed && info.required_components().iter_ids().next().is_none()
 }

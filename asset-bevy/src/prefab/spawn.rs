@@ -76,7 +76,7 @@ fn spawn_trees(world: &mut World, plan: &Arc<Plan>, mut roots: Vec<Entity>) {
     roots.retain(|root| world.entities().contains_spawned(*root));
     let Some(first) = roots.first().map(|root| world.entity(*root)) else { return };
     // This is settled now, because one component may bring a default for another that it requires.
-    let root_pieces: Vec<_> = plan.nodes[0]
+    let mut root_pieces: Vec<_> = plan.nodes[0]
         .pieces
         .iter()
         .filter(|piece| !first.contains_type_id(piece.component()))
@@ -87,7 +87,17 @@ fn spawn_trees(world: &mut World, plan: &Arc<Plan>, mut roots: Vec<Entity>) {
         });
     }
 
-    let entities = spawn_nodes(world, plan, &roots);
+    // Those of one tree after those of the other.
+    let mut entities = vec![Entity::PLACEHOLDER; roots.len() * plan.nodes.len()];
+    for (tree, root) in entities.chunks_mut(plan.nodes.len()).zip(&roots) {
+        tree[0] = *root;
+    }
+    // Each insertion moves all that the entity has, so those that nothing can notice come before the large basics.
+    let inert: Vec<_> = root_pieces.extract_if(.., |piece| piece.is_inert(world)).collect();
+    for piece in inert {
+        piece.insert(world, Batch { plan, entities: &entities, node: 0 });
+    }
+    spawn_nodes(world, plan, &roots, &mut entities);
     // Children come first, so that an observer of a component finds all that lies below it.
     for (node, Node { pieces, .. }) in plan.nodes.iter().enumerate().skip(1).rev() {
         pieces
@@ -106,29 +116,31 @@ fn spawn_trees(world: &mut World, plan: &Arc<Plan>, mut roots: Vec<Entity>) {
     world.flush();
 }
 
-/// Gives the entities of one tree after those of the other.
-fn spawn_nodes(world: &mut World, plan: &Arc<Plan>, roots: &[Entity]) -> Vec<Entity> {
+/// Gives the roots their basics, and fills `entities` with their descendants.
+fn spawn_nodes(world: &mut World, plan: &Arc<Plan>, roots: &[Entity], entities: &mut [Entity]) {
     let size = plan.nodes.len();
     let with_basics = roots.iter().map(|root| {
         let tree = Tree { plan: Arc::clone(plan), entities: SmallVec::from_slice(&[*root]) };
         (*root, (plan.nodes[0].basics(), tree))
     });
-    world.try_insert_batch_if_new(with_basics).ok();
+    let child_count = plan.nodes.iter().filter(|node| node.parent == Some(0)).count();
+    if child_count == 0 {
+        world.try_insert_batch_if_new(with_basics).ok();
+        return;
+    }
+    // Bevy would move each root once more to add its list.
+    let with_list = |(root, basics)| (root, (basics, Children::with_capacity(child_count)));
+    world.try_insert_batch_if_new(with_basics.map(with_list)).ok();
 
-    let mut entities = vec![Entity::PLACEHOLDER; roots.len() * size];
-    entities.chunks_mut(size).zip(roots).for_each(|(tree, root)| tree[0] = *root);
     for (place, node) in plan.nodes.iter().enumerate() {
         let Some(parent) = node.parent else { continue };
         let children = entities.chunks(size).map(|tree| (node.basics(), ChildOf(tree[parent])));
         let spawned: Vec<Entity> = world.spawn_batch(children).collect();
         entities.chunks_mut(size).zip(spawned).for_each(|(tree, child)| tree[place] = child);
     }
-    if size > 1 {
-        for own in entities.chunks(size) {
-            if let Some(mut tree) = world.get_mut::<Tree>(own[0]) {
-                tree.entities = SmallVec::from_slice(own);
-            }
+    for own in entities.chunks(size) {
+        if let Some(mut tree) = world.get_mut::<Tree>(own[0]) {
+            tree.entities = SmallVec::from_slice(own);
         }
     }
-    entities
 }

@@ -39,7 +39,13 @@ pub fn found_by(
     search = if filter.patches { search.patches() } else { search };
     search = if filter.excluded { search.excluded() } else { search };
     let mut found = match &filter.query {
-        Some(query) => database.query_among(&query.parse()?, &search)?,
+        Some(query) => {
+            let report = database.query(&query.parse()?, &search)?;
+            for problem in &report.problems {
+                output.report(problem.severity, &problem.error);
+            }
+            report.assets
+        }
         None => database.search(&search),
     };
     let is_like_a_query =

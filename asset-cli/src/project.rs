@@ -150,6 +150,7 @@ fn folder(arguments: &Arguments) -> PathBuf {
 }
 
 pub fn sync(source: &Source, create: bool, output: &mut Output) -> Result<()> {
+    let is_new = create && !source.folder.join("asset-project.json").exists();
     let mut database = match source.packs.files.is_empty() {
         true => Database::options().create(create).open(&source.folder)?,
         false => source.read(output)?,
@@ -162,6 +163,7 @@ pub fn sync(source: &Source, create: bool, output: &mut Output) -> Result<()> {
         output
             .row(|| header(&asset).into(), || format!("created {id} in {}", asset.file.display()));
     }
-    output.remark(format!("{} is up to date", database.path().display()));
+    let state = if is_new { "is a new project" } else { "is up to date" };
+    output.remark(format!("{} {state}", database.path().display()));
     Ok(())
 }

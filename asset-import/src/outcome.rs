@@ -8,6 +8,13 @@ use asset_registry::{Error, ErrorKind, Result, ValueError};
 /// What an importer, an exporter or a node returns. Any error converts to it, and so does text.
 pub type Outcome<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
+/// Where a result comes from. The team's cache gets one that was cached only if it lacks it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Provenance {
+    Built,
+    Cached,
+}
+
 /// Some decoders recurse as deeply as their file nests, and an overflow cannot be caught.
 const STACK: usize = 64 << 20;
 

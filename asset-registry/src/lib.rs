@@ -84,7 +84,7 @@ pub use resolve::shared::Shared;
 #[cfg(feature = "adopt")]
 pub use tools::adopt::{AdoptOptions, AdoptReport};
 pub use tools::patch_conflicts::PatchConflict;
-pub use tools::query::Query;
+pub use tools::query::{Query, QueryReport};
 #[cfg(feature = "saves")]
 pub use tools::saves::{Encoding, Fingerprint};
 #[cfg(feature = "tables")]

@@ -1,6 +1,6 @@
 //! Any query is refused or runs, and it prints as text that finds the same.
 
-use asset_registry::{Database, Query};
+use asset_registry::{Database, Query, Search};
 
 use crate::{garage, shown};
 
@@ -25,7 +25,7 @@ pub fn run(input: &[u8]) {
         return;
     };
     let found = |query: &Query| {
-        let assets = PROJECT.with(|(db, _)| shown(db.query(query)))?;
+        let assets = PROJECT.with(|(db, _)| shown(db.query(query, &Search::all())))?.assets;
         Some(assets.into_iter().map(|asset| asset.id).collect::<Vec<_>>())
     };
     assert_eq!(found(&query.to_string().parse().unwrap()), found(&query));

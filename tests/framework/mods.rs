@@ -6,7 +6,7 @@ use std::fs;
 use asset_registry::pack::{Pack, PackOptions, SigningKey, in_load_order};
 use asset_registry::prelude::*;
 use asset_registry::resources::{Event, Resources};
-use asset_registry::{Build, ErrorKind, Origin, Search};
+use asset_registry::{Build, ErrorKind, Origin, Search, Severity};
 use fastrand::Rng;
 
 use crate::project::{Project, assert_mentions, faults, id, json, lines, registry};
@@ -211,6 +211,61 @@ fn an_old_mod_does_not_give_a_tool_the_games_old_types() {
     assert_eq!(db.data("orc").unwrap()["speed"].as_f64(), Some(4.0));
     let problems = lines(db.check());
     assert!(!problems.contains("vigour") && !problems.contains("health"), "{problems}");
+}
+
+#[test]
+fn a_broken_patch_is_reported_once_and_then_with_each_heir() {
+    let game = game();
+    let mut db = modder(&game, "mod");
+    let patch = db.patch("orc").unwrap();
+    db.save().unwrap();
+    let file = db.path().join(db.info(&patch).unwrap().file);
+    let misfit = format!(
+        r#"{{"format": 2, "id": "{patch}", "patch": "orc", "data": {{"health": {{"$add": "x"}}}}}}"#
+    );
+    for text in [&*misfit, "{"] {
+        fs::write(&file, text).unwrap();
+        let db = Database::options().registry(Registry::new()).open(db.path()).unwrap();
+        let errors: Vec<_> =
+            db.check().into_iter().filter(|problem| problem.severity == Severity::Error).collect();
+        assert_eq!(errors.len(), 2, "{}", lines(errors));
+        assert_mentions(lines(errors), &["the prototype of `chief`"]);
+    }
+}
+
+#[derive(Asset, Clone, Default)]
+#[asset(version = 2, migrate_from(1, "keep"), validate = "is_fine")]
+struct MigratedBrute {
+    health: u32,
+}
+
+impl MigratedBrute {
+    fn keep(_: &mut Migration) -> Result<(), String> {
+        Ok(())
+    }
+
+    fn is_fine(&self) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+#[test]
+fn a_modder_is_warned_of_their_own_files_and_not_of_the_games() {
+    let game = game();
+    mod_of(&game, "mod", &[("orc", "health", "99")]);
+    let later = Project::new(registry![MigratedBrute]);
+    let mut db = later.open();
+    db.add(MigratedBrute { health: 1 }, id("orc")).unwrap();
+    db.derive("orc", id("chief")).unwrap();
+    db.pack(game.root().join("game.pack"), &PackOptions::default()).unwrap();
+
+    assert_eq!(lines(modder(&game, "empty").check()), "");
+    let mut db = modder(&game, "mod");
+    let problems = lines(db.check());
+    assert_eq!(problems.matches("old version of `MigratedBrute`").count(), 1, "{problems}");
+    assert!(!problems.contains("game.pack"), "{problems}");
+    db.derive("chief", id("warlord")).unwrap();
+    assert_mentions(db.set("warlord", "health", 5).unwrap_err(), &["takes data from `orc-patch"]);
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! The query language.
 
 use asset_registry::{
-    Asset, AssetId, AssetRef, Database, Entity, ErrorKind, NewAsset, Query, Result,
+    Asset, AssetId, AssetRef, Database, Entity, ErrorKind, NewAsset, Query, Result, Search,
 };
+
+use crate::project::{Project, assert_mentions, lines, registry};
 
 #[derive(Asset, Clone, Default)]
 pub struct Boathook {
@@ -27,7 +29,8 @@ pub fn crew(db: &mut Database) {
 }
 
 fn find(db: &Database, text: &str) -> Result<String> {
-    let mut ids: Vec<_> = db.query(&text.parse()?)?.iter().map(|it| it.id.to_string()).collect();
+    let found = db.query(&text.parse()?, &Search::all())?;
+    let mut ids: Vec<_> = found.assets.iter().map(|it| it.id.to_string()).collect();
     ids.sort();
     Ok(ids.join(" "))
 }
@@ -107,4 +110,19 @@ fn saved_searches_are_in_the_project_and_may_use_each_other() {
         .save_search("armed", Some(&query("saved:officers")))
         .and_then(|()| find(&db, "saved:armed"));
     assert_eq!(circle.unwrap_err().kind(), ErrorKind::Cycle);
+}
+
+#[test]
+fn an_asset_that_cannot_be_read_is_reported_only_if_its_data_is_asked_about() {
+    let project = Project::new(registry![Boathook]);
+    project.asset("sound", r#""type": "Boathook", "data": {"damage": 3}"#);
+    project.asset("orphan", r#""type": "Boathook", "prototype": "gone""#);
+    let db = project.open();
+    for text in ["damage>1", "-damage>5", "-overrides:weight"] {
+        let report = db.query(&text.parse().unwrap(), &Search::all()).unwrap();
+        assert_eq!(find(&db, text).unwrap(), "sound", "{text}");
+        assert_mentions(lines(report.problems), &["passes over `orphan`", "`gone`"]);
+    }
+    let by_type = db.query(&"type:Boathook".parse().unwrap(), &Search::all()).unwrap();
+    assert_eq!((by_type.assets.len(), by_type.problems.len()), (2, 0));
 }

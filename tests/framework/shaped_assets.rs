@@ -186,3 +186,34 @@ fn they_pass_through_packs_tables_and_save_games() {
         assert_eq!((&*loaded, &*loaded.fighter.name), (&*live, "Eve"));
     }
 }
+
+#[derive(Asset, Clone, Debug, PartialEq, Deserialize)]
+#[serde(from = "WrittenGlyph")]
+struct Glyph {
+    code: u32,
+    layer: u8,
+}
+
+#[derive(Deserialize)]
+struct WrittenGlyph {
+    code: char,
+    layer: u8,
+}
+
+impl From<WrittenGlyph> for Glyph {
+    fn from(written: WrittenGlyph) -> Glyph {
+        Glyph { code: written.code.into(), layer: written.layer }
+    }
+}
+
+#[test]
+fn set_takes_what_a_conversion_reads_even_where_it_has_the_types_own_keys() {
+    let project = Project::new(registry![Glyph]);
+    project.asset("hound", r#""type": "Glyph", "data": {"code": "h", "layer": 1}"#);
+    let mut db = project.open();
+    db.set("hound", "", json(r#"{"code": "H", "layer": 2}"#)).unwrap();
+    db.set("hound", "", json(r#"{"layer": 3}"#)).unwrap();
+    assert_eq!(*db.get::<Glyph>("hound").unwrap(), Glyph { code: 72, layer: 3 });
+    let neither = db.set("hound", "", json(r#"{"code": "long", "layer": 2}"#));
+    assert_mentions(neither.unwrap_err(), &["`code`", "\"long\""]);
+}

@@ -78,7 +78,7 @@ impl Filter {
             return Ok(None);
         }
         let query: Query = self.search.parse()?;
-        let found = database.query_among(&query, &Search::all().with_hidden())?;
+        let found = database.query(&query, &Search::all().with_hidden())?.assets;
         Ok(Some(found.into_iter().map(|info| info.id).collect()))
     }
 }

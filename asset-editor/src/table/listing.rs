@@ -45,7 +45,8 @@ impl Listing {
             let among =
                 if type_name.is_empty() { Search::all() } else { Search::all().of_type(type_name) };
             database
-                .query_among(&query, &among)?
+                .query(&query, &among)?
+                .assets
                 .iter()
                 .filter_map(|info| catalogue.position_of(&info.id))
                 .collect()

@@ -59,13 +59,6 @@ impl AssetTable {
         }
     }
 
-    /// Shows the assets of any type that a [query](asset_registry::Query) finds.
-    pub fn set_query(&mut self, query: &asset_registry::Query) {
-        self.set_type("");
-        self.search = query.to_string();
-        self.listing = None;
-    }
-
     /// Fills `ui` with one frame.
     pub fn show(&mut self, ui: &mut Ui, database: &mut Database, session: &mut Session) {
         self.follow_inspected(database, session);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use asset_registry::__private::{Blobs, buffers_in};
 use asset_registry::{Database, Result, Value};
 
+use crate::outcome::Provenance;
 #[cfg(feature = "team-cache")]
 use crate::team_cache::Team;
 
@@ -15,15 +16,6 @@ pub(crate) enum Proof {
     Name,
     /// A file has its hash.
     Content,
-}
-
-/// When a result goes to the team's cache.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Sharing {
-    /// It has just been built.
-    Always,
-    /// It was in the local cache.
-    IfMissing,
 }
 
 pub(crate) struct Store {
@@ -37,9 +29,9 @@ impl Store {
     }
 
     /// `text` is JSON, and the buffers that it names go with it.
-    pub(crate) fn share(&self, name: &str, text: impl FnOnce() -> String, sharing: Sharing) {
+    pub(crate) fn share(&self, name: &str, text: impl FnOnce() -> String, provenance: Provenance) {
         if let Some(team) = Team::get() {
-            team.share(&self.blobs, name, &text(), sharing);
+            team.share(&self.blobs, name, &text(), provenance);
         }
     }
 
@@ -60,7 +52,7 @@ impl Store {
         None
     }
 
-    pub(crate) fn share(&self, _: &str, _: impl FnOnce() -> String, _: Sharing) {}
+    pub(crate) fn share(&self, _: &str, _: impl FnOnce() -> String, _: Provenance) {}
 
     pub(crate) fn resume_uploads(&self) {}
 

@@ -8,8 +8,8 @@ use asset_registry::{Asset, Database, Result, Value};
 
 use crate::digest::Digest;
 #[cfg(feature = "pipeline")]
-use crate::files::store::{Proof, Sharing, Store};
-use crate::outcome::lock;
+use crate::files::store::{Proof, Store};
+use crate::outcome::{Provenance, lock};
 
 /// What a node gave.
 #[derive(Asset, Clone, Default)]
@@ -84,7 +84,7 @@ impl Storage {
         if let Some(disk) = &self.disk {
             let text = asset_registry::reflect::to_value(made).unwrap_or_default().to_string();
             disk.blobs.put_record(&record_path(key), &text);
-            disk.share(&record_path(key), || text, Sharing::Always);
+            disk.share(&record_path(key), || text, Provenance::Built);
             if !self.is_forced {
                 return;
             }
@@ -105,7 +105,7 @@ fn find_in(disk: &Store, path: &str) -> Option<Made> {
         disk.obtains_all(&made.value, &[], Proof::Content).then_some(made)
     };
     if let Some(text) = disk.blobs.record(path) {
-        return whole(&text).inspect(|_| disk.share(path, || text, Sharing::IfMissing));
+        return whole(&text).inspect(|_| disk.share(path, || text, Provenance::Cached));
     }
     let text = disk.team_record(path)?;
     whole(&text).inspect(|_| disk.blobs.put_record(path, &text))

@@ -8,7 +8,8 @@ use asset_registry::{Asset, Value, reflect};
 
 use crate::Importer;
 use crate::digest::Digest;
-use crate::files::store::{Sharing, Store};
+use crate::files::store::Store;
+use crate::outcome::Provenance;
 
 /// What an importer made of a file.
 #[derive(Asset, Clone, Default)]
@@ -105,10 +106,10 @@ impl<'a> Filing<'a> {
         Decoded::read(&self.store.team_record(&self.team_name(&files))?).filter(fits)
     }
 
-    pub(super) fn share(&self, decoded: &Decoded, sharing: Sharing) {
+    pub(super) fn share(&self, decoded: &Decoded, provenance: Provenance) {
         if !decoded.files.is_empty() {
-            self.store.share(&self.team_name(&decoded.files), || decoded.text(), sharing);
+            self.store.share(&self.team_name(&decoded.files), || decoded.text(), provenance);
         }
-        self.store.share(&self.team_name(&[]), || decoded.text(), sharing);
+        self.store.share(&self.team_name(&[]), || decoded.text(), provenance);
     }
 }

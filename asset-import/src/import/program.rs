@@ -5,7 +5,7 @@ use asset_registry::{Result, Value};
 use super::context::Context;
 use crate::Importer;
 use crate::digest::Digest;
-use crate::files::store::Sharing;
+use crate::outcome::Provenance;
 
 /// Both are empty for an importer that needs no program.
 #[derive(Default)]
@@ -25,11 +25,11 @@ impl Program {
         context: &Context,
         importer: &Importer,
         source: Digest,
-        sharing: Sharing,
+        provenance: Provenance,
     ) {
         if !self.version.is_empty() {
             let text = || Value::from(self.version.as_str()).to_string();
-            context.store.share(&team_name(importer, source), text, sharing);
+            context.store.share(&team_name(importer, source), text, provenance);
         }
     }
 

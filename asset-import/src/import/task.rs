@@ -15,9 +15,9 @@ use super::record::Record;
 use super::{Input, Report, Status, What, scene_keys};
 use crate::digest::Digest;
 use crate::files::paths::extension_of;
-use crate::files::store::{Proof, Sharing};
+use crate::files::store::Proof;
 use crate::formats::{SETTINGS, choose};
-use crate::outcome::guarded;
+use crate::outcome::{Provenance, guarded};
 use crate::{Importer, limits};
 
 /// What a task has come to.
@@ -230,13 +230,13 @@ impl Run<'_> {
         let is_whole = |decoded: &Decoded| {
             store.obtains_all(&decoded.data, &decoded.lookalikes, Proof::Content)
         };
-        let share = |decoded: &Decoded, sharing: Sharing| {
-            filing.share(decoded, sharing);
-            program.share(self.context, importer, links.main.source.hash, sharing);
+        let share = |decoded: &Decoded, provenance: Provenance| {
+            filing.share(decoded, provenance);
+            program.share(self.context, importer, links.main.source.hash, provenance);
         };
         let number = match filing.find(fits) {
             Ok((_, decoded)) if !options.is_forced && is_whole(&decoded) => {
-                share(&decoded, Sharing::IfMissing);
+                share(&decoded, Provenance::Cached);
                 return Ok(decoded);
             }
             Ok((number, _)) | Err(number) => number,
@@ -247,7 +247,7 @@ impl Run<'_> {
             None => {
                 self.done.report.was_decoded = true;
                 decode(importer, links, &extension, encoding, start)
-                    .inspect(|decoded| share(decoded, Sharing::Always))?
+                    .inspect(|decoded| share(decoded, Provenance::Built))?
             }
         };
         filing.put(number, &decoded);

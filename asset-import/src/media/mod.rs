@@ -13,6 +13,8 @@ mod font;
 pub mod map;
 pub mod material;
 pub mod mesh;
+// For the editor and the adapters, which name this crate's exact version.
+#[doc(hidden)]
 pub mod quads;
 pub mod scene;
 mod sound;

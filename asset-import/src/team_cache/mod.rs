@@ -19,9 +19,8 @@ use health::Health;
 use settings::Settings;
 use uploads::Uploads;
 
-use crate::files::store::Sharing;
 use crate::limits;
-use crate::outcome::lock;
+use crate::outcome::{Provenance, lock};
 
 /// There is one for the process, so that a server which is gone is waited for only once.
 static TEAM: OnceLock<Option<Team>> = OnceLock::new();
@@ -121,10 +120,10 @@ impl Team {
         blobs: &Arc<Blobs>,
         name: &str,
         text: &str,
-        sharing: Sharing,
+        provenance: Provenance,
     ) {
         if !self.is_read_only {
-            self.uploads.add(self, blobs, name, text, sharing);
+            self.uploads.add(self, blobs, name, text, provenance);
         }
     }
 
@@ -136,10 +135,10 @@ impl Team {
     }
 
     /// `None` if it must be tried again later.
-    fn upload(&self, blobs: &Blobs, name: &str, text: &str, sharing: Sharing) -> Option<()> {
+    fn upload(&self, blobs: &Blobs, name: &str, text: &str, provenance: Provenance) -> Option<()> {
         let is_there =
             |name: &str| Some(!lock(&self.damaged).contains(name) && self.bucket.has(name)?);
-        if sharing == Sharing::IfMissing && is_there(name)? {
+        if provenance == Provenance::Cached && is_there(name)? {
             return Some(());
         }
         let buffers = asset_registry::__private::buffers_in(&text.parse().unwrap_or_default());

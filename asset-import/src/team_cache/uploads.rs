@@ -8,8 +8,7 @@ use asset_registry::__private::Blobs;
 
 use super::Team;
 use crate::digest::Digest;
-use crate::files::store::Sharing;
-use crate::outcome::{lock, thread};
+use crate::outcome::{Provenance, lock, thread};
 
 const FOLDER: &str = "uploads";
 const THREADS: usize = 4;
@@ -33,7 +32,7 @@ struct Upload {
     blobs: Arc<Blobs>,
     /// Its path in the local cache.
     file: String,
-    sharing: Sharing,
+    provenance: Provenance,
 }
 
 impl Uploads {
@@ -56,12 +55,12 @@ impl Uploads {
         blobs: &Arc<Blobs>,
         name: &str,
         text: &str,
-        sharing: Sharing,
+        provenance: Provenance,
     ) {
         let entry = format!("{name}\n{text}");
         let file = format!("{FOLDER}/{}", Digest::of(&entry));
         blobs.put_record(&file, &entry);
-        self.queue(team, Upload { blobs: Arc::clone(blobs), file, sharing });
+        self.queue(team, Upload { blobs: Arc::clone(blobs), file, provenance });
     }
 
     pub(super) fn resume(&self, team: &'static Team, blobs: &Arc<Blobs>) {
@@ -71,7 +70,10 @@ impl Uploads {
         let files = std::fs::read_dir(blobs.cache().join(FOLDER)).into_iter().flatten().flatten();
         for name in files.filter_map(|file| Digest::parse(file.file_name().to_str()?)) {
             let file = format!("{FOLDER}/{name}");
-            self.queue(team, Upload { blobs: Arc::clone(blobs), file, sharing: Sharing::Always });
+            self.queue(
+                team,
+                Upload { blobs: Arc::clone(blobs), file, provenance: Provenance::Built },
+            );
         }
     }
 
@@ -84,11 +86,11 @@ impl Uploads {
     }
 
     fn work(&self, team: &Team) {
-        while let Some(Upload { blobs, file, sharing }) = self.next() {
+        while let Some(Upload { blobs, file, provenance }) = self.next() {
             let entry = blobs.record(&file).unwrap_or_default();
             let is_done = entry
                 .split_once('\n')
-                .is_none_or(|(name, text)| team.upload(&blobs, name, text, sharing).is_some());
+                .is_none_or(|(name, text)| team.upload(&blobs, name, text, provenance).is_some());
             if is_done {
                 // If it stays, it is only uploaded again.
                 let _ = std::fs::remove_file(blobs.cache().join(file));

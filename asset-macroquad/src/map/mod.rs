@@ -23,7 +23,7 @@ use crate::cache::{Context, Made};
 use crate::quad::Quad;
 use crate::{Content, pixels, quad};
 
-/// How a map is drawn.
+/// How a map is drawn. End it with `..Default::default()`, since it may gain fields.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct MapParams<'a> {
     /// The layers and groups to draw, as `walls` or `Level_0/walls`. With none, all are drawn.
@@ -32,6 +32,8 @@ pub struct MapParams<'a> {
     pub position: Vec2,
     /// The clock of its animated tiles. The default is macroquad's `get_time`.
     pub seconds: Option<f64>,
+    #[doc(hidden)]
+    pub __room_to_grow: (),
 }
 
 impl Content {

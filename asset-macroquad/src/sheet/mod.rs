@@ -4,7 +4,6 @@
 mod tests;
 
 use asset_import::media::Texture;
-pub use asset_import::media::quads::Frame;
 pub(crate) use asset_import::media::quads::Sheet;
 use asset_registry::IdOf;
 use macroquad::color::{Color, WHITE};
@@ -14,7 +13,17 @@ use crate::Content;
 use crate::quad::{self, Quad};
 use crate::texture::Picture;
 
-/// How a sprite is drawn.
+/// Where an animation has got to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Frame {
+    /// A position in the texture's `sprites`, as `Slice::at` takes it.
+    pub sprite: usize,
+    /// Whether its repeats are used up. It then stays at its last frame.
+    pub has_ended: bool,
+}
+
+/// How a sprite is drawn. End it with `..Default::default()`, since it may gain fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SpriteParams {
     /// What its pixels are multiplied by.
@@ -29,6 +38,8 @@ pub struct SpriteParams {
     pub flip_y: bool,
     /// Replaces the sprite's own pivot. It goes from 0 to 1 across the untrimmed sprite.
     pub pivot: Option<Vec2>,
+    #[doc(hidden)]
+    pub __room_to_grow: (),
 }
 
 impl Default for SpriteParams {
@@ -40,6 +51,7 @@ impl Default for SpriteParams {
             flip_x: false,
             flip_y: false,
             pivot: None,
+            __room_to_grow: (),
         }
     }
 }
@@ -76,7 +88,10 @@ impl Content {
         animation: &str,
         seconds: f64,
     ) -> Option<Frame> {
-        self.with(sheet.as_ref(), |picture: &mut Picture| picture.sheet.frame(animation, seconds))
+        self.with(sheet.as_ref(), |picture: &mut Picture| {
+            let frame = picture.sheet.frame(animation, seconds)?;
+            Ok(Frame { sprite: frame.sprite, has_ended: frame.has_ended })
+        })
     }
 
     fn draw_from(

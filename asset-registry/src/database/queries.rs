@@ -3,19 +3,13 @@
 use std::collections::BTreeMap;
 
 use crate::tools::query::{check_names, find};
-use crate::{AssetInfo, Database, Query, Result, Search};
+use crate::{Database, Query, QueryReport, Result, Search};
 
 impl Database {
-    /// The assets that a query finds, in order of id and without the excluded and the hidden.
+    /// The assets that a query finds, among those that [`search`](Self::search) gives.
     ///
-    /// It fails if the query names a type, an ancestor, a package or a saved search that does not
-    /// exist. A term about data holds for no asset whose file is broken.
-    pub fn query(&self, query: &Query) -> Result<Vec<AssetInfo>> {
-        self.query_among(query, &Search::all())
-    }
-
-    /// Like [`query`](Self::query), among the assets that [`search`](Self::search) gives.
-    pub fn query_among(&self, query: &Query, among: &Search) -> Result<Vec<AssetInfo>> {
+    /// It fails if the query names a type, an ancestor, a package or a saved search that does not exist.
+    pub fn query(&self, query: &Query, among: &Search) -> Result<QueryReport> {
         find(self.resolver(), query, among)
     }
 

@@ -108,6 +108,7 @@ impl Constraint {
 
 impl Flag {
     /// The bits that a text such as `"A | B"` stands for.
+    #[doc(hidden)]
     pub fn read(flags: &[Flag], text: &str) -> Result<u128, ValueError> {
         let one = |name: &str| {
             let named = flags.iter().find(|flag| flag.name == name).map(|flag| flag.bits);
@@ -121,6 +122,7 @@ impl Flag {
     }
 
     /// The text that the type itself writes for these bits.
+    #[doc(hidden)]
     pub fn write(flags: &[Flag], bits: u128) -> String {
         let (mut names, mut unnamed) = (Vec::new(), bits);
         for flag in flags {

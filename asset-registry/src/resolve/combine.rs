@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::order::Unusable;
+use super::resolved::OldVersion;
 use super::resolved::{Layers, ancestors, overlaid};
 use super::{Resolved, Resolver};
 use crate::content::MAX_ANCESTORS;
@@ -233,6 +234,7 @@ impl Resolver {
                 .find(name)
                 .is_some_and(|info| info.aliases.iter().any(|alias| alias == name))
         };
+        let unmigrated_type = versions.blocked_by().or(import_blocked_by.flatten());
         Ok(Layers {
             lacks_loader: document.attached.is_some() && attached.is_none(),
             // To everything else, a data file and what overrides it are one layer.
@@ -242,7 +244,8 @@ impl Resolver {
                 }
                 None => written,
             },
-            blocked_by: versions.blocked_by().or(import_blocked_by.flatten()),
+            blocked_by: unmigrated_type
+                .map(|type_name| OldVersion { type_name, holder: document.header.id.clone() }),
             has_aliases: versions.has_aliases()
                 || was_forwarded
                 || document.header.type_name.as_deref().is_some_and(is_alias),

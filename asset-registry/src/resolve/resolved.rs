@@ -55,7 +55,7 @@ pub(crate) struct Layers {
     /// Whether its file has an older name of a type, a field or a variant.
     pub(crate) has_aliases: bool,
     /// A type in the data that needs a migration which this program lacks.
-    pub(crate) blocked_by: Option<String>,
+    pub(crate) blocked_by: Option<OldVersion>,
     /// Whether its data is in a file whose loader this program lacks.
     pub(crate) lacks_loader: bool,
 }
@@ -190,4 +190,12 @@ pub(crate) fn overlaid<'a>(
         overlay_in_place(&mut data, layer, bases);
     }
     data
+}
+
+/// Data that needs a migration which this program lacks.
+#[derive(Clone)]
+pub(crate) struct OldVersion {
+    pub(crate) type_name: String,
+    /// The asset or patch whose file has the data.
+    pub(crate) holder: AssetId,
 }

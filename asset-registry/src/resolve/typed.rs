@@ -3,6 +3,7 @@
 use asset_core::__private::{Held, Kind, Mode, Reader, TypeLookup, check_reads_back};
 
 use super::resolved::EditBases;
+use super::resolved::OldVersion;
 use super::resolved::Typed;
 use super::{Resolved, Resolver};
 use crate::guard::guarded;
@@ -182,9 +183,16 @@ impl Resolver {
                 self.blame(Error::new(ErrorKind::UnknownType, message), resolved.id().as_str())
             );
         }
-        let Some(name) = &resolved.layers.blocked_by else { return Ok(()) };
+        let Some(OldVersion { type_name, holder }) = &resolved.layers.blocked_by else {
+            return Ok(());
+        };
+        let subject = if holder == resolved.id() {
+            "it".to_owned()
+        } else {
+            format!("it takes data from `{holder}`, which")
+        };
         let message = format!(
-            "it holds an old version of `{name}`, whose migrations only the game's own binary has; use that"
+            "{subject} holds an old version of `{type_name}`, whose migrations only the game's own binary has; use that"
         );
         Err(self.blame(Error::new(ErrorKind::UnknownType, message), resolved.id().as_str()))
     }

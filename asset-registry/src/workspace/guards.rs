@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use asset_core::__private::sort_by_key;
 use foldhash::{HashMap, HashSet};
 
 use super::Workspace;
@@ -237,7 +238,9 @@ fn with_taken_names(snapshot: &Snapshot) -> Vec<Placed> {
     let mut ours: HashMap<(usize, String), Placed> = new_assets(snapshot)
         .map(|placed| ((placed.location.mount, placed.location.file.to_lowercase()), placed))
         .collect();
-    let mounts: BTreeSet<usize> = ours.keys().map(|(mount, _)| *mount).collect();
+    let mut mounts: Vec<usize> = ours.keys().map(|(mount, _)| *mount).collect();
+    mounts.sort_unstable();
+    mounts.dedup();
     let mut clashing = Vec::new();
     for mount in mounts {
         for file in snapshot.source().list(&snapshot.mounts()[mount].package, &mut Vec::new()) {
@@ -250,7 +253,7 @@ fn with_taken_names(snapshot: &Snapshot) -> Vec<Placed> {
             }
         }
     }
-    clashing.sort_unstable_by(|left, right| left.location.cmp(&right.location));
+    sort_by_key(&mut clashing, |placed| placed.location.clone());
     clashing
 }
 

@@ -1,6 +1,9 @@
 //! The entity and the resources that were made from an imported asset, which go where it goes.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+
+use asset_core::__private::sort_by_key;
+use foldhash::HashMap;
 
 use super::Workspace;
 use crate::content::Placed;
@@ -44,7 +47,7 @@ impl Workspace {
 
     /// The parts that leave with these assets. A texture that another scene uses stays, and becomes that scene's.
     pub(super) fn own_parts_of(&mut self, leaving: &[AssetId]) -> Result<Vec<AssetInfo>> {
-        let mut parts: BTreeMap<AssetId, AssetInfo> = leaving
+        let mut parts: HashMap<AssetId, AssetInfo> = leaving
             .iter()
             .flat_map(|id| self.parts_of(id))
             .map(|part| (part.id.clone(), part))
@@ -65,7 +68,9 @@ impl Workspace {
                 }
             }
         }
-        Ok(parts.into_values().collect())
+        let mut parts: Vec<AssetInfo> = parts.into_values().collect();
+        sort_by_key(&mut parts, |part| part.id.clone());
+        Ok(parts)
     }
 
     fn hand_over(&mut self, texture: &AssetId, heir: AssetId) -> Result<()> {

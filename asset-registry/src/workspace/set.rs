@@ -127,9 +127,8 @@ impl Workspace {
         let mut draft = resolved.draft(resolved.complete(&registry), &registry, &bases);
         let route = Route::to_set(&draft.seen, steps, draft.guide)?;
         let old = route.get(&draft.seen);
-        let given = route
-            .spelt_out(given.clone())
-            .and_then(|full| normalised(&full, old, route.guide, None));
+        let given =
+            route.spelt_out(given.clone()).and_then(|full| in_notation(&full, old, route.guide));
         let given = given.map_err(|error| error.under(steps))?;
         let gone =
             || ValueError::new("`$patch` needs a value of its kind to apply to").under(steps);
@@ -326,6 +325,19 @@ impl Workspace {
         };
         self.set(id, &*path, value)
     }
+}
+
+/// A value that has only the type's own fields overrides those. If they do not fit, it may be
+/// what the type's `#[serde(from)]` reads, as it would be in a file that inherits nothing.
+fn in_notation(given: &Value, old: Option<&Value>, guide: Guide<'_>) -> Result<Value, ValueError> {
+    let as_override = normalised(given, old, guide, None)?;
+    let fits = |value: &Value| inspect(value, old, guide).findings.is_empty();
+    let is_converted =
+        old.and_then(|old| guide.type_info(old)).is_some_and(|info| info.is_converted);
+    if !is_converted || holds_relative(&as_override) || fits(&as_override) {
+        return Ok(as_override);
+    }
+    Ok(normalised(given, None, guide, None).ok().filter(fits).unwrap_or(as_override))
 }
 
 /// Items may have moved, so an old fault also excuses one with its message at another path, but only one.

@@ -40,9 +40,23 @@ impl Checker<'_> {
         };
         // A broken file is among the problems of the snapshot.
         if error.kind() == ErrorKind::Conflict || self.resolver.document(id).is_ok() {
-            problems.list.push(Problem::error(error));
+            let fault_of_patch = self.fault_of_patch(id);
+            // A broken patch fails its target with the same error.
+            let may_be_said =
+                fault_of_patch.is_some() || !self.resolver.snapshot().patches_of(id).is_empty();
+            let problem = Problem::error(fault_of_patch.unwrap_or(error));
+            if !(may_be_said && problems.list.contains(&problem)) {
+                problems.list.push(problem);
+            }
             self.check_unresolved(id, problems);
         }
+    }
+
+    /// The error of its target, if `id` is a patch and that error lies in it.
+    fn fault_of_patch(&self, id: &str) -> Option<Error> {
+        let document = self.resolver.document(id).ok()?;
+        let error = self.resolver.resolve(document.header.patch.as_ref()?.target.as_str()).err()?;
+        (error.asset() == Some(&document.header.id)).then_some(error)
     }
 
     /// What an asset's own file shows, when its prototype is missing or broken.
@@ -159,13 +173,11 @@ impl Checker<'_> {
             .unknown_keys()
             .map(|error| self.resolver.locate_in(error.into(), document, None));
         problems.list.extend(unknown_keys.map(Problem::warning));
-        problems.list.extend(
-            self.resolver
-                .check_up_to_date(asset)
-                .err()
-                .filter(|_| !asset.layers.lacks_loader)
-                .map(Problem::warning),
-        );
+        // It is said once, at the file that has to be migrated.
+        let is_old = asset.layers.blocked_by.as_ref().is_some_and(|old| old.holder == *asset.id());
+        if is_old && !asset.layers.lacks_loader {
+            problems.list.extend(self.resolver.check_up_to_date(asset).err().map(Problem::warning));
+        }
         if self.resolver.registry.find(&asset.type_name).is_none()
             && problems.unknown_types.insert(asset.type_name.clone())
         {

@@ -10,6 +10,8 @@ mod unchecked;
 use asset::{Checker, Problems};
 use unchecked::{Unchecked, note_unchecked};
 
+use asset_core::__private::sort_by_key;
+
 use crate::content::{Entry, Snapshot};
 use crate::resolve::Resolver;
 use crate::store::project::PROJECT_FILE;
@@ -27,7 +29,7 @@ pub(crate) fn problems(workspace: &Workspace) -> Vec<Problem> {
     let resolver = &workspace.resolver;
     let mut problems = Problems::after(file_problems(workspace));
     let mut read: Vec<_> = resolver.cache.assets().collect();
-    read.sort_unstable_by_key(|asset| asset.id());
+    sort_by_key(&mut read, |asset| asset.id().clone());
     for asset in read {
         for giver in asset.givers().filter(|_| asset.document.header.patch.is_none()) {
             Checker { resolver }.inspect(giver, &mut problems);
@@ -68,7 +70,9 @@ pub(crate) fn everything(resolver: &mut Resolver, earlier: Vec<Problem>) -> Vec<
         resolver.evict_if_full();
         let id = entry.header.id.as_str();
         Checker { resolver }.check_one(id, &mut problems);
-        if let Some(asset) = resolver.cache.get(id) {
+        // The game's own binary has checked its pack, and a modder can do nothing about it.
+        if let Some(asset) = resolver.cache.get(id).filter(|_| !snapshot.is_packed(&entry.location))
+        {
             note_unchecked(resolver, asset, &mut unchecked);
         }
     }

@@ -3,32 +3,50 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use asset_core::__private::{hint, marker};
+use asset_core::__private::{hint, marker, sort_by_key};
 use foldhash::HashSet;
 
 use super::paths::{any_at, compares, in_entity, overlap};
-use super::{Query, State, Term};
+use super::{Query, QueryReport, State, Term};
 use crate::content::Snapshot;
 use crate::entity::{COMPONENTS, ENTITY};
 use crate::resolve::references::Purpose;
 use crate::resolve::{Resolved, Resolver};
 use crate::store::header::{below, folder_path};
-use crate::{AssetId, AssetInfo, Error, ErrorKind, FieldPath, Result, Search, Step, Value};
+use crate::{
+    AssetId, AssetInfo, Error, ErrorKind, FieldPath, Problem, Result, Search, Step, Value,
+};
 
 /// In one query, counting those that they use.
 const MOST_SAVED: usize = 64;
 
-pub(crate) fn find(resolver: &Resolver, query: &Query, among: &Search) -> Result<Vec<AssetInfo>> {
+pub(crate) fn find(resolver: &Resolver, query: &Query, among: &Search) -> Result<QueryReport> {
     let snapshot = resolver.snapshot();
     let term = Binder { resolver, snapshot: &snapshot, saved: 0 }.bind(&query.root)?;
     let unsaved = snapshot.unsaved().filter_map(|file| file.now.as_ref());
     let unsaved: HashSet<AssetId> = unsaved.map(|document| document.header.id.clone()).collect();
-    let mut found = snapshot.search(among);
+    let listed = snapshot.search(among);
     drop(snapshot);
-    found.retain(|info| {
-        Candidate { resolver, unsaved: &unsaved, info, complete: OnceCell::new() }.fits(&term)
-    });
-    Ok(found)
+    let mut report = QueryReport::default();
+    for info in listed {
+        let candidate = Candidate {
+            resolver,
+            unsaved: &unsaved,
+            info: &info,
+            complete: OnceCell::new(),
+            failure: OnceCell::new(),
+        };
+        let fits = candidate.fits(&term);
+        match candidate.failure.into_inner() {
+            Some(cause) => {
+                let message = format!("the query passes over `{}`: {cause}", info.id);
+                report.problems.push(Problem::warning(Error::new(cause.kind(), message)));
+            }
+            None if fits => report.assets.push(info),
+            None => {}
+        }
+    }
+    Ok(report)
 }
 
 /// Fails if the query names a type, an asset, a package or a search that does not exist.
@@ -49,7 +67,7 @@ impl Binder<'_> {
             Term::All(terms) => {
                 let mut terms = self.bind_each(terms)?;
                 // So that no file is read of an asset that its header rules out.
-                terms.sort_by_key(reads_data);
+                sort_by_key(&mut terms, reads_data);
                 Term::All(terms)
             }
             Term::Any(terms) => Term::Any(self.bind_each(terms)?),
@@ -144,6 +162,8 @@ struct Candidate<'a> {
     info: &'a AssetInfo,
     /// Its data with the defaults, which few terms need.
     complete: OnceCell<Value>,
+    /// Why a term could not read its data.
+    failure: OnceCell<Error>,
 }
 
 impl Candidate<'_> {
@@ -165,14 +185,16 @@ impl Candidate<'_> {
             Term::Is(State::Unsaved) => self.unsaved.contains(&info.id),
             Term::Saved(_) => unreachable!("saved searches have been put in"),
             Term::From(id) => self.inherits_from(id),
-            Term::Uses(id) => (resolver.dependencies_for(info.id.as_str(), Purpose::Project))
-                .is_ok_and(|used| used.iter().any(|own| own.as_str() == id)),
+            Term::Uses(id) => {
+                let used = resolver.dependencies_for(info.id.as_str(), Purpose::Project);
+                self.noted(used).is_some_and(|used| used.iter().any(|own| own.as_str() == id))
+            }
             Term::Has(path) => {
                 self.has_component(path) || self.any_value(path, &mut |value| !value.is_null())
             }
             Term::Overrides(path) => {
                 let pattern = if path.to_string() == "*" { Vec::new() } else { self.steps(path) };
-                let overrides = resolver.overrides(&info.id).unwrap_or_default();
+                let overrides = self.noted(resolver.overrides(&info.id)).unwrap_or_default();
                 overrides.iter().any(|found| overlap(&pattern, found.path.steps()))
             }
             Term::Compare(path, operator, wanted) => {
@@ -182,7 +204,11 @@ impl Candidate<'_> {
     }
 
     fn resolved(&self) -> Option<&Arc<Resolved>> {
-        self.resolver.resolve(self.info.id.as_str()).ok()
+        self.noted(self.resolver.resolve(self.info.id.as_str()))
+    }
+
+    fn noted<T>(&self, outcome: Result<T>) -> Option<T> {
+        outcome.map_err(|error| self.failure.set(error)).ok()
     }
 
     fn steps(&self, path: &FieldPath) -> Vec<Step> {

@@ -9,7 +9,7 @@ use std::str::FromStr;
 
 pub(crate) use matching::{check_names, find};
 
-use crate::{Error, FieldPath, Result};
+use crate::{AssetInfo, Error, FieldPath, Problem, Result};
 
 /// Which assets to find, as in `has:Weapon Weapon.damage>=10 -is:template`.
 ///
@@ -30,7 +30,7 @@ use crate::{Error, FieldPath, Result};
 /// path `*` stands for every item or entry, and an entity's `components.` may be left out.
 ///
 /// ```
-/// use asset_registry::{Asset, Database, NewAsset};
+/// use asset_registry::{Asset, Database, NewAsset, Search};
 ///
 /// #[derive(Asset, Clone)]
 /// struct Crate {
@@ -40,7 +40,7 @@ use crate::{Error, FieldPath, Result};
 /// let mut db = Database::in_memory()?;
 /// db.add(Crate { mass: 5.0 }, NewAsset::from("light"))?;
 /// db.add(Crate { mass: 80.0 }, NewAsset::from("heavy"))?;
-/// let found = db.query(&"type:Crate mass>10".parse()?)?;
+/// let found = db.query(&"type:Crate mass>10".parse()?, &Search::all())?.assets;
 /// assert_eq!(found.iter().map(|asset| &asset.name).collect::<Vec<_>>(), ["heavy"]);
 /// # Ok::<(), asset_registry::Error>(())
 /// ```
@@ -48,6 +48,16 @@ use crate::{Error, FieldPath, Result};
 pub struct Query {
     text: String,
     root: Term,
+}
+
+/// What [`Database::query`](crate::Database::query) found.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct QueryReport {
+    /// The assets that fit, in order of id.
+    pub assets: Vec<AssetInfo>,
+    /// A warning for each asset that is left out because the query needs its data, which cannot be read.
+    pub problems: Vec<Problem>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -39,12 +39,13 @@ pub(crate) fn export_table(
         }
     };
     let (name, mut ids) = assets_of(&resolver.snapshot(), type_name)?;
+    let mut problems = Vec::new();
     if let Some(query) = &options.query {
         let found = find(resolver, query, &Search::all().with_hidden().of_type(&name))?;
-        ids.retain(|id| found.binary_search_by(|asset| asset.id.cmp(id)).is_ok());
+        ids.retain(|id| found.assets.binary_search_by(|asset| asset.id.cmp(id)).is_ok());
+        problems = found.problems;
     }
     let mut assets = Vec::new();
-    let mut problems = Vec::new();
     for id in &ids {
         match resolver.resolve(id.as_str()) {
             Ok(asset) => assets.push((&asset.document.header, leaves_of(resolver, asset, mark))),

@@ -122,3 +122,12 @@ fn a_full_disk_leaves_the_project_as_it_was() {
     assert_eq!(data(root, "alps"), before);
     assert_eq!(fs::read_dir(root.join("content/main/assets")).unwrap().count(), 6);
 }
+
+#[test]
+fn init_says_whether_it_made_the_project() {
+    let folder = tempfile::tempdir().unwrap();
+    for ending in ["is a new project\n", "is up to date\n"] {
+        let (_, output, errors) = asset(folder.path(), &["init"]);
+        assert!([&output, &errors].iter().any(|text| text.ends_with(ending)), "{output}{errors}");
+    }
+}

@@ -149,7 +149,8 @@ fn a_paged_pack_in_format_2_opens_whole() {
         let tomb = db.data(format!("tomb-{depth:04}")).unwrap();
         assert_eq!((&tomb["depth"], &tomb["words"]), (&depth.into(), &"rest ".repeat(10).into()));
     }
-    let wall = db.data(&db.query(&"wall".parse().unwrap()).unwrap()[0].id).unwrap();
+    let found = db.query(&"wall".parse().unwrap(), &asset_registry::Search::all()).unwrap();
+    let wall = db.data(&found.assets[0].id).unwrap();
     let pixels = db.read_buffer(&reflect::from_value(&wall["image"]["pixels"]).unwrap()).unwrap();
     assert_eq!(pixels, (0..200).collect::<Vec<u8>>().repeat(200));
 }

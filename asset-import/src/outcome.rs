@@ -9,6 +9,7 @@ use asset_registry::{Error, ErrorKind, Result, ValueError};
 pub type Outcome<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 /// Where a result comes from. The team's cache gets one that was cached only if it lacks it.
+#[cfg(feature = "pipeline")]
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Provenance {
     Built,

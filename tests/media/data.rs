@@ -178,6 +178,7 @@ fn what_a_data_file_loses_is_named() {
         ("c.yaml", "!!int many", "`many` is no `!!int`"),
         ("a.xml", "<?style x?><a/>", "instruction `style`"),
         ("a.ini", "[s] k = 1", "line 1: `k = 1`"),
+        ("b.ini", "tints = #fff #000\nk = 1 ; why", "line 2: `; why` is kept"),
         ("b.csv", "n,m\n\"1,200\",2.5", "`1,200` may be a number"),
         ("a.csv", "n,n\n1,2", "`n #1`"),
     ];

@@ -315,3 +315,12 @@ fn fbx_gives_blenders_view_in_metres_and_hides_a_hidden_layer() {
     assert_near(&size[..1], &[8.0]);
     assert!(camera.is_hidden);
 }
+
+#[test]
+fn a_material_that_its_library_lacks_is_a_warning() {
+    let mut studio = Studio::new();
+    assert_eq!(with_material(&mut studio, "").1, "");
+    studio.write("art/b.mtl", "newmtl other\n");
+    let report = studio.try_add("b.obj", format!("mtllib b.mtl\nusemtl m\n{TRIANGLE}"));
+    assert_eq!(report.warnings, ["no library has the material `m`, so it is plain white"]);
+}

@@ -9,7 +9,9 @@ use asset_registry::{Asset, Database, Result, Value};
 use crate::digest::Digest;
 #[cfg(feature = "pipeline")]
 use crate::files::store::{Proof, Store};
-use crate::outcome::{Provenance, lock};
+#[cfg(feature = "pipeline")]
+use crate::outcome::Provenance;
+use crate::outcome::lock;
 
 /// What a node gave.
 #[derive(Asset, Clone, Default)]

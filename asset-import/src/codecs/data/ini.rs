@@ -33,7 +33,13 @@ pub(super) fn parse(input: &Input<'_>, text: &str) -> Outcome<Value> {
             }
             None => &mut all,
         };
-        let (key, value) = (key.trim(), unquoted(value.trim()));
+        let written = value.trim();
+        let (key, value) = (key.trim(), unquoted(written));
+        if let Some(remark) = trailing_remark(written).filter(|_| value == written) {
+            input.warn(format!(
+                "line {number}: `{remark}` is kept in the value; a comment needs a line of its own"
+            ));
+        }
         match object.get_mut(key) {
             Some(Value::List(values)) => values.push(value.into()),
             Some(first) => *first = vec![std::mem::take(first), value.into()].into(),
@@ -41,6 +47,15 @@ pub(super) fn parse(input: &Input<'_>, text: &str) -> Outcome<Value> {
         }
     }
     Ok(all.into())
+}
+
+/// What some programs would take for a comment. Without the spaces it may be a colour or a list.
+fn trailing_remark(value: &str) -> Option<&str> {
+    let mut marks = value.match_indices([';', '#']).map(|(place, _)| value.split_at(place));
+    let stands_alone = |(before, remark): &(&str, &str)| {
+        before.ends_with(char::is_whitespace) && remark[1..].starts_with(char::is_whitespace)
+    };
+    marks.find(stands_alone).map(|(_, remark)| remark)
 }
 
 fn unquoted(value: &str) -> &str {

@@ -1,5 +1,7 @@
 //! OBJ, with its material libraries.
 
+use std::collections::BTreeSet;
+
 use ufbx::{FileFormat, LoadOpts};
 
 use super::{convert, load};
@@ -12,6 +14,7 @@ use crate::{Input, Outcome, importer};
 fn read_obj(input: &Input<'_>, scene: &mut DccAsset) -> Outcome {
     let (mut text, mut libraries, mut folder) = (tidied(&input.text()?), String::new(), None);
     let lines = text.lines().filter_map(|it| it.strip_prefix("mtllib")).map(str::trim);
+    let mut lacks_library = false;
     for named in lines.filter(|it| !it.is_empty()) {
         // A space is part of a name, or else stands between two.
         let is_list = named.split_whitespace().all(|it| it.to_lowercase().ends_with(".mtl"));
@@ -21,9 +24,15 @@ fn read_obj(input: &Input<'_>, scene: &mut DccAsset) -> Outcome {
             vec![named.trim_matches('"')]
         };
         for name in names {
-            libraries.extend(library(input, name));
+            let read = library(input, name);
+            lacks_library |= read.is_none();
+            libraries.extend(read);
             folder.get_or_insert_with(|| name[..name.len() - file_name(name).len()].to_owned());
         }
+    }
+    // A library that is missing has its own warning, and without any a material is only a name.
+    if folder.is_some() && !lacks_library {
+        warn_of_undefined_materials(input, &text, &libraries);
     }
     text = without_absent_numbers(input, text);
     let starts = |word: &'static str| {
@@ -56,6 +65,18 @@ fn read_obj(input: &Input<'_>, scene: &mut DccAsset) -> Outcome {
         return Err("it is no OBJ, or has no vertices".into());
     }
     convert(input, &source, &folder.unwrap_or_default(), scene)
+}
+
+fn warn_of_undefined_materials(input: &Input<'_>, text: &str, libraries: &str) {
+    let defined = names_after("newmtl", libraries);
+    for name in names_after("usemtl", text).difference(&defined) {
+        input.warn(format!("no library has the material `{name}`, so it is plain white"));
+    }
+}
+
+fn names_after<'a>(keyword: &str, text: &'a str) -> BTreeSet<&'a str> {
+    let lines = text.lines().filter_map(|line| line.split_once(char::is_whitespace));
+    lines.filter(|(first, _)| *first == keyword).map(|(_, name)| name.trim()).collect()
 }
 
 /// ZBrush writes stray zeros, and Blender materials without a name.

@@ -301,9 +301,12 @@ fn the_report_has_sizes_that_add_up_and_the_way_to_each_asset() {
         db.set(user, "next", json(&format!(r#"{{"$asset": "{used}"}}"#))).unwrap();
         load_cargo(&mut db, used, &noise(1, 100_000));
     }
-    let file = tempfile::NamedTempFile::new().unwrap();
+    let folder = tempfile::tempdir().unwrap();
     let report = db
-        .pack(file.path(), &PackOptions::default().roots(["parcel-0000"]).list_assets(true))
+        .pack(
+            folder.path().join("game.pack"),
+            &PackOptions::default().roots(["parcel-0000"]).list_assets(true),
+        )
         .unwrap();
     let mut rows: Vec<_> = report
         .assets

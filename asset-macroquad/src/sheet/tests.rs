@@ -1,5 +1,6 @@
 use std::f32::consts::FRAC_PI_2;
 
+use asset_import::media::quads;
 use asset_import::media::texture::PlayDirection::{self, *};
 use asset_import::media::texture::SpriteAnimation;
 
@@ -31,7 +32,8 @@ fn texture(durations: &[f32], direction: PlayDirection, repeats: Option<u32>) ->
 fn shown(durations: &[f32], direction: PlayDirection, repeats: Option<u32>) -> String {
     let sheet = Sheet::new(&texture(durations, direction, repeats), |text| panic!("{text}"));
     let at = |tenth| {
-        let Frame { sprite, has_ended, .. } = sheet.frame("all", f64::from(tenth) / 10.0).unwrap();
+        let quads::Frame { sprite, has_ended, .. } =
+            sheet.frame("all", f64::from(tenth) / 10.0).unwrap();
         format!("{sprite}{}", if has_ended { "." } else { "" })
     };
     (0..9).map(at).collect()

@@ -104,12 +104,14 @@ pub(crate) struct Requests {
 /// Puts a finished asset into the world.
 type Delivery = Box<dyn FnOnce(&mut World) + Send>;
 
+type Converter = Arc<dyn Fn(&Input) -> Result<Delivery> + Send + Sync>;
+
 struct Conversion {
     key: Key,
     handle: Weak<StrongHandle>,
     /// `None` for what is made of no asset, such as the default material.
     source: Option<ContentHandle<dyn ContentAsset>>,
-    convert: Arc<dyn Fn(&Input) -> Result<Delivery> + Send + Sync>,
+    convert: Converter,
     stage: Stage,
     /// Why the last attempt failed.
     error: Option<Error>,

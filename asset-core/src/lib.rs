@@ -34,7 +34,6 @@ mod path;
 mod primitives;
 mod reference;
 mod reflect;
-mod sorting;
 mod suggest;
 #[allow(missing_docs)]
 mod trace;
@@ -111,7 +110,6 @@ pub mod __private {
     pub use crate::ops::walk::walk;
     pub use crate::part::*;
     pub use crate::primitives::*;
-    pub use crate::sorting::sort_by_key;
     pub use crate::suggest::{hint, nearest};
     pub use crate::trace::{Member, Node, Outline, rust_name, trace};
     pub use crate::value::marker;

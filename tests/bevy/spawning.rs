@@ -161,7 +161,16 @@ fn an_observer_or_a_hook_of_a_component_finds_the_basics_and_the_children() {
     fn is_whole(root: EntityRef<'_>) -> bool {
         root.contains::<Transform>() && root.get::<Children>().is_some_and(|own| own.len() == 1)
     }
-    let ways: [fn(&mut World); 2] = [
+    let ways: [fn(&mut World); 3] = [
+        |world| {
+            world.add_observer(|added: On<Add<Children>>, mut world: DeferredWorld<'_>| {
+                let root = world.entity(added.entity);
+                if root.contains::<Prefab>() {
+                    let is_whole = is_whole(root);
+                    world.resource_mut::<Seen>().0.push((is_whole, 0));
+                }
+            });
+        },
         |world| {
             world.add_observer(|added: On<Add<Fighter>>, mut world: DeferredWorld<'_>| {
                 let is_whole = is_whole(world.entity(added.entity));

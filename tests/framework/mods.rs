@@ -266,6 +266,20 @@ fn a_modder_is_warned_of_their_own_files_and_not_of_the_games() {
     assert!(!problems.contains("game.pack"), "{problems}");
     db.derive("chief", id("warlord")).unwrap();
     assert_mentions(db.set("warlord", "health", 5).unwrap_err(), &["takes data from `orc-patch"]);
+    assert_mentions(lines(db.check_asset("warlord")), &["takes data from `orc-patch"]);
+}
+
+#[test]
+fn a_patch_and_its_target_are_both_named_if_both_are_old() {
+    let project = Project::new(registry![MigratedBrute]);
+    project.open().sync().unwrap();
+    project.asset("orc", r#""type": "MigratedBrute", "data": {"health": 1}"#);
+    project.asset("tougher", r#""patch": "orc", "data": {"health": 2}"#);
+    let db = Database::options().registry(Registry::new()).open(project.root()).unwrap();
+    let problems = db.check();
+    let old = problems.iter().filter(|it| it.error.message().contains("it holds an old version"));
+    let holders: Vec<_> = old.map(|it| it.error.asset().unwrap().as_str()).collect();
+    assert_eq!(holders, ["orc", "tougher"], "{}", lines(problems.clone()));
 }
 
 #[test]

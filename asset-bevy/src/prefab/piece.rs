@@ -99,7 +99,7 @@ impl<C: Component + Clone> AnyPiece for Piece<C> {
     }
 }
 
-fn is_inert(world: &World, component: ComponentId) -> bool {
+pub(super) fn is_inert(world: &World, component: ComponentId) -> bool {
     let Some(info) = world.components().get_info(component) else { return false };
     // Bevy shows a hook only by refusing a second one, so that is tried on a copy.
     let mut hooks = info.hooks().clone();

@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::library::{Answer, Library};
+use super::piece::is_inert;
 use super::plan::{Batch, Node, Plan};
 use super::{Prefab, PrefabError, PrefabSpawned, Source, Tree};
 use crate::Content;
@@ -124,13 +125,17 @@ fn spawn_nodes(world: &mut World, plan: &Arc<Plan>, roots: &[Entity], entities: 
         (*root, (plan.nodes[0].basics(), tree))
     });
     let child_count = plan.nodes.iter().filter(|node| node.parent == Some(0)).count();
-    if child_count == 0 {
+    let list = world.register_component::<Children>();
+    // Bevy would move each root once more to add its list. But an observer must not find it empty.
+    if child_count > 0 && is_inert(world, list) {
+        let with_list = |(root, basics)| (root, (basics, Children::with_capacity(child_count)));
+        world.try_insert_batch_if_new(with_basics.map(with_list)).ok();
+    } else {
         world.try_insert_batch_if_new(with_basics).ok();
+    }
+    if child_count == 0 {
         return;
     }
-    // Bevy would move each root once more to add its list.
-    let with_list = |(root, basics)| (root, (basics, Children::with_capacity(child_count)));
-    world.try_insert_batch_if_new(with_basics.map(with_list)).ok();
 
     for (place, node) in plan.nodes.iter().enumerate() {
         let Some(parent) = node.parent else { continue };

@@ -7,7 +7,6 @@ use crate::assemble::Parts;
 use crate::describe::descriptor::{Kind, Record};
 use crate::notation::write::to_value;
 use crate::part::{Part, PartMut, field, field_mut, record_of, variant_of};
-use crate::sorting::sort_by_key;
 use crate::view::{List, Map, Order, View, ViewMut};
 use crate::{MAX_DEPTH, Reflect};
 
@@ -170,7 +169,7 @@ impl Place {
         let added = new_keys.iter().enumerate().filter(|(_, key)| !old_places.contains_key(key));
         items.extend(added.map(|(index, key)| (key, item(new, index).reflect_boxed())));
         if old_keys != new_keys {
-            sort_by_key(&mut items, |(key, _)| new_places.get(key).copied().unwrap_or(usize::MAX));
+            items.sort_by_key(|(key, _)| new_places.get(key).copied().unwrap_or(usize::MAX));
         }
         live.clear();
         for (index, (_, value)) in items.into_iter().enumerate() {

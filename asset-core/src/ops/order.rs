@@ -1,7 +1,6 @@
 //! One order for the keys of hash maps, so that every process saves the same bytes.
 
 use crate::notation::write::to_value;
-use crate::sorting::sort_by_key;
 use crate::view::{Entry, Map, Order, View};
 use crate::{Reflect, Value};
 
@@ -14,9 +13,8 @@ pub(crate) fn sorted_entries(map: &dyn Map) -> Vec<Entry<'_>> {
         entries.sort_unstable_by_key(|(key, _)| text(*key));
     } else {
         // A key that cannot be written fails again, with its path, when it is written.
-        sort_by_key(&mut entries, |(key, _)| {
-            Rank::of(&to_value((*key).into()).unwrap_or_default())
-        });
+        entries
+            .sort_by_cached_key(|(key, _)| Rank::of(&to_value((*key).into()).unwrap_or_default()));
     }
     entries
 }

@@ -5,7 +5,6 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{AsKey, Key, Value, marker};
-use crate::sorting::sort_by_key;
 
 /// Keys and values in the order they were inserted. Equality ignores that order, unless the object has the key `$ordered`.
 ///
@@ -144,7 +143,7 @@ impl Object {
     /// Reorders the entries by `rank`, keeping the order of those that rank the same.
     pub fn sort_by_key<R: Ord>(&mut self, mut rank: impl FnMut(&Key) -> R) {
         let entries = Arc::make_mut(&mut self.0);
-        sort_by_key(&mut entries.list, |(key, _)| rank(key));
+        entries.list.sort_by_cached_key(|(key, _)| rank(key));
         entries.reindex();
     }
 

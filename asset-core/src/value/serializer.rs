@@ -7,7 +7,6 @@ use serde::ser::{self, Serialize};
 use super::{Key, Object, Value, marker};
 use crate::id::SERDE_NAME;
 use crate::notation::{key_for, wrap_some};
-use crate::sorting::sort_by_key;
 use crate::trace::rust_name;
 use crate::{MAX_DEPTH, ValueError};
 
@@ -161,7 +160,7 @@ impl<'a> ser::Serializer for ValueSerializer<'a> {
         let items = items.into_iter().map(|item| self.inner(&item));
         let mut items = items.collect::<Result<Vec<Value>, _>>()?;
         if rust_name::has_random_order(std::any::type_name::<I>()) {
-            sort_by_key(&mut items, Value::to_string);
+            items.sort_by_cached_key(Value::to_string);
         }
         Ok(items.into())
     }

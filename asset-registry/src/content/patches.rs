@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use asset_core::__private::sort_by_key;
 use foldhash::HashMap;
 
 use super::{Entry, Role, Snapshot, Tracker};
@@ -36,7 +35,7 @@ impl Snapshot {
         let mut patches = self.patches.get(id).cloned().unwrap_or_default();
         // A sealed source has given them in order.
         if !self.source.is_sealed() {
-            sort_by_key(&mut patches, |patch| (self.rank(patch.id.as_str()), patch.id.clone()));
+            patches.sort_by_cached_key(|patch| (self.rank(patch.id.as_str()), patch.id.clone()));
         }
         patches.retain(|patch| self.tuned.keeps(patch, id));
         for patch in self.tuned.patches_of(id) {

@@ -3,8 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use asset_core::__private::sort_by_key;
-
 use super::Database;
 use crate::content::{Content, Tracker};
 use crate::resolve::Resolver;
@@ -200,7 +198,7 @@ fn import_packed_types(
     packages: &[Package],
 ) -> Result<()> {
     let mut all = source.packed_types(packages);
-    sort_by_key(&mut all, |types| types.get(ARE_BORROWED).is_some());
+    all.sort_by_key(|types| types.get(ARE_BORROWED).is_some());
     // Mods mostly describe the same types.
     all.dedup();
     all.iter().try_for_each(|types| {

@@ -1,6 +1,6 @@
 //! An entity in a file, where a slot's name stands for its `$type` and the prototype is a marker.
 
-use std::any::TypeId;
+use std::collections::BTreeMap;
 
 use asset_core::__private::{Fill, Notation, marker, receiver_mut};
 
@@ -56,14 +56,12 @@ fn read(target: &mut dyn Reflect, written: &Value, fill: Fill<'_>) -> Result<(),
     if written.get(marker::PROTOTYPE).is_none() && written.get("children").is_some() {
         entity.prototype = None;
     }
-    // In order of slot.
-    let types = |entity: &Entity| -> Vec<(String, TypeId)> {
+    let types = |entity: &Entity| -> BTreeMap<_, _> {
         entity.components().map(|(slot, it)| (slot.to_owned(), it.descriptor().id())).collect()
     };
     let before = types(entity);
     fill(entity, &data)?;
-    for (slot, _) in types(entity).into_iter().filter(|typed| before.binary_search(typed).is_err())
-    {
+    for (slot, _) in types(entity).into_iter().filter(|(slot, id)| before.get(slot) != Some(id)) {
         let Some(mut component) = entity.components.remove(&slot) else { continue };
         let outcome =
             guarded(component.descriptor(), "`on_attach`", || entity.announce(&mut *component));

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use asset_core::__private::{key_for, marker, sort_by_key};
+use asset_core::__private::{key_for, marker};
 
 use super::bases::Bases;
 use super::guide::Guide;
@@ -105,7 +105,7 @@ pub(super) fn list_overrides(
     let places: HashMap<Key, usize> =
         earlier.iter().filter_map(|item| key_of(item, field)).zip(0..).collect();
     let mut settled = items.clone();
-    sort_by_key(&mut settled, |item| {
+    settled.sort_by_cached_key(|item| {
         key_of(item, field).and_then(|key| places.get(&key).copied()).unwrap_or(usize::MAX)
     });
     let own_keys = |items: &[Value]| {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use asset_core::__private::{key_for, sort_by_key};
+use asset_core::__private::key_for;
 
 use crate::{Key, Value};
 
@@ -14,7 +14,7 @@ pub(super) fn arrangement(keys: &[Option<Key>], order: &[Value]) -> Vec<usize> {
     let rank = |index: usize| ranks.get(keys[index].as_ref()?).copied();
     let places: Vec<usize> = (0..keys.len()).filter(|index| rank(*index).is_some()).collect();
     let mut listed = places.clone();
-    sort_by_key(&mut listed, |index| rank(*index));
+    listed.sort_by_key(|index| rank(*index));
     let mut arranged: Vec<usize> = (0..keys.len()).collect();
     for (place, index) in places.into_iter().zip(listed) {
         arranged[place] = index;

@@ -2,9 +2,7 @@
 
 use std::cell::Cell;
 
-use asset_core::__private::{
-    Mode, Reader, Seed, TypeLookup, from_serde_form, marker, sort_by_key, to_value,
-};
+use asset_core::__private::{Mode, Reader, Seed, TypeLookup, from_serde_form, marker, to_value};
 
 use super::guide::{Content, Guide, Part};
 use crate::guard::guarded;
@@ -123,7 +121,7 @@ pub(super) fn unflatten(object: &mut Object, tags: &Value, guide: Guide<'_>) {
     }
     let mut flattened: Vec<&FieldInfo> = fields.iter().filter(|field| field.is_flattened).collect();
     // A map takes what the others leave.
-    sort_by_key(&mut flattened, |field| guide.at_field(Some(field)).map_key().is_some());
+    flattened.sort_by_key(|field| guide.at_field(Some(field)).map_key().is_some());
     for field in flattened {
         let inner = guide.at_field(Some(field));
         let is_loose = |name: &str| {

@@ -1,6 +1,6 @@
 //! Merges objects and keyed lists, member by member.
 
-use asset_core::__private::{marker, sort_by_key};
+use asset_core::__private::marker;
 
 use super::members::{Members, named, values_of};
 use super::order::{Names, interleaved, is_reordered, leader, merged_set};
@@ -24,7 +24,7 @@ impl Merger {
         let mut all = interleaved(&keys, leader);
         // A map stays sorted.
         if !has_order && keys.ours.is_sorted() && keys.theirs.is_sorted() {
-            sort_by_key(&mut all, |key| *key);
+            all.sort_unstable();
         }
         let removed = merged_set(sides.map(|side| &side.removed), Side::Ours);
         let mut merged = Members { values: Object::new(), removed };

@@ -2,7 +2,7 @@
 
 use asset_core::__private::{
     FieldOption, Kind, Make, Parts, Record, Style, Tagging, TypeOption, VariantOption, Variants,
-    create, create_field, saved_records, sort_by_key, to_value,
+    create, create_field, saved_records, to_value,
 };
 
 use super::inner_types::{add_inner_types, only_field};
@@ -105,7 +105,7 @@ pub(super) fn declared(descriptor: &'static Descriptor) -> TypeInfo {
     }
     let plugin = descriptor.annotations.plugin.and_then(|it| it.attribute);
     info.attributes.extend(plugin.and_then(|make| attribute(descriptor, make)));
-    sort_by_key(&mut info.migrations, u32::clone);
+    info.migrations.sort_unstable();
     info
 }
 

@@ -218,7 +218,7 @@ fn clash(name: &str, first: &Entry, second: &Entry) -> String {
         Some(at) => format!("`{}::{}` at {}:{}", at.module, at.identifier, at.file, at.line),
         None => "a saved description".to_owned(),
     });
-    places.sort_unstable();
+    places.sort();
     let [first, second] = places;
     format!(
         "two types are stored as `{name}`: {first} and {second}; give one of them another `#[asset(name = \"..\")]`, alias or UUID"

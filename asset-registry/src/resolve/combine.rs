@@ -3,8 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::order::Unusable;
-use super::resolved::OldVersion;
-use super::resolved::{Layers, ancestors, overlaid};
+use super::resolved::{Layers, OldVersion, ancestors, overlaid};
 use super::{Resolved, Resolver};
 use crate::content::MAX_ANCESTORS;
 use crate::format::is_second_format;

@@ -2,9 +2,7 @@
 
 use asset_core::__private::{Held, Kind, Mode, Reader, TypeLookup, check_reads_back};
 
-use super::resolved::EditBases;
-use super::resolved::OldVersion;
-use super::resolved::Typed;
+use super::resolved::{EditBases, OldVersion, Typed};
 use super::{Resolved, Resolver};
 use crate::guard::guarded;
 use crate::inherit::{Bases, instance_links, readable};

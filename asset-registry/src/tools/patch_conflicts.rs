@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use asset_core::__private::sort_by_key;
-
 use crate::inherit::Route;
 use crate::inherit::layer_paths::{Reach, descend};
 use crate::resolve::origin::overrides_in;
@@ -41,7 +39,7 @@ pub(crate) fn patch_conflicts(resolver: &mut Resolver) -> Vec<PatchConflict> {
             found.extend(among_stages(resolver, asset));
         }
     }
-    sort_by_key(&mut found, |conflict| (conflict.id.clone(), conflict.path.to_string()));
+    found.sort_by_cached_key(|conflict| (conflict.id.clone(), conflict.path.to_string()));
     found
 }
 

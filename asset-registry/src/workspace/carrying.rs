@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use asset_core::__private::sort_by_key;
 use foldhash::HashMap;
 
 use super::Workspace;
@@ -45,7 +44,7 @@ impl Workspace {
                 }
             }
             // What an asset is made from is smaller than it, or has fewer ancestors.
-            sort_by_key(&mut users, |user| (user.size, user.ancestor_count));
+            users.sort_by_key(|user| (user.size, user.ancestor_count));
             let outcome = change(workspace, &asset).map_err(|error| error.in_asset(asset.id()))?;
             for user in &users {
                 workspace.carry_along(user, asset.id(), &|resolver, root| {

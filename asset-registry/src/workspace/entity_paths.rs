@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use asset_core::__private::sort_by_key;
 use foldhash::HashMap;
 
 use super::Workspace;
@@ -30,7 +29,7 @@ impl Workspace {
         if self.resolver.registry.has_entity_paths() {
             let ids = self.made_from(scene).into_iter().chain([scene.into()]);
             scenes.extend(ids.filter_map(|id| self.resolver.resolve(id.as_str()).ok().cloned()));
-            sort_by_key(&mut scenes, |asset: &Arc<Resolved>| {
+            scenes.sort_by_key(|asset: &Arc<Resolved>| {
                 (asset.id() != scene, asset.size, asset.ancestor_count)
             });
         }

@@ -104,7 +104,7 @@ fn declare(project: &mut Project, folder: &str) {
     let categories = &mut project.group_mut(group).categories;
     if !category.is_empty() && !categories.iter().any(|own| own == category) {
         categories.push(category.to_owned());
-        categories.sort_unstable();
+        categories.sort();
     }
 }
 

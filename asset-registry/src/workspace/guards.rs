@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use asset_core::__private::sort_by_key;
 use foldhash::{HashMap, HashSet};
 
 use super::Workspace;
@@ -238,9 +237,7 @@ fn with_taken_names(snapshot: &Snapshot) -> Vec<Placed> {
     let mut ours: HashMap<(usize, String), Placed> = new_assets(snapshot)
         .map(|placed| ((placed.location.mount, placed.location.file.to_lowercase()), placed))
         .collect();
-    let mut mounts: Vec<usize> = ours.keys().map(|(mount, _)| *mount).collect();
-    mounts.sort_unstable();
-    mounts.dedup();
+    let mounts: BTreeSet<usize> = ours.keys().map(|(mount, _)| *mount).collect();
     let mut clashing = Vec::new();
     for mount in mounts {
         for file in snapshot.source().list(&snapshot.mounts()[mount].package, &mut Vec::new()) {
@@ -253,7 +250,7 @@ fn with_taken_names(snapshot: &Snapshot) -> Vec<Placed> {
             }
         }
     }
-    sort_by_key(&mut clashing, |placed| placed.location.clone());
+    clashing.sort_unstable_by(|left, right| left.location.cmp(&right.location));
     clashing
 }
 

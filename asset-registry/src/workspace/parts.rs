@@ -1,9 +1,6 @@
 //! The entity and the resources that were made from an imported asset, which go where it goes.
 
-use std::collections::BTreeSet;
-
-use asset_core::__private::sort_by_key;
-use foldhash::HashMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Workspace;
 use crate::content::Placed;
@@ -47,7 +44,7 @@ impl Workspace {
 
     /// The parts that leave with these assets. A texture that another scene uses stays, and becomes that scene's.
     pub(super) fn own_parts_of(&mut self, leaving: &[AssetId]) -> Result<Vec<AssetInfo>> {
-        let mut parts: HashMap<AssetId, AssetInfo> = leaving
+        let mut parts: BTreeMap<AssetId, AssetInfo> = leaving
             .iter()
             .flat_map(|id| self.parts_of(id))
             .map(|part| (part.id.clone(), part))
@@ -68,9 +65,7 @@ impl Workspace {
                 }
             }
         }
-        let mut parts: Vec<AssetInfo> = parts.into_values().collect();
-        sort_by_key(&mut parts, |part| part.id.clone());
-        Ok(parts)
+        Ok(parts.into_values().collect())
     }
 
     fn hand_over(&mut self, texture: &AssetId, heir: AssetId) -> Result<()> {

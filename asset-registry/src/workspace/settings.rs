@@ -162,7 +162,7 @@ impl Workspace {
         self.configure("Change Reimport", |project| {
             project.confirm_reimport.retain(|own| *own != name);
             project.confirm_reimport.extend(confirm.then_some(name));
-            project.confirm_reimport.sort_unstable();
+            project.confirm_reimport.sort();
             Ok(())
         })
     }

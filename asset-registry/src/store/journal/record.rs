@@ -4,8 +4,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
-use asset_core::__private::sort_by_key;
-
 use super::FileChange;
 use crate::format::{FORMAT, check_format};
 use crate::store::git_folder::git_folder;
@@ -166,7 +164,7 @@ impl Record {
         let entries = fs::read_dir(root).into_iter().flatten().flatten();
         let records = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_record));
         let mut files: Vec<PathBuf> = records.map(|entry| entry.path()).collect();
-        sort_by_key(&mut files, |file| modified(file));
+        files.sort_unstable_by_key(|file| modified(file));
         files
     }
 

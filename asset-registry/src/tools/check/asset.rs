@@ -10,18 +10,21 @@ use crate::metadata::Shape;
 use crate::resolve::demands::MOST_LOCATED;
 use crate::resolve::{Resolved, Resolver};
 use crate::store::document::Document;
-use crate::{Database, Error, ErrorKind, Problem, Severity, Value, reflect};
+use crate::{AssetId, Database, Error, ErrorKind, Problem, Severity, Value, reflect};
 
 #[derive(Default)]
 pub(super) struct Problems {
     pub(super) list: Vec<Problem>,
     /// A type that the program lacks is reported once, not in each of its thousand uses.
     unknown_types: HashSet<String>,
+    /// A broken patch fails its target with the same error, which is reported once.
+    said: HashSet<String>,
 }
 
 impl Problems {
     pub(super) fn after(list: Vec<Problem>) -> Problems {
-        Problems { list, ..Problems::default() }
+        let said = list.iter().map(|problem| problem.error.to_string()).collect();
+        Problems { list, said, ..Problems::default() }
     }
 }
 
@@ -40,13 +43,9 @@ impl Checker<'_> {
         };
         // A broken file is among the problems of the snapshot.
         if error.kind() == ErrorKind::Conflict || self.resolver.document(id).is_ok() {
-            let fault_of_patch = self.fault_of_patch(id);
-            // A broken patch fails its target with the same error.
-            let may_be_said =
-                fault_of_patch.is_some() || !self.resolver.snapshot().patches_of(id).is_empty();
-            let problem = Problem::error(fault_of_patch.unwrap_or(error));
-            if !(may_be_said && problems.list.contains(&problem)) {
-                problems.list.push(problem);
+            let error = self.fault_of_patch(id).unwrap_or(error);
+            if problems.said.insert(error.to_string()) {
+                problems.list.push(Problem::error(error));
             }
             self.check_unresolved(id, problems);
         }
@@ -174,10 +173,8 @@ impl Checker<'_> {
             .map(|error| self.resolver.locate_in(error.into(), document, None));
         problems.list.extend(unknown_keys.map(Problem::warning));
         // It is said once, at the file that has to be migrated.
-        let is_old = asset.layers.blocked_by.as_ref().is_some_and(|old| old.holder == *asset.id());
-        if is_old && !asset.layers.lacks_loader {
-            problems.list.extend(self.resolver.check_up_to_date(asset).err().map(Problem::warning));
-        }
+        let unpatched = asset.givers().next().unwrap_or(asset);
+        problems.list.extend(self.old_version(unpatched, |holder| holder == asset.id()));
         if self.resolver.registry.find(&asset.type_name).is_none()
             && problems.unknown_types.insert(asset.type_name.clone())
         {
@@ -213,6 +210,20 @@ impl Checker<'_> {
         let links = report.links.iter().filter_map(|link| self.check_link(asset, link));
         let found = self.located(document, findings.chain(links));
         problems.list.extend(found);
+    }
+
+    /// The warning that a migration is due, if the file that needs it counts.
+    pub(super) fn old_version(
+        &self,
+        asset: &Resolved,
+        counts: impl Fn(&AssetId) -> bool,
+    ) -> Option<Problem> {
+        let old = asset.layers.blocked_by.as_ref().filter(|_| !asset.layers.lacks_loader)?;
+        self.resolver
+            .check_up_to_date(asset)
+            .err()
+            .filter(|_| counts(&old.holder))
+            .map(Problem::warning)
     }
 
     fn problem(&self, fault: &Fault, error: Error) -> Problem {

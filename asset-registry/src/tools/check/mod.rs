@@ -10,8 +10,6 @@ mod unchecked;
 use asset::{Checker, Problems};
 use unchecked::{Unchecked, note_unchecked};
 
-use asset_core::__private::sort_by_key;
-
 use crate::content::{Entry, Snapshot};
 use crate::resolve::Resolver;
 use crate::store::project::PROJECT_FILE;
@@ -29,7 +27,7 @@ pub(crate) fn problems(workspace: &Workspace) -> Vec<Problem> {
     let resolver = &workspace.resolver;
     let mut problems = Problems::after(file_problems(workspace));
     let mut read: Vec<_> = resolver.cache.assets().collect();
-    sort_by_key(&mut read, |asset| asset.id().clone());
+    read.sort_unstable_by_key(|asset| asset.id());
     for asset in read {
         for giver in asset.givers().filter(|_| asset.document.header.patch.is_none()) {
             Checker { resolver }.inspect(giver, &mut problems);
@@ -40,7 +38,12 @@ pub(crate) fn problems(workspace: &Workspace) -> Vec<Problem> {
 
 pub(crate) fn asset(resolver: &Resolver, id: &str) -> Vec<Problem> {
     let mut problems = Problems::default();
-    Checker { resolver }.check_one(id, &mut problems);
+    let checker = Checker { resolver };
+    checker.check_one(id, &mut problems);
+    // No other file is looked at, so none would say why this asset cannot be edited.
+    if let Ok(asset) = resolver.resolve(id) {
+        problems.list.extend(checker.old_version(asset, |holder| holder != asset.id()));
+    }
     problems.list
 }
 
@@ -70,7 +73,7 @@ pub(crate) fn everything(resolver: &mut Resolver, earlier: Vec<Problem>) -> Vec<
         resolver.evict_if_full();
         let id = entry.header.id.as_str();
         Checker { resolver }.check_one(id, &mut problems);
-        // The game's own binary has checked its pack, and a modder can do nothing about it.
+        // That was said to whoever made the pack, and a modder can do nothing about it.
         if let Some(asset) = resolver.cache.get(id).filter(|_| !snapshot.is_packed(&entry.location))
         {
             note_unchecked(resolver, asset, &mut unchecked);

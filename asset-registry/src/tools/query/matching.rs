@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use asset_core::__private::{hint, marker, sort_by_key};
+use asset_core::__private::{hint, marker};
 use foldhash::HashSet;
 
 use super::paths::{any_at, compares, in_entity, overlap};
@@ -67,7 +67,7 @@ impl Binder<'_> {
             Term::All(terms) => {
                 let mut terms = self.bind_each(terms)?;
                 // So that no file is read of an asset that its header rules out.
-                sort_by_key(&mut terms, reads_data);
+                terms.sort_by_key(reads_data);
                 Term::All(terms)
             }
             Term::Any(terms) => Term::Any(self.bind_each(terms)?),
